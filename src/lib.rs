@@ -1,0 +1,1 @@
+//! Metrics for cluster schedulers. The public interface is the C ABI in `ffi`.
