@@ -1,0 +1,189 @@
+//! The HTTP exporter: one event loop that owns every socket, and a few workers that build replies.
+//!
+//! No thread ever waits for a client, so a client can cost at most a connection slot and a share of a reply.
+
+mod answer;
+mod connection;
+mod head;
+mod listener;
+mod pressure;
+mod server;
+#[cfg(test)]
+mod tests;
+mod workers;
+
+use std::cell::Cell;
+use std::io;
+use std::net::SocketAddr;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Weak};
+use std::thread::JoinHandle;
+use std::time::Duration;
+
+use mio::{Poll, Waker};
+use parking_lot::Mutex;
+
+use self::listener::Listener;
+use self::server::Server;
+use self::workers::Workers;
+use crate::health::ExporterFailure;
+use crate::http::message::{Reply, Request};
+use crate::os;
+
+/// Longer timeouts are cut to this, so that a deadline cannot overflow the clock.
+const LONGEST_TIMEOUT: Duration = Duration::from_secs(365 * 24 * 3600);
+
+thread_local! {
+    /// Has no destructor, so reading it leaves nothing behind on a host's thread.
+    static ON_EXPORTER_THREAD: Cell<bool> = const { Cell::new(false) };
+}
+
+/// What an exporter serves.
+pub trait Site: Send + Sync + 'static {
+    /// Runs on a worker and may block. Equal requests that wait at the same time share one call.
+    fn respond(&self, request: &Request) -> Reply;
+    /// Runs on any of the exporter's threads, with no lock held.
+    fn failed(&self, failure: ExporterFailure, detail: &str);
+}
+
+pub struct Settings {
+    /// `HOST:PORT`, where an empty host means every interface.
+    pub address: String,
+    /// The bearer token that every request must carry.
+    pub token: Option<String>,
+    pub max_connections: usize,
+    /// How long a client may take to send a request head, or go without reading its reply.
+    pub timeout: Duration,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            address: "127.0.0.1:9464".to_owned(),
+            token: None,
+            max_connections: 64,
+            timeout: Duration::from_secs(10),
+        }
+    }
+}
+
+impl Settings {
+    fn check(&self) -> io::Result<()> {
+        let can_be_sent =
+            |token: &str| !token.is_empty() && token.bytes().all(|byte| byte.is_ascii_graphic());
+        let problem = if !self.token.as_deref().is_none_or(can_be_sent) {
+            "the bearer token must be printable ASCII, with no blank or line ending"
+        } else if self
+            .token
+            .as_ref()
+            .is_some_and(|token| token.len() > head::MAX_BYTES / 2)
+        {
+            "the bearer token is too long to fit in a request head"
+        } else if self.max_connections == 0 {
+            "the exporter needs at least one connection"
+        } else if self.timeout.is_zero() {
+            "the exporter's timeout must be above zero"
+        } else {
+            return Ok(());
+        };
+        Err(io::Error::new(io::ErrorKind::InvalidInput, problem))
+    }
+}
+
+/// The site, as the exporter's threads share it.
+struct Service {
+    site: Arc<dyn Site>,
+    stopping: AtomicBool,
+}
+
+impl Service {
+    fn is_stopping(&self) -> bool {
+        self.stopping.load(Ordering::Acquire)
+    }
+
+    fn report(&self, failure: ExporterFailure, detail: &str) {
+        // A panic while reporting has nowhere left to be reported.
+        let _ = catch_unwind(AssertUnwindSafe(|| self.site.failed(failure, detail)));
+    }
+}
+
+pub struct Exporter {
+    listener: Arc<Listener>,
+    service: Arc<Service>,
+    /// Weak, so that a stopped exporter holds no descriptor.
+    waker: Weak<Waker>,
+    threads: Mutex<Vec<JoinHandle<()>>>,
+}
+
+impl Exporter {
+    pub fn start(mut settings: Settings, site: Arc<dyn Site>) -> io::Result<Exporter> {
+        settings.check()?;
+        settings.timeout = settings.timeout.min(LONGEST_TIMEOUT);
+        let poll = Poll::new()?;
+        let waker = Arc::new(Waker::new(poll.registry(), server::WAKER)?);
+        let exporter = Exporter {
+            listener: Arc::new(Listener::bind(
+                &settings.address,
+                poll.registry(),
+                server::LISTENER,
+            )?),
+            service: Arc::new(Service {
+                site,
+                stopping: AtomicBool::new(false),
+            }),
+            waker: Arc::downgrade(&waker),
+            threads: Mutex::default(),
+        };
+        // On an error below, `workers` drops first, which ends the threads that `exporter` then joins.
+        let workers = Workers::start(&exporter.service, waker, |work| {
+            exporter.spawn("schedm-reply", work)
+        })?;
+        let server = Server::new(
+            poll,
+            exporter.listener.clone(),
+            workers,
+            exporter.service.clone(),
+            settings,
+        );
+        exporter.spawn("schedm-http", || server.run())?;
+        Ok(exporter)
+    }
+
+    pub fn address(&self) -> SocketAddr {
+        self.listener.address()
+    }
+
+    /// Frees the port, closes the connections and joins the threads.
+    ///
+    /// On an exporter's own thread it cannot wait for them: the port is free at once, and they end by themselves.
+    pub fn stop(&self) {
+        self.service.stopping.store(true, Ordering::Release);
+        self.listener.close();
+        if let Some(waker) = self.waker.upgrade() {
+            // Writing to an open eventfd does not fail.
+            let _ = waker.wake();
+        }
+        if !ON_EXPORTER_THREAD.get() {
+            // The lock is held throughout, so that a second caller waits for the threads too.
+            for thread in self.threads.lock().drain(..) {
+                let _ = thread.join();
+            }
+        }
+    }
+
+    fn spawn(&self, name: &str, work: impl FnOnce() + Send + 'static) -> io::Result<()> {
+        let thread = os::spawn(name, || {
+            ON_EXPORTER_THREAD.set(true);
+            work();
+        })?;
+        self.threads.lock().push(thread);
+        Ok(())
+    }
+}
+
+impl Drop for Exporter {
+    fn drop(&mut self) {
+        self.stop();
+    }
+}

@@ -1,0 +1,68 @@
+//! Who gives way when connections or memory run short.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use mio::Token;
+
+use super::connection::{Connection, State};
+
+pub type Connections = HashMap<Token, Connection>;
+
+/// While the replies being sent hold more than this, beside the largest of them, no new one is built.
+pub const REPLY_BUDGET_BYTES: usize = 32 << 20;
+/// When others wait for its memory, how long a client may pause, and how long it may take in all.
+const PAUSE_ALLOWED: Duration = Duration::from_millis(500);
+const TRANSFER_ALLOWED: Duration = Duration::from_secs(2);
+/// A client that moved this recently is probably not idle, only in the middle of its turn.
+const JUST_MOVED: Duration = Duration::from_millis(100);
+
+/// The connection to drop for a new one: the one idle for longest.
+///
+/// A flood of requests must not push out the few clients that are busy sending or reading, so then the oldest
+/// request goes instead.
+pub fn least_needed(connections: &Connections) -> Option<Token> {
+    let oldest = |awaits_answer| {
+        let kind = connections
+            .iter()
+            .filter(|(_, connection)| connection.awaits_answer() == awaits_answer);
+        kind.map(|(&token, connection)| (connection.since, token))
+            .min()
+    };
+    let requests = connections
+        .values()
+        .filter(|connection| connection.awaits_answer())
+        .count();
+    let is_flood = requests * 2 > connections.len();
+    let idle = oldest(false).filter(|(since, _)| !is_flood || since.elapsed() > JUST_MOVED);
+    idle.or_else(|| oldest(true)).map(|(_, token)| token)
+}
+
+/// If replies hold too much memory: the client to drop first, and when it will have had its chance.
+///
+/// The largest reply is not counted, so that a page of any size can be served.
+pub fn memory_hog(connections: &Connections) -> Option<(Instant, Token)> {
+    let senders = || {
+        connections
+            .iter()
+            .filter_map(|(&token, connection)| match &connection.state {
+                State::Sending(sending) => Some((token, connection.since, sending)),
+                _ => None,
+            })
+    };
+    let sizes: HashMap<_, _> = senders()
+        .map(|(_, _, sending)| (Arc::as_ptr(&sending.answer), sending.answer.length()))
+        .collect();
+    if sizes.values().sum::<usize>() - sizes.values().max()? <= REPLY_BUDGET_BYTES {
+        return None;
+    }
+    senders()
+        .map(|(token, since, sending)| {
+            (
+                (since + PAUSE_ALLOWED).min(sending.began + TRANSFER_ALLOWED),
+                token,
+            )
+        })
+        .min()
+}

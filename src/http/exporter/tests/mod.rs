@@ -1,0 +1,163 @@
+//! A small site and a raw client, over real loopback sockets.
+
+mod lifecycle;
+mod protocol;
+mod unruly;
+
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::TcpStream;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::{Duration, Instant};
+
+use parking_lot::{Mutex, RwLock};
+
+use super::{Exporter, Settings, Site};
+use crate::health::ExporterFailure;
+use crate::http::message::{Reply, Request};
+
+/// Only a hang takes this long.
+const PATIENCE: Duration = Duration::from_secs(30);
+
+/// Serves `/bytes/N`, `/panic`, `/panic-in-body` and `/broken`, and echoes any other request.
+#[derive(Default)]
+struct TestSite {
+    calls: AtomicUsize,
+    /// Holding this for writing blocks every reply.
+    gate: RwLock<()>,
+    failures: Mutex<Vec<ExporterFailure>>,
+    /// Stopped and dropped at the next failure, as a log callback might.
+    doomed: Mutex<Option<Exporter>>,
+}
+
+impl Site for TestSite {
+    fn respond(&self, request: &Request) -> Reply {
+        self.calls.fetch_add(1, Ordering::SeqCst);
+        drop(self.gate.read());
+        let target = request.target.to_owned();
+        assert_ne!(target, "/panic");
+        let echo = format!(
+            "{} {target} [{}] [{}]",
+            request.method, request.accept, request.accept_encoding
+        );
+        let body = move |out: &mut dyn Write| match target.strip_prefix("/bytes/") {
+            Some(count) => {
+                let (count, block) = (count.parse().unwrap(), pattern(251 * 400));
+                (0..count)
+                    .step_by(block.len())
+                    .try_for_each(|at| out.write_all(&block[..block.len().min(count - at)]))
+            }
+            None if target == "/panic-in-body" => panic!("in the body"),
+            None if target == "/broken" => Err(std::io::Error::other("no luck")),
+            None => out.write_all(echo.as_bytes()),
+        };
+        Reply {
+            status: 200,
+            headers: vec![("Content-Type", "text/test")],
+            body: Box::new(body),
+        }
+    }
+
+    fn failed(&self, failure: ExporterFailure, _detail: &str) {
+        let doomed = self.doomed.lock().take();
+        drop(doomed);
+        self.failures.lock().push(failure);
+    }
+}
+
+impl TestSite {
+    fn calls(&self) -> usize {
+        self.calls.load(Ordering::SeqCst)
+    }
+
+    fn count(&self, failure: ExporterFailure) -> usize {
+        self.failures
+            .lock()
+            .iter()
+            .filter(|&&seen| seen == failure)
+            .count()
+    }
+}
+
+fn pattern(length: usize) -> Vec<u8> {
+    (0..length).map(|index| (index % 251) as u8).collect()
+}
+
+fn loopback() -> Settings {
+    Settings {
+        address: "127.0.0.1:0".to_owned(),
+        timeout: PATIENCE * 2,
+        ..Settings::default()
+    }
+}
+
+fn serve(settings: Settings) -> (Exporter, Arc<TestSite>) {
+    let site = Arc::new(TestSite::default());
+    (Exporter::start(settings, site.clone()).unwrap(), site)
+}
+
+fn wait_until(condition: impl Fn() -> bool) {
+    let start = Instant::now();
+    while !condition() {
+        assert!(start.elapsed() < PATIENCE, "the condition never came true");
+        std::thread::sleep(Duration::from_millis(2));
+    }
+}
+
+struct Client(BufReader<TcpStream>);
+
+impl Client {
+    fn sending(exporter: &Exporter, text: &str) -> Client {
+        let stream = TcpStream::connect(exporter.address()).unwrap();
+        stream.set_read_timeout(Some(PATIENCE)).unwrap();
+        let mut client = Client(BufReader::new(stream));
+        client.send(text);
+        client
+    }
+
+    fn getting(exporter: &Exporter, target: &str) -> Client {
+        Client::sending(exporter, &format!("GET {target} HTTP/1.1\r\n\r\n"))
+    }
+
+    fn send(&mut self, text: &str) {
+        self.0.get_mut().write_all(text.as_bytes()).unwrap();
+    }
+
+    fn head(&mut self) -> String {
+        let mut head = String::new();
+        while !head.ends_with("\r\n\r\n") {
+            assert_ne!(
+                self.0.read_line(&mut head).unwrap(),
+                0,
+                "closed after {head:?}"
+            );
+        }
+        head
+    }
+
+    fn reply(&mut self) -> (String, Vec<u8>) {
+        let head = self.head();
+        let length = head
+            .lines()
+            .find_map(|line| line.strip_prefix("Content-Length: "))
+            .unwrap();
+        let mut body = vec![0; length.parse().unwrap()];
+        self.0.read_exact(&mut body).unwrap();
+        (head, body)
+    }
+
+    fn status(&mut self) -> u16 {
+        self.reply().0[9..12].parse().unwrap()
+    }
+
+    fn text(&mut self) -> String {
+        String::from_utf8(self.reply().1).unwrap()
+    }
+
+    fn is_closed(&mut self) -> bool {
+        self.0.read(&mut [0]).map_or_else(
+            |error| error.kind() == std::io::ErrorKind::ConnectionReset,
+            |count| count == 0,
+        )
+    }
+}
