@@ -1,0 +1,31 @@
+# The end-to-end tests in tests/. `make test-e2e PYTEST_ARGS='-k replay'` runs some of them.
+#
+# Other fragments add their replay programs to REPLAYS, and whatever else their tests run to E2E_NEEDS.
+
+VENV := build/venv
+PYTEST = REPLAYS='$(REPLAYS)' PROFILE='$(PROFILE)' $(VENV)/bin/pytest
+
+LINTS += lint-python
+TESTS += test-e2e
+
+$(VENV)/installed: tests/requirements.txt
+	mk/need python3 python3
+	python3 -c 'import ensurepip' 2>/dev/null || mk/need /usr/share/doc/python3-venv python3-venv
+	python3 -m venv --clear $(VENV)
+	$(VENV)/bin/pip install --quiet --disable-pip-version-check --requirement $<
+	touch $@
+
+.PHONY: lint-python test-e2e need-prometheus
+
+lint-python: $(VENV)/installed
+	$(VENV)/bin/ruff check --config tests/ruff.toml .
+	$(VENV)/bin/ruff format --check --config tests/ruff.toml .
+
+need-prometheus:
+	mk/need prometheus prometheus
+	mk/need promtool prometheus
+
+# Expanded late, so that the order of the fragments does not matter.
+.SECONDEXPANSION:
+test-e2e: $(VENV)/installed need-prometheus $$(REPLAYS) $$(E2E_NEEDS)
+	$(PYTEST) tests $(PYTEST_ARGS)
