@@ -1,0 +1,92 @@
+//! Why a call failed.
+
+use crate::limits::Limit;
+
+pub type Result<T> = std::result::Result<T, Error>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cause {
+    NullArgument,
+    InvalidUtf8,
+    InvalidPath,
+    InvalidNumber,
+    InvalidArgument,
+    InvalidFamily,
+    Conflict,
+    UnknownState,
+    UnknownResource,
+    UnknownFamily,
+    UnknownTask,
+    UnknownApp,
+    Limit(Limit),
+    /// What was asked for is not there, which is no fault of the caller.
+    Absent,
+    /// The handle's queue or registry is gone.
+    Gone,
+    System,
+    Stopped,
+    Forked,
+    Panic,
+}
+
+const BAD_INPUT: [(Cause, &str); 12] = [
+    (Cause::UnknownTask, "unknown_task"),
+    (Cause::UnknownApp, "unknown_app"),
+    (Cause::UnknownState, "unknown_state"),
+    (Cause::UnknownResource, "unknown_resource"),
+    (Cause::UnknownFamily, "unknown_family"),
+    (Cause::NullArgument, "null_argument"),
+    (Cause::InvalidUtf8, "invalid_utf8"),
+    (Cause::InvalidPath, "invalid_path"),
+    (Cause::InvalidNumber, "invalid_number"),
+    (Cause::InvalidArgument, "invalid_argument"),
+    (Cause::InvalidFamily, "invalid_family"),
+    (Cause::Conflict, "conflict"),
+];
+
+impl Cause {
+    pub const REFUSALS: usize = BAD_INPUT.len() + Limit::ALL.len();
+
+    /// The place of this cause in `refusal_reasons`, if it counts as a refusal.
+    pub fn refusal(self) -> Option<usize> {
+        match self {
+            Cause::Limit(limit) => Some(BAD_INPUT.len() + limit as usize),
+            _ => BAD_INPUT.iter().position(|(cause, _)| *cause == self),
+        }
+    }
+
+    pub fn refusal_reasons() -> impl Iterator<Item = String> {
+        let bad_input = BAD_INPUT.iter().map(|(_, name)| (*name).to_owned());
+        bad_input.chain(Limit::ALL.iter().map(|limit| format!("max_{}", limit.name())))
+    }
+
+    #[cold]
+    pub fn because(self, message: impl Into<String>) -> Error {
+        Error { cause: self, message: message.into() }
+    }
+}
+
+#[derive(Debug)]
+pub struct Error {
+    pub cause: Cause,
+    pub message: String,
+}
+
+/// Quotes a user's text for a message, short enough that the cause still fits beside it.
+pub fn quoted(text: impl AsRef<[u8]>) -> String {
+    const SHOWN: usize = 64;
+    let text = text.as_ref();
+    let shown = String::from_utf8_lossy(&text[..text.len().min(SHOWN)]);
+    format!("{shown:?}{}", if text.len() > SHOWN { "..." } else { "" })
+}
+
+/// Returns an error of the named cause unless the condition holds.
+macro_rules! ensure {
+    ($condition:expr, $cause:ident, $($message:tt)+) => {
+        let holds: bool = $condition;
+        if !holds {
+            return Err($crate::error::Cause::$cause.because(format!($($message)+)));
+        }
+    };
+}
+pub(crate) use ensure;

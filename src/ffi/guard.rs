@@ -1,0 +1,90 @@
+//! The one way into the library. It stops panics and forked children, and counts refusals.
+
+use super::arguments::required;
+use super::status::{SCHEDM_OK, schedm_error_t, schedm_status_t};
+use crate::error::{Cause, Error, Result};
+use crate::os;
+use crate::registry::Registry;
+use std::any::Any;
+use std::mem::MaybeUninit;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+pub type ErrorOut<'a> = Option<&'a mut MaybeUninit<schedm_error_t>>;
+
+pub trait Handle {
+    const NAME: &str;
+    fn registry(&self) -> &Registry;
+}
+
+/// Called before the first registry is made.
+pub fn prepare_process() {
+    os::watch_for_forks();
+    // The hook belongs to this library's own copy of the standard library, not to a Rust host's.
+    #[cfg(not(test))]
+    {
+        static SILENCED: std::sync::Once = std::sync::Once::new();
+        SILENCED.call_once(|| std::panic::set_hook(Box::new(|_| {})));
+    }
+}
+
+#[cold]
+fn panicked(payload: Box<dyn Any + Send>) -> Error {
+    let text = payload.downcast_ref::<String>().map(String::as_str).or(payload.downcast_ref::<&str>().copied());
+    Cause::Panic.because(format!("internal error: {}", text.unwrap_or("no message")))
+}
+
+#[cold]
+fn fail(failure: &Error, error: ErrorOut) -> schedm_status_t {
+    if let Some(error) = error {
+        error.write(schedm_error_t::new(&failure.message));
+    }
+    failure.status()
+}
+
+#[inline(always)]
+pub fn guarded(error: ErrorOut, body: impl FnOnce() -> Result<()>) -> schedm_status_t {
+    let result = match os::is_forked_child() {
+        true => Err(Cause::Forked.because("the library cannot be used in a forked child")),
+        false => catch_unwind(AssertUnwindSafe(body)).unwrap_or_else(|payload| Err(panicked(payload))),
+    };
+    result.map_or_else(|failure| fail(&failure, error), |()| SCHEDM_OK)
+}
+
+/// A call that gives something back.
+#[inline(always)]
+pub fn ask<H: Handle>(handle: Option<&H>, error: ErrorOut, body: impl FnOnce(&H) -> Result<()>) -> schedm_status_t {
+    guarded(error, || {
+        let handle = required(handle, H::NAME)?;
+        body(handle).inspect_err(|refusal| handle.registry().health.refuse(refusal.cause))
+    })
+}
+
+/// A call that only writes, and so succeeds invisibly through an orphan.
+#[inline(always)]
+pub fn tell<H: Handle>(handle: Option<&H>, error: ErrorOut, body: impl FnOnce(&H) -> Result<()>) -> schedm_status_t {
+    ask(handle, error, |handle| body(handle).or_else(|failure| if failure.cause == Cause::Gone { Ok(()) } else { Err(failure) }))
+}
+
+/// A hot-path call. `body` says whether it took the number. It takes no lock, so a fork is no danger.
+#[inline(always)]
+pub fn record<H: Handle>(handle: Option<&H>, body: impl FnOnce(&H) -> bool) {
+    if let Some(handle) = handle
+        && !catch_unwind(AssertUnwindSafe(|| body(handle))).unwrap_or(true)
+    {
+        handle.registry().health.refuse(Cause::InvalidNumber);
+    }
+}
+
+/// A call that stops something, and has no way to fail.
+pub fn stop<H>(handle: Option<&H>, body: impl FnOnce(&H)) {
+    guarded(None, || required(handle, "the handle").map(body));
+}
+
+/// In a forked child the handle is leaked, since dropping it could wait for a thread that is not there.
+pub fn free<H>(handle: Option<Box<H>>) {
+    let handle = std::mem::ManuallyDrop::new(handle);
+    guarded(None, || {
+        drop(std::mem::ManuallyDrop::into_inner(handle));
+        Ok(())
+    });
+}

@@ -1,0 +1,177 @@
+//! The options of a registry.
+
+use super::arguments::{Context, Versioned, array, check_flags, duration};
+use super::history::history_options;
+use super::text::{schedm_label_t, schedm_str_t};
+use crate::error::{Cause, Result};
+use crate::limits::{Limit, Limits};
+use crate::log::{self, Level};
+use crate::options::{DEFAULT_WINDOW, Options, View};
+use std::ffi::c_void;
+use std::sync::Arc;
+
+/// A system whose names and pages a registry offers beside its own.
+pub type schedm_view_t = u32;
+/// Only the library's own names.
+pub const SCHEDM_VIEW_NATIVE: schedm_view_t = 0;
+/// Apache YuniKorn: `/ws/v1/metrics`, `/ws/v1/history/apps` and `/ws/v1/history/containers`.
+pub const SCHEDM_VIEW_YUNIKORN: schedm_view_t = 1;
+/// The Apache Mesos master: `/metrics/snapshot`.
+pub const SCHEDM_VIEW_MESOS: schedm_view_t = 2;
+/// The Hadoop YARN ResourceManager: `/jmx`.
+pub const SCHEDM_VIEW_YARN: schedm_view_t = 3;
+
+/// Option flag: each queue, and the cluster, shows only its own values.
+pub const SCHEDM_NO_ROLL_UP: u32 = 1;
+/// Option flag: time stands still, but for `schedm_set_time`. No ticker thread starts.
+pub const SCHEDM_MANUAL_CLOCK: u32 = 2;
+/// Option flag: sample the history from the start.
+pub const SCHEDM_HISTORY: u32 = 4;
+/// Option flag: keep windows of every histogram. The YARN view turns this on.
+pub const SCHEDM_WINDOWS: u32 = 8;
+/// Option flag: leave out the families that the view's system has itself dropped.
+pub const SCHEDM_NO_LEGACY_NAMES: u32 = 16;
+
+/// Log level: the host's reports look wrong.
+pub const SCHEDM_LOG_WARNING: u32 = 1;
+/// Log level: the library could not do its work.
+pub const SCHEDM_LOG_ERROR: u32 = 2;
+
+/// Takes a log line, which is valid for the call. It may run on several threads at once.
+pub type schedm_log_fn = Option<unsafe extern "C" fn(context: *mut c_void, level: u32, message: schedm_str_t)>;
+
+/// Frees the context of a callback that the library kept. It is called exactly once, on any
+/// thread, after the callback's last call; also when the call that passed it was refused.
+pub type schedm_release_fn = Option<unsafe extern "C" fn(context: *mut c_void)>;
+
+/// The options of a registry. A field left at zero has the default that is given here.
+#[repr(C)]
+pub struct schedm_options_t<'a> {
+    /// `sizeof(schedm_options_t)`.
+    pub size: usize,
+    /// Any of the option flags.
+    pub flags: u32,
+    /// `SCHEDM_VIEW_NATIVE`.
+    pub view: schedm_view_t,
+    /// The namespace, which starts every name on the native page: `sched`.
+    pub name_prefix: schedm_str_t<'a>,
+    /// What stands between the segments of a queue's path: `.`.
+    pub separator: schedm_str_t<'a>,
+    /// Labels to add to every Prometheus sample: none.
+    pub constant_labels: *const schedm_label_t<'a>,
+    /// How many there are, at most 32.
+    pub constant_label_count: usize,
+    /// Where a manual clock starts, in nanoseconds since 1970.
+    pub start_time_ns: i64,
+    /// The time between history records: a minute.
+    pub history_period_ns: u64,
+    /// The records that the history keeps: 1,440.
+    pub history_capacity: u64,
+    /// The length of a window: 10 seconds.
+    pub window_ns: u64,
+    /// How long a page waits for pull gauges: a second.
+    pub pull_timeout_ns: u64,
+    /// Queues, ancestors included: 100,000.
+    pub max_queues: u64,
+    /// Segments in a path: 32.
+    pub max_depth: u64,
+    /// Bytes in a path: 1,024.
+    pub max_path_bytes: u64,
+    /// Resource types: 1,024.
+    pub max_resource_types: u64,
+    /// Live tasks: 10 million.
+    pub max_tasks: u64,
+    /// Live applications: 10 million.
+    pub max_apps: u64,
+    /// Combinations of a task status's state, source and reason: 100,000.
+    pub max_statuses: u64,
+    /// Series of instruments: 1 million.
+    pub max_series: u64,
+    /// Bytes of those series' cells: 2 GiB.
+    pub max_series_bytes: u64,
+    /// Pull gauges: 10,000.
+    pub max_pull_gauges: u64,
+    /// Families of instruments, the built-in ones included: 10,000.
+    pub max_families: u64,
+    /// Bytes in an id, a name, a label value or a help text: 4,096.
+    pub max_text_bytes: u64,
+    /// Where the library's few log lines go: nowhere.
+    pub log: schedm_log_fn,
+    /// Passed to `log` and to `log_release`.
+    pub log_context: *mut c_void,
+    /// Called when the registry is closed, or once a log call that was running then returns.
+    pub log_release: schedm_release_fn,
+}
+
+// SAFETY: `repr(C)`, the size comes first, and every field is a number or a pointer that may be NULL.
+unsafe impl Versioned for schedm_options_t<'_> {}
+
+pub fn view(view: schedm_view_t) -> Result<View> {
+    match view {
+        SCHEDM_VIEW_NATIVE => Ok(View::Native),
+        SCHEDM_VIEW_YUNIKORN => Ok(View::YuniKorn),
+        SCHEDM_VIEW_MESOS => Ok(View::Mesos),
+        SCHEDM_VIEW_YARN => Ok(View::Yarn),
+        _ => Err(Cause::InvalidArgument.because(format!("unknown view {view}"))),
+    }
+}
+
+impl schedm_options_t<'_> {
+    /// # Safety
+    /// The log fields follow the header, and this is called once.
+    pub(super) unsafe fn take_log(&self) -> Option<log::Callback> {
+        // SAFETY: this function's condition.
+        let context = unsafe { Context::new(self.log_context, self.log_release) };
+        let log = self.log?;
+        Some(Arc::new(move |level, message| {
+            let level = if level == Level::Error { SCHEDM_LOG_ERROR } else { SCHEDM_LOG_WARNING };
+            // SAFETY: the context has not been released, since this closure owns it.
+            unsafe { log(context.pointer(), level, schedm_str_t::new(message)) }
+        }))
+    }
+
+    fn limits(&self) -> Limits {
+        let mut limits = Limits::default();
+        let given = [
+            (Limit::Queues, self.max_queues),
+            (Limit::Depth, self.max_depth),
+            (Limit::PathBytes, self.max_path_bytes),
+            (Limit::ResourceTypes, self.max_resource_types),
+            (Limit::Tasks, self.max_tasks),
+            (Limit::Apps, self.max_apps),
+            (Limit::Statuses, self.max_statuses),
+            (Limit::Series, self.max_series),
+            (Limit::SeriesBytes, self.max_series_bytes),
+            (Limit::PullGauges, self.max_pull_gauges),
+            (Limit::Families, self.max_families),
+            (Limit::TextBytes, self.max_text_bytes),
+        ];
+        given.into_iter().filter(|&(_, most)| most > 0).for_each(|(limit, most)| limits.set(limit, most));
+        limits
+    }
+
+    /// # Safety
+    /// `constant_labels` follows the header.
+    pub(super) unsafe fn options(&self) -> Result<Options> {
+        let known = SCHEDM_NO_ROLL_UP | SCHEDM_MANUAL_CLOCK | SCHEDM_HISTORY | SCHEDM_WINDOWS | SCHEDM_NO_LEGACY_NAMES;
+        check_flags(self.flags, known)?;
+        let has = |flag: u32| self.flags & flag != 0;
+        let (defaults, limits, view) = (Options::default(), self.limits(), view(self.view)?);
+        // SAFETY: this function's condition.
+        let labels = unsafe { array(self.constant_labels, self.constant_label_count, "constant_labels") }?;
+        let window = duration(self.window_ns, "the window")?.unwrap_or(DEFAULT_WINDOW);
+        Ok(Options {
+            namespace: self.name_prefix.optional("the namespace")?.unwrap_or(defaults.namespace),
+            constant_labels: schedm_label_t::copy_all(labels, &limits)?,
+            view,
+            legacy_names: !has(SCHEDM_NO_LEGACY_NAMES),
+            roll_up: !has(SCHEDM_NO_ROLL_UP),
+            separator: self.separator.optional("the separator")?.unwrap_or(defaults.separator),
+            limits,
+            manual_clock: has(SCHEDM_MANUAL_CLOCK).then_some(self.start_time_ns),
+            history: has(SCHEDM_HISTORY).then_some(history_options(self.history_period_ns, self.history_capacity)?),
+            window: (has(SCHEDM_WINDOWS) || view == View::Yarn).then_some(window),
+            pull_timeout: duration(self.pull_timeout_ns, "the pull timeout")?.unwrap_or(defaults.pull_timeout),
+        })
+    }
+}

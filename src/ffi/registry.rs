@@ -1,0 +1,113 @@
+//! The registry's life.
+
+use super::arguments::{Versioned, check_flags, give_handle};
+use super::guard::{self, Handle, guarded, tell};
+use super::options::schedm_options_t;
+use super::status::{schedm_error_t, schedm_status_t};
+use crate::error::Result;
+use crate::registry::Registry;
+use std::mem::MaybeUninit;
+use std::sync::Arc;
+
+/// The major version of this header. The ABI only grows within one.
+pub const SCHEDM_VERSION_MAJOR: u32 = 1;
+/// The minor version of this header.
+pub const SCHEDM_VERSION_MINOR: u32 = 0;
+/// The patch version of this header.
+pub const SCHEDM_VERSION_PATCH: u32 = 0;
+
+/// Reset flag: zero the counters and histograms too.
+pub const SCHEDM_RESET_COUNTERS: u32 = 1;
+
+/// Owns a scheduler's metrics. Any number of registries can coexist.
+pub struct schedm_registry_t(pub(super) Arc<Registry>);
+
+impl Handle for schedm_registry_t {
+    const NAME: &str = "the registry";
+    fn registry(&self) -> &Registry {
+        &self.0
+    }
+}
+
+impl Drop for schedm_registry_t {
+    fn drop(&mut self) {
+        self.0.close();
+    }
+}
+
+pub(super) fn resets_counters(flags: u32) -> Result<bool> {
+    check_flags(flags, SCHEDM_RESET_COUNTERS).map(|()| flags != 0)
+}
+
+/// The version of the library that is loaded, as major * 1,000,000 + minor * 1,000 + patch.
+#[unsafe(no_mangle)]
+pub extern "C" fn schedm_version() -> u32 {
+    SCHEDM_VERSION_MAJOR * 1_000_000 + SCHEDM_VERSION_MINOR * 1000 + SCHEDM_VERSION_PATCH
+}
+
+/// Makes a registry, which the caller frees with `schedm_registry_free`. NULL options are the defaults.
+///
+/// Statuses: `SCHEDM_CONFLICT` for a constant label that a family has; `SCHEDM_SYSTEM` if history
+/// or windows need a thread and none can start.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn schedm_registry_new(
+    options: *const schedm_options_t,
+    registry: Option<&mut MaybeUninit<*mut schedm_registry_t>>,
+    error: Option<&mut MaybeUninit<schedm_error_t>>,
+) -> schedm_status_t {
+    guarded(error, || {
+        guard::prepare_process();
+        // SAFETY: the header's rules for structs, arrays and callbacks.
+        let (log, options) = unsafe {
+            let given = schedm_options_t::read(options)?;
+            (given.take_log(), given.options()?)
+        };
+        give_handle(registry, || crate::setup::new_registry(options, log).map(schedm_registry_t))
+    })
+}
+
+/// Joins the ticker thread, releases the callbacks and frees the values, but leaves the handle
+/// valid, as an orphan. Use it where other threads may still hold the handle. It may be repeated.
+#[unsafe(no_mangle)]
+pub extern "C" fn schedm_registry_close(registry: Option<&schedm_registry_t>) {
+    guard::stop(registry, |registry| registry.0.close());
+}
+
+/// Closes the registry and frees this handle. Its other handles become orphans, and its exporters answer 503.
+#[unsafe(no_mangle)]
+pub extern "C" fn schedm_registry_free(registry: Option<Box<schedm_registry_t>>) {
+    guard::free(registry);
+}
+
+/// Clears the ledger, the resource sets, and the counts of tasks, applications, nodes and
+/// frameworks. `flags` is 0 or `SCHEDM_RESET_COUNTERS`. Queues and handles stay live.
+#[unsafe(no_mangle)]
+pub extern "C" fn schedm_reset(
+    registry: Option<&schedm_registry_t>,
+    flags: u32,
+    error: Option<&mut MaybeUninit<schedm_error_t>>,
+) -> schedm_status_t {
+    tell(registry, error, |registry| registry.0.reset(resets_counters(flags)?))
+}
+
+/// Advances a manual clock to `time_ns` nanoseconds since 1970, and runs the ticks that fell due.
+///
+/// Statuses: `SCHEDM_INVALID_ARGUMENT` for an earlier time, or on the real clock.
+#[unsafe(no_mangle)]
+pub extern "C" fn schedm_set_time(
+    registry: Option<&schedm_registry_t>,
+    time_ns: i64,
+    error: Option<&mut MaybeUninit<schedm_error_t>>,
+) -> schedm_status_t {
+    tell(registry, error, |registry| registry.0.set_time(time_ns))
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_version_is_the_crates() {
+        let version = super::schedm_version();
+        let spelled = format!("{}.{}.{}", version / 1_000_000, version / 1000 % 1000, version % 1000);
+        assert_eq!(spelled, env!("CARGO_PKG_VERSION"));
+    }
+}

@@ -1,0 +1,69 @@
+//! Statuses and their messages.
+
+use crate::error::{Cause, Error};
+use std::ffi::c_char;
+
+/// What a fallible call returns: `SCHEDM_OK`, or why it failed. The numbers never change.
+pub type schedm_status_t = i32;
+
+/// Success.
+pub const SCHEDM_OK: schedm_status_t = 0;
+/// A pointer that the call needs is NULL.
+pub const SCHEDM_NULL_ARGUMENT: schedm_status_t = 1;
+/// An argument is malformed: invalid UTF-8, an empty path segment, NaN, an illegal family.
+pub const SCHEDM_INVALID_ARGUMENT: schedm_status_t = 2;
+/// There is no such state, resource type, family, page, sample or history.
+pub const SCHEDM_NOT_FOUND: schedm_status_t = 3;
+/// An ending was reported for a task or application that is not live. Often safe to pass over.
+pub const SCHEDM_UNKNOWN_ID: schedm_status_t = 4;
+/// The name or the series is taken by something else.
+pub const SCHEDM_CONFLICT: schedm_status_t = 5;
+/// The call would pass one of the `max_` options.
+pub const SCHEDM_LIMIT: schedm_status_t = 6;
+/// The call needs an answer from a queue that was removed or a registry that was closed.
+pub const SCHEDM_GONE: schedm_status_t = 7;
+/// The system refused an address or a thread, or the library was built without the exporter.
+pub const SCHEDM_SYSTEM: schedm_status_t = 8;
+/// A callback of the caller's asked to stop.
+pub const SCHEDM_STOPPED: schedm_status_t = 9;
+/// This process was forked from one that had used the library.
+pub const SCHEDM_FORKED: schedm_status_t = 10;
+/// A bug in the library was caught at the boundary. The host can go on; its metrics may be off.
+pub const SCHEDM_INTERNAL: schedm_status_t = 11;
+
+/// Room for a message, owned by the caller. A call writes to it only when it fails.
+#[repr(C)]
+pub struct schedm_error_t {
+    /// The cause, as UTF-8 that ends in a NUL.
+    pub message: [c_char; 256],
+}
+
+impl Error {
+    pub fn status(&self) -> schedm_status_t {
+        use Cause::*;
+        match self.cause {
+            NullArgument => SCHEDM_NULL_ARGUMENT,
+            InvalidUtf8 | InvalidPath | InvalidNumber | InvalidArgument | InvalidFamily => SCHEDM_INVALID_ARGUMENT,
+            UnknownState | UnknownResource | UnknownFamily | Absent => SCHEDM_NOT_FOUND,
+            UnknownTask | UnknownApp => SCHEDM_UNKNOWN_ID,
+            Conflict => SCHEDM_CONFLICT,
+            Limit(_) => SCHEDM_LIMIT,
+            Gone => SCHEDM_GONE,
+            System => SCHEDM_SYSTEM,
+            Stopped => SCHEDM_STOPPED,
+            Forked => SCHEDM_FORKED,
+            Panic => SCHEDM_INTERNAL,
+        }
+    }
+}
+
+impl schedm_error_t {
+    /// Cuts a long message between characters.
+    pub fn new(message: &str) -> schedm_error_t {
+        let mut error = schedm_error_t { message: [0; 256] };
+        let room = error.message.len() - 1;
+        let fits = (0..=room.min(message.len())).rfind(|&end| message.is_char_boundary(end)).unwrap_or(0);
+        error.message.iter_mut().zip(&message.as_bytes()[..fits]).for_each(|(to, &byte)| *to = byte as c_char);
+        error
+    }
+}

@@ -1,0 +1,74 @@
+//! Strings and labels.
+
+use super::arguments::array;
+use crate::error::{Cause, Result, ensure, quoted};
+use crate::label::Label;
+use crate::limits::Limits;
+use crate::options::MAX_LABELS;
+use std::ffi::c_char;
+use std::marker::PhantomData;
+
+/// A borrowed string. It needs no NUL at its end, and all zeros is the empty string.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct schedm_str_t<'a> {
+    /// UTF-8, except in an id, which is any bytes.
+    data: *const c_char,
+    /// In bytes.
+    len: usize,
+    borrowed: PhantomData<&'a [u8]>,
+}
+
+impl<'a> schedm_str_t<'a> {
+    pub fn new<T: AsRef<[u8]> + ?Sized>(text: &'a T) -> Self {
+        schedm_str_t { data: text.as_ref().as_ptr().cast(), len: text.as_ref().len(), borrowed: PhantomData }
+    }
+
+    pub fn bytes(self, what: &str) -> Result<&'a [u8]> {
+        // SAFETY: the fields are private, so they come from `new` or from a caller bound by the header.
+        unsafe { array(self.data.cast(), self.len, what) }
+    }
+
+    pub fn text(self, what: &str) -> Result<&'a str> {
+        let bytes = self.bytes(what)?;
+        let invalid = |_| Cause::InvalidUtf8.because(format!("{what} is not valid UTF-8: {}", quoted(bytes)));
+        // Most optional texts are empty, and a report has two of them.
+        if bytes.is_empty() { Ok("") } else { str::from_utf8(bytes).map_err(invalid) }
+    }
+
+    /// Nothing for the empty string.
+    pub fn optional(self, what: &str) -> Result<Option<String>> {
+        Ok(Some(self.text(what)?).filter(|text| !text.is_empty()).map(str::to_owned))
+    }
+}
+
+/// A label of a series.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct schedm_label_t<'a> {
+    /// ASCII letters, digits and `_`, not starting with a digit or with `__`.
+    pub name: schedm_str_t<'a>,
+    /// Any text.
+    pub value: schedm_str_t<'a>,
+}
+
+impl<'a> schedm_label_t<'a> {
+    pub fn new(name: &'a str, value: &'a str) -> Self {
+        schedm_label_t { name: schedm_str_t::new(name), value: schedm_str_t::new(value) }
+    }
+
+    pub fn copy_all(labels: &[schedm_label_t], limits: &Limits) -> Result<Vec<Label>> {
+        ensure!(labels.len() <= 2 * MAX_LABELS + 2, InvalidArgument, "{} labels are more than a sample has", labels.len());
+        let copy = |label: &schedm_label_t| {
+            limits.admit(crate::limits::Limit::TextBytes, label.name.len.max(label.value.len), "bytes in a label")?;
+            Ok(Label::new(label.name.text("a label name")?, label.value.text("a label value")?))
+        };
+        labels.iter().map(copy).collect()
+    }
+}
+
+/// The texts of an array of label names or values.
+pub fn texts<'a>(strings: &[schedm_str_t<'a>], what: &str) -> Result<Vec<&'a str>> {
+    ensure!(strings.len() <= MAX_LABELS, InvalidArgument, "more than {MAX_LABELS} labels");
+    strings.iter().map(|string| string.text(what)).collect()
+}

@@ -1,0 +1,8 @@
+//! Pages by path, and the server that offers them.
+
+#[cfg(feature = "exporter")]
+pub mod exporter;
+pub mod message;
+pub mod routes;
+#[cfg(feature = "exporter")]
+mod site;

@@ -1,0 +1,69 @@
+//! Which page answers which request.
+
+mod native;
+mod negotiate;
+
+use super::message::{Reply, Request};
+use crate::clock::{Clock, elapsed};
+use crate::error::{Cause, Result};
+use crate::options::View;
+use crate::registry::Registry;
+use flate2::Compression;
+use flate2::write::GzEncoder;
+
+type Page = fn(&Registry, &Request) -> Result<Reply>;
+
+/// A path, the view that has it, and its page. Every registry has the native ones.
+const ROUTES: &[(&str, View, Page)] = &[
+    ("/metrics", View::Native, native::metrics),
+    ("/history", View::Native, native::history),
+];
+
+fn routes(registry: &Registry) -> impl Iterator<Item = (&'static str, Page)> {
+    let offered = ROUTES.iter().filter(|(_, view, _)| [View::Native, registry.options.view].contains(view));
+    offered.map(|&(path, _, page)| (path, page))
+}
+
+/// The page itself, or the error that kept it from being made.
+pub fn page(registry: &Registry, request: &Request) -> Result<Reply> {
+    let Some((_, page)) = routes(registry).find(|(path, _)| *path == request.path()) else {
+        let paths: Vec<_> = routes(registry).map(|(path, _)| path).collect();
+        return Err(Cause::Absent.because(format!("no such page; there are {}", paths.join(" "))));
+    };
+    if !matches!(request.method, "GET" | "HEAD") {
+        return Ok(Reply::text(405, "only GET and HEAD are allowed").with_header("Allow", "GET, HEAD"));
+    }
+    page(registry, request)
+}
+
+/// A reply to any request. HEAD gets a body too, for the server to measure and leave out.
+pub fn respond(registry: &Registry, request: &Request) -> Reply {
+    let reply = page(registry, request).unwrap_or_else(|error| {
+        Reply::text(if error.cause == Cause::Absent { 404 } else { 503 }, error.message)
+    });
+    let reply = reply.with_header("Vary", "Accept, Accept-Encoding");
+    if reply.status == 200 && negotiate::accepts_gzip(request.accept_encoding) { gzipped(reply) } else { reply }
+}
+
+fn gzipped(Reply { status, headers, body }: Reply) -> Reply {
+    let body = Box::new(|out: &mut dyn std::io::Write| {
+        let mut packed = GzEncoder::new(out, Compression::fast());
+        body(&mut packed)?;
+        packed.try_finish()
+    });
+    Reply { status, headers, body }.with_header("Content-Encoding", "gzip")
+}
+
+/// Makes a page of metrics, and notes how long that takes, from the pull gauges to the last byte.
+/// No time passes on a manual clock, so a simulation's pages are the same on every run.
+fn timed(registry: &Registry, page: impl FnOnce() -> Result<Reply>) -> Result<Reply> {
+    let started = matches!(registry.clock, Clock::Real).then(|| Clock::Real.now());
+    let Reply { status, headers, body } = page()?;
+    let health = registry.health.clone();
+    let body = Box::new(move |out: &mut dyn std::io::Write| {
+        body(out)?;
+        health.last_scrape_nanos.set(started.map_or(0, |started| elapsed(started, Clock::Real.now())));
+        Ok(())
+    });
+    Ok(Reply { status, headers, body })
+}

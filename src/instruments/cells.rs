@@ -1,0 +1,81 @@
+//! Atomic words, repeated in stripes so that busy threads seldom share a cache line.
+//!
+//! The Go binding writes to these words itself. A change to what they mean, or to how a
+//! histogram finds its slot, needs a new `LAYOUT_VERSION`.
+
+use std::sync::atomic::{AtomicU8, AtomicU64, Ordering::Relaxed};
+
+pub const LAYOUT_VERSION: u32 = 1;
+
+const STRIPES: usize = 16;
+/// Two cache lines, since processors fetch them in pairs.
+const GAP_WORDS: usize = 16;
+
+/// Threads are dealt stripes in turn, and find theirs again by hash. Using the hash itself would
+/// put one pair of busy threads in sixteen on the same stripe.
+static DEALT: [AtomicU8; 1024] = [const { AtomicU8::new(0) }; 1024];
+static NEXT: AtomicU8 = AtomicU8::new(0);
+
+#[inline(always)]
+fn thread_stripe() -> usize {
+    let dealt = &DEALT[(crate::os::thread_identity().wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 54) as usize];
+    usize::from(match dealt.load(Relaxed) {
+        0 => deal(dealt),
+        stripe => stripe,
+    })
+}
+
+#[cold]
+fn deal(dealt: &AtomicU8) -> u8 {
+    let stripe = NEXT.fetch_add(1, Relaxed) | 0x80;
+    dealt.store(stripe, Relaxed);
+    stripe
+}
+
+/// Where the stripes are: stripe `n & mask` starts `(n & mask) * stride` words after the first.
+#[derive(Clone, Copy)]
+pub struct Shape {
+    first: usize,
+    width: usize,
+    pub stride: usize,
+    pub mask: usize,
+}
+
+impl Shape {
+    pub fn new(width: usize, striped: bool) -> Shape {
+        match striped {
+            true => Shape { first: GAP_WORDS, width, stride: width - 1 + GAP_WORDS, mask: STRIPES - 1 },
+            false => Shape { first: 0, width, stride: width, mask: 0 },
+        }
+    }
+
+    pub fn words(self) -> usize {
+        self.first + self.stride * (self.mask + 1)
+    }
+}
+
+pub struct Cells {
+    words: Box<[AtomicU64]>,
+    pub shape: Shape,
+}
+
+impl Cells {
+    pub fn new(shape: Shape) -> Cells {
+        // Zeroed by the allocator, so that the pages of unused stripes need never be touched.
+        Cells { words: bytemuck::zeroed_slice_box(shape.words()), shape }
+    }
+
+    /// The words from the start of the calling thread's stripe.
+    #[inline(always)]
+    pub fn mine(&self) -> &[AtomicU64] {
+        &self.words[self.shape.first + (thread_stripe() & self.shape.mask) * self.shape.stride..]
+    }
+
+    pub fn stripes(&self) -> impl Iterator<Item = &[AtomicU64]> {
+        self.words[self.shape.first..].chunks(self.shape.stride).map(|stripe| &stripe[..self.shape.width])
+    }
+
+    pub fn first_word(&self) -> *const AtomicU64 {
+        self.words[self.shape.first..].as_ptr()
+    }
+}

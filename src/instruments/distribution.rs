@@ -1,0 +1,69 @@
+//! A copy of a histogram's counts.
+
+use super::layout::Layout;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Distribution {
+    /// Each slot that is not empty, in order, with its count.
+    pub slots: Vec<(usize, u64)>,
+    /// In the unit of the recordings.
+    pub sum: u128,
+}
+
+impl Distribution {
+    pub fn count(&self) -> u64 {
+        self.slots.iter().map(|(_, count)| count).sum()
+    }
+
+    /// 0 if there are no recordings.
+    pub fn mean(&self) -> f64 {
+        match self.count() {
+            0 => 0.0,
+            count => self.sum as f64 / count as f64,
+        }
+    }
+
+    /// The recording of that rank, within 1.1%, in the unit of the recordings. 0 if there are none.
+    pub fn quantile(&self, layout: &Layout, quantile: f64) -> f64 {
+        // Shaved, since 0.07 * 100 is a little over 7 in floating point.
+        let rank = (quantile * self.count() as f64 * (1.0 - f64::EPSILON)).ceil() as u64;
+        let mut seen = 0;
+        let found = self.slots.iter().find(|(_, count)| {
+            seen += count;
+            seen >= rank
+        });
+        found.map_or(0.0, |&(slot, _)| {
+            let range = layout.range(slot);
+            let (least, most) = (*range.start() as f64, *range.end() as f64);
+            // The harmonic mean is as far, relatively, from one end as from the other.
+            if least == most { least } else { 2.0 * least * most / (least + most) }
+        })
+    }
+
+    /// The count of each classic bucket, `+Inf` included, not cumulative.
+    pub fn classic_counts(&self, layout: &Layout) -> Vec<u64> {
+        let bounds = &layout.buckets.bounds;
+        let mut counts = vec![0; bounds.len() + 1];
+        for &(slot, count) in &self.slots {
+            counts[bounds.partition_point(|&bound| bound < layout.slot_bounds[slot])] += count;
+        }
+        counts
+    }
+
+    pub fn absorb(&mut self, other: &Distribution) {
+        self.slots.extend(&other.slots);
+        self.slots.sort_by_key(|&(slot, _)| slot);
+        self.slots.dedup_by(|later, kept| {
+            kept.1 += if later.0 == kept.0 { later.1 } else { 0 };
+            later.0 == kept.0
+        });
+        self.sum = self.sum.saturating_add(other.sum);
+    }
+
+    /// What was recorded after an earlier copy of the same histogram.
+    pub fn since(&self, earlier: &Distribution) -> Distribution {
+        let before = |slot| earlier.slots.binary_search_by_key(&slot, |&(slot, _)| slot).map_or(0, |at| earlier.slots[at].1);
+        let growth = self.slots.iter().map(|&(slot, count)| (slot, count.saturating_sub(before(slot))));
+        Distribution { slots: growth.filter(|&(_, count)| count > 0).collect(), sum: self.sum.saturating_sub(earlier.sum) }
+    }
+}

@@ -1,0 +1,141 @@
+//! Histograms and timers, and their windows.
+
+use super::cells::{Cells, Shape};
+use super::distribution::Distribution;
+use super::layout::Layout;
+use super::wide_sum;
+use parking_lot::Mutex;
+use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+
+/// A stripe is the two words of the sum, and then a count for each slot.
+const SUM_WORDS: usize = 2;
+
+#[derive(Default)]
+struct Readers {
+    /// The highest sum read so far, which keeps the sum from ever falling.
+    highest_sum: u128,
+    /// The sum's words cannot be cleared together, so a reset only notes where they stood.
+    sum_at_reset: u128,
+    window_start: Distribution,
+    last_window: Distribution,
+}
+
+pub struct Histogram {
+    pub cells: Cells,
+    pub layout: Arc<Layout>,
+    readers: Mutex<Readers>,
+}
+
+impl Histogram {
+    pub fn shape(layout: &Layout, striped: bool) -> Shape {
+        Shape::new(SUM_WORDS + layout.slot_bounds.len(), striped)
+    }
+
+    pub fn new(layout: Arc<Layout>, shape: Shape) -> Histogram {
+        Histogram { cells: Cells::new(shape), layout, readers: Mutex::default() }
+    }
+
+    /// Takes a value up to `MAX_VALUE`.
+    #[inline(always)]
+    pub fn record(&self, value: u64) {
+        let stripe = self.cells.mine();
+        stripe[SUM_WORDS + self.layout.slot(value)].fetch_add(1, Relaxed);
+        wide_sum::add(&stripe[0], &stripe[1], value);
+    }
+
+    /// Each stripe that has been written to, with its sum. Only a recording of 0 leaves a sum at 0.
+    fn used_stripes(&self) -> impl Iterator<Item = (u128, &[AtomicU64])> {
+        let stripes = self.cells.stripes().map(|stripe| (wide_sum::read(&stripe[0], &stripe[1]), &stripe[SUM_WORDS..]));
+        stripes.filter(|(sum, slots)| *sum > 0 || slots[0].load(Relaxed) > 0)
+    }
+
+    fn copy(&self, readers: &mut Readers) -> Distribution {
+        let mut copy = Distribution::default();
+        for (sum, slots) in self.used_stripes() {
+            let counts = slots.iter().map(|count| count.load(Relaxed)).enumerate();
+            copy.absorb(&Distribution { slots: counts.filter(|&(_, count)| count > 0).collect(), sum });
+        }
+        readers.highest_sum = readers.highest_sum.max(copy.sum);
+        Distribution { sum: readers.highest_sum - readers.sum_at_reset, ..copy }
+    }
+
+    pub fn read(&self) -> Distribution {
+        self.copy(&mut self.readers.lock())
+    }
+
+    pub fn last_window(&self) -> Distribution {
+        self.readers.lock().last_window.clone()
+    }
+
+    pub fn open_window(&self) -> Distribution {
+        let mut readers = self.readers.lock();
+        self.copy(&mut readers).since(&readers.window_start)
+    }
+
+    pub fn close_window(&self) {
+        let mut readers = self.readers.lock();
+        let now = self.copy(&mut readers);
+        readers.last_window = now.since(&readers.window_start);
+        readers.window_start = now;
+    }
+
+    pub fn reset(&self) {
+        let mut readers = self.readers.lock();
+        self.copy(&mut readers);
+        let filled = self.used_stripes().flat_map(|(_, slots)| slots).filter(|count| count.load(Relaxed) > 0);
+        filled.for_each(|count| count.store(0, Relaxed));
+        *readers = Readers { highest_sum: readers.highest_sum, sum_at_reset: readers.highest_sum, ..Readers::default() };
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::buckets::Buckets;
+    use crate::instruments::MAX_VALUE;
+
+    fn timer(bounds: Vec<u64>) -> Histogram {
+        let layout = Arc::new(Layout::new(Buckets::new(bounds, true), true));
+        let shape = Histogram::shape(&layout, true);
+        Histogram::new(layout, shape)
+    }
+
+    #[test]
+    fn quantiles_are_within_the_stated_error_at_every_scale() {
+        let mut random = fastrand::Rng::with_seed(3);
+        for _ in 0..30 {
+            let timer = timer(vec![1000]);
+            let mut values: Vec<u64> = (0..1000).map(|_| random.u64(..) >> random.u32(1..64)).collect();
+            values.iter().for_each(|&value| timer.record(value));
+            values.sort_unstable();
+            let copy = timer.read();
+            for rank in 1..=1000 {
+                let (found, exact) = (copy.quantile(&timer.layout, rank as f64 / 1000.0), values[rank - 1] as f64);
+                assert!((found - exact).abs() <= exact * 0.011, "rank {rank}: {found} for {exact}");
+            }
+        }
+    }
+
+    #[test]
+    fn classic_buckets_are_exact_at_their_bounds() {
+        let timer = timer(vec![0, 1_000_000, 1_000_001]);
+        [0, 1, 1_000_000, 1_000_001, 1_000_002].into_iter().for_each(|value| timer.record(value));
+        assert_eq!(timer.read().classic_counts(&timer.layout), [1, 2, 1, 1]);
+    }
+
+    #[test]
+    fn the_sum_passes_two_to_the_64_and_starts_again_after_a_reset() {
+        let timer = timer(vec![1]);
+        let mut exact = 0;
+        for value in [MAX_VALUE, MAX_VALUE, 5, MAX_VALUE - 1, MAX_VALUE, 1 << 62, 1 << 62] {
+            timer.record(value);
+            exact += u128::from(value);
+            assert_eq!(timer.read().sum, exact);
+        }
+        timer.reset();
+        timer.record(9);
+        assert_eq!((timer.read().count(), timer.read().sum), (1, 9));
+    }
+}

@@ -1,0 +1,118 @@
+//! How a histogram's range is cut into slots.
+//!
+//! The cuts are the bounds of a Prometheus native histogram, which are 2.2% apart, together with
+//! the classic bounds. One count per slot thus gives both kinds of bucket exactly, and quantiles
+//! within half of 2.2%.
+
+use crate::buckets::Buckets;
+use crate::number::BILLION;
+use once_cell::sync::Lazy;
+use std::ops::RangeInclusive;
+
+pub const MAX_VALUE: u64 = 1 << 63;
+
+/// Native bucket `i` ends at 2^(i / 2^NATIVE_SCHEMA), in the unit of the page.
+pub const NATIVE_SCHEMA: i32 = 5;
+
+/// A value's key is its exponent and its next six bits: a range too narrow for two native bounds.
+#[inline(always)]
+fn key(value: u64) -> usize {
+    let shift = (value | 64).ilog2() - 6;
+    ((u64::from(shift) << 6) + (value >> shift)) as usize
+}
+
+fn least_with_key(key: usize) -> u64 {
+    let shift = (key >> 6).saturating_sub(1);
+    ((key - (shift << 6)) as u64) << shift
+}
+
+/// The index and the greatest recording of each native bucket that can hold one.
+fn native_bounds(scale: u64) -> Vec<(i32, u64)> {
+    let per_doubling = 1 << NATIVE_SCHEMA;
+    let bound = |index: i32| ((f64::from(index) / f64::from(per_doubling)).exp2() * scale as f64) as u64;
+    let all = (-31 * per_doubling..=63 * per_doubling).map(|index| (index, bound(index).min(MAX_VALUE)));
+    let mut bounds: Vec<_> = all.filter(|&(_, bound)| bound > 0).collect();
+    bounds.dedup_by_key(|(_, bound)| *bound);
+    bounds
+}
+
+static PLAIN_BOUNDS: Lazy<Vec<(i32, u64)>> = Lazy::new(|| native_bounds(1));
+static TIMED_BOUNDS: Lazy<Vec<(i32, u64)>> = Lazy::new(|| native_bounds(BILLION));
+
+#[derive(Debug)]
+pub struct Layout {
+    pub buckets: Buckets,
+    /// The greatest value of each slot. The first slot holds only 0.
+    pub slot_bounds: Box<[u64]>,
+    /// By key, the first slot that a value with that key can be in.
+    pub first_slots: Box<[u16]>,
+    /// Empty for a histogram that keeps classic buckets only.
+    native: &'static [(i32, u64)],
+}
+
+impl Layout {
+    pub fn new(buckets: Buckets, quantiles: bool) -> Layout {
+        let native: &[_] = match (quantiles, buckets.timed) {
+            (false, _) => &[],
+            (true, false) => &PLAIN_BOUNDS,
+            (true, true) => &TIMED_BOUNDS,
+        };
+        let mut bounds = [&[0, MAX_VALUE], &buckets.bounds[..]].concat();
+        bounds.extend(native.iter().map(|&(_, bound)| bound));
+        bounds.sort_unstable();
+        bounds.dedup();
+        let first_slot = |key| bounds.partition_point(|&bound| bound < least_with_key(key)) as u16;
+        let first_slots = (0..=key(MAX_VALUE)).map(first_slot).collect();
+        Layout { buckets, slot_bounds: bounds.into(), first_slots, native }
+    }
+
+    pub fn has_quantiles(&self) -> bool {
+        !self.native.is_empty()
+    }
+
+    /// The slot of a value up to `MAX_VALUE`.
+    #[inline(always)]
+    pub fn slot(&self, value: u64) -> usize {
+        let mut slot = usize::from(self.first_slots[key(value)]);
+        // The first step is a toss-up, so it takes no branch. More are rare.
+        slot += usize::from(value > self.slot_bounds[slot]);
+        while value > self.slot_bounds[slot] {
+            slot += 1;
+        }
+        slot
+    }
+
+    pub fn range(&self, slot: usize) -> RangeInclusive<u64> {
+        slot.checked_sub(1).map_or(0, |below| self.slot_bounds[below] + 1)..=self.slot_bounds[slot]
+    }
+
+    /// The native bucket that a slot lies in. Slot 0 is the zero bucket, and has none.
+    pub fn native_index(&self, slot: usize) -> Option<i32> {
+        let place = self.native.partition_point(|&(_, bound)| bound < self.slot_bounds[slot]);
+        self.native.get(place).filter(|_| slot > 0).map(|&(index, _)| index)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_value_falls_in_a_slot_that_holds_it_and_in_its_native_bucket() {
+        let mut random = fastrand::Rng::with_seed(2);
+        for (timed, scale) in [(false, 1.0), (true, 1e9)] {
+            let layout = Layout::new(Buckets::new(vec![7, 1000, 1001, 1002, 1 << 40], timed), true);
+            let edges = layout.slot_bounds.iter().flat_map(|&bound| [bound, (bound + 1).min(MAX_VALUE)]);
+            let scattered: Vec<u64> = (0..20_000).map(|_| random.u64(..) >> random.u32(1..64)).collect();
+            for value in edges.chain(scattered) {
+                let slot = layout.slot(value);
+                assert!(layout.range(slot).contains(&value), "{value}");
+                let place = (value as f64 / scale).log2() * 32.0;
+                match layout.native_index(slot).map(f64::from) {
+                    Some(index) => assert!(index - 1.0 - 1e-9 < place && place <= index + 1e-9, "{value}"),
+                    None => assert_eq!(value, 0),
+                }
+            }
+        }
+    }
+}

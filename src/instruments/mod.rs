@@ -1,0 +1,27 @@
+//! Counters, gauges and histograms: opened once by family and labels, then used by handle.
+
+mod built_in;
+mod cells;
+mod distribution;
+mod family;
+mod histogram;
+mod layout;
+mod pull;
+mod scalar;
+mod series;
+mod shelf;
+mod store;
+mod view_name;
+mod wide_sum;
+
+pub use built_in::BuiltIn;
+pub use cells::{Cells, LAYOUT_VERSION};
+pub use distribution::Distribution;
+pub use family::{Declaration, Family, Kind, MAX_BUCKETS, Owner};
+pub use histogram::Histogram;
+pub use layout::{Layout, MAX_VALUE};
+pub use pull::{Callback, PullGauge, Pulled, Workers};
+pub use scalar::{Counter, Gauge};
+pub use series::{Instrument, Reading};
+pub use shelf::{Discarded, QueueSerial, SeriesKey, SeriesReading};
+pub use store::{FamilyReading, Store};

@@ -1,0 +1,7 @@
+//! Gauges whose values come from the host's callbacks.
+
+mod gauge;
+mod workers;
+
+pub use gauge::{Callback, PullGauge};
+pub use workers::{Pulled, Workers};

@@ -1,0 +1,101 @@
+//! The threads that run pull gauges. They exist only while there are calls to make.
+
+use super::gauge::{Outcome, PullGauge};
+use crate::health::Health;
+use hashbrown::HashMap;
+use parking_lot::{Condvar, Mutex, MutexGuard};
+use std::cell::Cell;
+use std::collections::VecDeque;
+use std::sync::{Arc, Weak};
+use std::time::{Duration, Instant};
+
+const MAX_WORKERS: usize = 512;
+/// How long calls may stand in line before the workers are doubled.
+const PATIENCE: Duration = Duration::from_millis(2);
+const MAX_TIMEOUT: Duration = Duration::from_secs(3600);
+
+thread_local! {
+    static IS_WORKER: Cell<bool> = const { Cell::new(false) };
+}
+
+/// The values that arrived in time. It keeps the gauges, so that their addresses stay theirs.
+#[derive(Default)]
+pub struct Pulled(HashMap<usize, (Arc<PullGauge>, f64)>);
+
+impl Pulled {
+    pub fn value(&self, gauge: &Arc<PullGauge>) -> Option<f64> {
+        self.0.get(&Arc::as_ptr(gauge).addr()).map(|(_, value)| *value)
+    }
+}
+
+#[derive(Default)]
+struct Line {
+    calls: VecDeque<Weak<PullGauge>>,
+    workers: usize,
+}
+
+#[derive(Default)]
+pub struct Workers {
+    line: Mutex<Line>,
+    emptied: Condvar,
+}
+
+impl Workers {
+    pub fn pull(self: &Arc<Self>, gauges: Vec<Arc<PullGauge>>, timeout: Duration, health: &Health) -> Pulled {
+        let mut pulled = Pulled::default();
+        // A callback that asks for a page would otherwise wait for itself, and set off the others again.
+        if gauges.is_empty() || IS_WORKER.get() {
+            return pulled;
+        }
+        let (now, timeout) = (Instant::now(), timeout.min(MAX_TIMEOUT));
+        let tickets: Vec<_> = gauges.iter().map(|gauge| gauge.ask(now)).collect();
+        let new = gauges.iter().zip(&tickets).filter(|(_, ticket)| ticket.is_new);
+        self.dispatch(new.map(|(gauge, _)| Arc::downgrade(gauge)), now + timeout);
+        for (gauge, ticket) in gauges.into_iter().zip(tickets) {
+            // Timed from when the call was first asked for, so a stuck one delays only one page.
+            match gauge.wait(ticket, ticket.asked_at.min(now) + timeout) {
+                Outcome::Value(value) => drop(pulled.0.insert(Arc::as_ptr(&gauge).addr(), (gauge, value))),
+                Outcome::Failed => health.failed_pulls.add(1),
+                Outcome::Late => health.late_pulls.add(1),
+                Outcome::Removed => {}
+            }
+        }
+        pulled
+    }
+
+    /// Adds workers until every call has one. A fixed pool would let slow calls hold up quick ones.
+    fn dispatch(self: &Arc<Self>, calls: impl Iterator<Item = Weak<PullGauge>>, deadline: Instant) {
+        let mut line = self.line.lock();
+        line.calls.retain(|gauge| gauge.strong_count() > 0);
+        line.calls.extend(calls);
+        let mut hires = 1;
+        while !line.calls.is_empty() {
+            let wanted = hires.min(line.calls.len()).min(MAX_WORKERS - line.workers);
+            line.workers += wanted;
+            let started = MutexGuard::unlocked(&mut line, || (0..wanted).take_while(|_| self.hire()).count());
+            line.workers -= wanted - started;
+            self.emptied.wait_while_until(&mut line, |line| !line.calls.is_empty(), deadline.min(Instant::now() + PATIENCE));
+            if Instant::now() >= deadline {
+                break;
+            }
+            hires = (hires * 2).min(MAX_WORKERS);
+        }
+    }
+
+    fn hire(self: &Arc<Self>) -> bool {
+        let workers = self.clone();
+        crate::os::spawn("schedm-pull", move || workers.work()).is_ok()
+    }
+
+    fn work(&self) {
+        IS_WORKER.set(true);
+        let mut line = self.line.lock();
+        while let Some(call) = line.calls.pop_front() {
+            if line.calls.is_empty() {
+                self.emptied.notify_all();
+            }
+            MutexGuard::unlocked(&mut line, || call.upgrade().map(|gauge| gauge.run()));
+        }
+        line.workers -= 1;
+    }
+}

@@ -1,0 +1,123 @@
+//! One series of a family, and a reading of it.
+
+use super::distribution::Distribution;
+use super::family::{Family, Kind};
+use super::histogram::Histogram;
+use super::pull::{PullGauge, Pulled};
+use super::scalar::{Counter, Gauge};
+use crate::label::Label;
+use crate::number::Number;
+use std::sync::Arc;
+
+#[derive(Clone)]
+pub enum Instrument {
+    Counter(Arc<Counter>),
+    Gauge(Arc<Gauge>),
+    Histogram(Arc<Histogram>),
+    Pull(Arc<PullGauge>),
+}
+
+impl Instrument {
+    pub fn new(family: &Family) -> Instrument {
+        match (&family.layout, family.kind()) {
+            (Some(layout), _) => Instrument::Histogram(Arc::new(Histogram::new(layout.clone(), family.shape()))),
+            (None, Kind::Counter) => Instrument::Counter(Arc::new(Counter::new(family.shape()))),
+            (None, _) => Instrument::Gauge(Arc::default()),
+        }
+    }
+
+    pub fn read(&self, pulled: &Pulled) -> Option<Reading> {
+        Some(match self {
+            Instrument::Counter(counter) => Reading::Counter(counter.read()),
+            Instrument::Gauge(gauge) => Reading::Gauge(gauge.read()),
+            Instrument::Pull(gauge) => Reading::Gauge(pulled.value(gauge)?),
+            Instrument::Histogram(histogram) => {
+                Reading::Histogram(Box::new(Distributions { total: histogram.read(), last_window: histogram.last_window() }))
+            }
+        })
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Distributions {
+    pub total: Distribution,
+    /// Empty unless windows are on.
+    pub last_window: Distribution,
+}
+
+#[derive(Clone, Debug)]
+pub enum Reading {
+    Counter(u64),
+    Gauge(f64),
+    Histogram(Box<Distributions>),
+}
+
+impl Reading {
+    /// A counter's or a gauge's value, or a histogram's count.
+    pub fn number(&self) -> Number {
+        match self {
+            Reading::Counter(count) => Number::Count(*count),
+            Reading::Gauge(value) => Number::Float(*value),
+            Reading::Histogram(histogram) => Number::Count(histogram.total.count()),
+        }
+    }
+
+    pub fn distributions(&self) -> Option<&Distributions> {
+        if let Reading::Histogram(distributions) = self { Some(distributions) } else { None }
+    }
+
+    /// Adds a reading of the same family.
+    pub fn absorb(&mut self, other: &Reading) {
+        match (self, other) {
+            (Reading::Counter(count), Reading::Counter(more)) => *count = count.saturating_add(*more),
+            (Reading::Gauge(value), Reading::Gauge(more)) => *value = (*value + more).clamp(f64::MIN, f64::MAX),
+            (Reading::Histogram(histogram), Reading::Histogram(more)) => {
+                histogram.total.absorb(&more.total);
+                histogram.last_window.absorb(&more.last_window);
+            }
+            _ => unreachable!("a family has one kind"),
+        }
+    }
+
+    pub fn sum(readings: impl IntoIterator<Item = Reading>) -> Option<Reading> {
+        readings.into_iter().reduce(|mut sum, reading| {
+            sum.absorb(&reading);
+            sum
+        })
+    }
+}
+
+pub(super) struct Series {
+    pub labels: Arc<[Label]>,
+    /// Nothing where the series only holds what it inherited.
+    pub instrument: Option<Instrument>,
+    /// What the same series had counted in removed descendants.
+    pub inherited: Option<Reading>,
+}
+
+impl Series {
+    pub fn read(&self, pulled: &Pulled) -> Option<Reading> {
+        let own = self.instrument.as_ref().and_then(|instrument| instrument.read(pulled));
+        Reading::sum(own.into_iter().chain(self.inherited.clone()))
+    }
+
+    /// What the series has counted, for an ancestor to keep. A gauge has counted nothing.
+    pub fn legacy(&self) -> Option<Reading> {
+        match self.read(&Pulled::default())? {
+            Reading::Gauge(_) => None,
+            Reading::Histogram(histogram) => {
+                Some(Reading::Histogram(Box::new(Distributions { last_window: Distribution::default(), ..*histogram })))
+            }
+            counter => Some(counter),
+        }
+    }
+
+    pub fn reset_counts(&mut self) {
+        self.inherited = None;
+        match &self.instrument {
+            Some(Instrument::Counter(counter)) => counter.reset(),
+            Some(Instrument::Histogram(histogram)) => histogram.reset(),
+            _ => {}
+        }
+    }
+}

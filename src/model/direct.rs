@@ -1,0 +1,86 @@
+//! Reports that the library keeps as it is told them.
+
+use super::Model;
+use super::queue::QueueKey;
+use super::sets::Amounts;
+use super::states::{Phase, StateId, StateKind};
+use crate::clock::Time;
+use crate::error::{Cause, Result, ensure, quoted};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum SetChange {
+    /// Types that are not given read 0.
+    Replace,
+    /// Types that are not given stay.
+    Set,
+    Add,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Move {
+    pub from: Option<StateId>,
+    pub to: Option<StateId>,
+    pub count: u64,
+    /// Whether the move raises the `entered` counter.
+    pub counted: bool,
+}
+
+/// A count beyond 2^63 is a negative number that the host converted by mistake.
+fn signed(count: u64) -> Result<i64> {
+    count.try_into().map_err(|_| Cause::InvalidNumber.because(format!("the count {count} is negative or too large")))
+}
+
+impl Model {
+    pub fn change_set(&mut self, queue: QueueKey, state: StateId, how: SetChange, amounts: &Amounts, now: Time) -> Result<()> {
+        self.names.state(StateKind::Set, state)?;
+        let amounts = amounts.checked(&self.names)?;
+        self.tree.change(self.tree.live(queue)?, now, |values| match how {
+            SetChange::Replace => values.sets.replace(state, amounts),
+            SetChange::Set => values.sets.set(state, amounts),
+            SetChange::Add => values.sets.add(state, amounts),
+        });
+        Ok(())
+    }
+
+    pub fn move_count(&mut self, queue: QueueKey, Move { from, to, count, counted }: Move, now: Time) -> Result<()> {
+        let either = from.or(to).ok_or_else(|| Cause::UnknownState.because("a move needs at least one state"))?;
+        let kind = if either.is(StateKind::App) { StateKind::App } else { StateKind::Task };
+        for state in from.into_iter().chain(to) {
+            self.names.state(kind, state)?;
+        }
+        let moved = signed(count)?;
+        self.tree.change(self.tree.live(queue)?, now, |values| {
+            if let Some(left) = from.map(|from| values.count_mut(from)) {
+                left.direct = left.direct.wrapping_sub(moved);
+            }
+            if let Some(joined) = to.map(|to| values.count_mut(to)) {
+                joined.direct = joined.direct.wrapping_add(moved);
+                joined.entered = joined.entered.saturating_add(if counted && from != to { count } else { 0 });
+            }
+        });
+        self.reported.note(either);
+        Ok(())
+    }
+
+    pub fn set_count(&mut self, queue: QueueKey, id: StateId, count: i64, now: Time) -> Result<()> {
+        let state = self.names.counted_state(id)?;
+        ensure!(state.phase != Phase::Ended, InvalidArgument, "the ended state {} has no count to set", quoted(state.name()));
+        self.tree.change(self.tree.live(queue)?, now, |values| values.count_mut(id).direct = count);
+        self.reported.note(id);
+        Ok(())
+    }
+
+    pub fn count_containers(&mut self, queue: QueueKey, allocations: u64, releases: u64, now: Time) -> Result<()> {
+        let more = signed(allocations)? - signed(releases)?;
+        self.tree.change(self.tree.live(queue)?, now, |values| {
+            values.allocations = values.allocations.saturating_add(allocations);
+            values.releases = values.releases.saturating_add(releases);
+            values.direct_containers = values.direct_containers.wrapping_add(more);
+        });
+        Ok(())
+    }
+
+    pub fn count_status(&mut self, state: StateId, source: &str, reason: &str) -> Result<()> {
+        self.statuses.add(self.names.state(StateKind::Task, state)?, source, reason, &self.options.limits)
+    }
+}

@@ -1,0 +1,173 @@
+//! The names that a host resolves to integers: states and resource types.
+
+use crate::error::{Cause, Result, ensure, quoted};
+use crate::label::Label;
+
+pub const MAX_STATES: usize = 256;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum StateKind {
+    Set = 1,
+    Task = 2,
+    App = 3,
+}
+
+impl StateKind {
+    fn noun(self) -> &'static str {
+        match self {
+            StateKind::Set => "resource set",
+            StateKind::Task => "task",
+            StateKind::App => "application",
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Phase {
+    Waiting,
+    Holding,
+    Paused,
+    Ended,
+    /// A resource set that is summed upward.
+    Usage,
+    /// A resource set that is the queue's own.
+    Setting,
+}
+
+/// The kind is in the second byte, so that a state of the wrong kind is caught.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct StateId(pub u32);
+
+impl StateId {
+    pub const ALLOCATED: StateId = StateId::new(StateKind::Set, 0);
+    pub const PENDING: StateId = StateId::new(StateKind::Set, 1);
+    pub const GUARANTEED: StateId = StateId::new(StateKind::Set, 5);
+    pub const MAX: StateId = StateId::new(StateKind::Set, 6);
+    pub const TOTAL: StateId = StateId::new(StateKind::Set, 8);
+    pub const APP_RUNNING: StateId = StateId::new(StateKind::App, 1);
+
+    pub const fn new(kind: StateKind, index: u8) -> StateId {
+        StateId((kind as u32) << 8 | index as u32)
+    }
+
+    pub fn index(self) -> u8 {
+        self.0 as u8
+    }
+
+    pub fn is(self, kind: StateKind) -> bool {
+        self.0 >> 8 == kind as u32
+    }
+}
+
+/// Counts from 1, so that a field left at zero is caught.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct ResourceId(pub u32);
+
+#[derive(Clone, Debug)]
+pub struct State {
+    pub id: StateId,
+    pub phase: Phase,
+    pub label: Label,
+}
+
+impl State {
+    pub fn name(&self) -> &str {
+        self.label.value()
+    }
+}
+
+// The order gives the ids, which are constants of the C ABI.
+const BUILT_IN: [(StateKind, Phase, &[&str]); 8] = [
+    (StateKind::Set, Phase::Usage, &["allocated", "pending", "preempting", "reserved", "revocable_allocated"]),
+    (StateKind::Set, Phase::Setting, &["guaranteed", "max", "fair_share", "total", "revocable_total"]),
+    (StateKind::Task, Phase::Waiting, &["pending"]),
+    (StateKind::Task, Phase::Holding, &["running"]),
+    (StateKind::Task, Phase::Ended, &["finished", "failed", "killed", "evicted", "lost"]),
+    (StateKind::App, Phase::Waiting, &["pending"]),
+    (StateKind::App, Phase::Holding, &["running"]),
+    (StateKind::App, Phase::Ended, &["completed", "failed", "killed", "rejected"]),
+];
+
+#[derive(Clone, Debug)]
+pub struct Names {
+    states: [Vec<State>; 3],
+    resources: Vec<Label>,
+}
+
+impl Default for Names {
+    fn default() -> Self {
+        let mut names = Names { states: Default::default(), resources: Vec::new() };
+        for (kind, phase, states) in BUILT_IN {
+            for name in states {
+                names.add_state(kind, name, phase);
+            }
+        }
+        names
+    }
+}
+
+impl Names {
+    pub fn states(&self, kind: StateKind) -> &[State] {
+        &self.states[kind as usize - 1]
+    }
+
+    pub fn find_state(&self, kind: StateKind, name: &str) -> Result<&State> {
+        let found = self.states(kind).iter().find(|state| state.name() == name);
+        found.ok_or_else(|| Cause::UnknownState.because(format!("unknown {} state {}", kind.noun(), quoted(name))))
+    }
+
+    pub fn state(&self, kind: StateKind, id: StateId) -> Result<&State> {
+        let found = self.states(kind).get(usize::from(id.index())).filter(|_| id.is(kind));
+        found.ok_or_else(|| Cause::UnknownState.because(format!("unknown {} state id {}", kind.noun(), id.0)))
+    }
+
+    /// The state of a task or of an application, whichever the id is.
+    pub fn counted_state(&self, id: StateId) -> Result<&State> {
+        self.state(if id.is(StateKind::App) { StateKind::App } else { StateKind::Task }, id)
+    }
+
+    /// The state behind an id that has been checked.
+    pub fn known(&self, id: StateId) -> &State {
+        &self.states[(id.0 >> 8) as usize - 1][usize::from(id.index())]
+    }
+
+    /// The id that an identical state already has, or nothing if this one can be added.
+    pub(super) fn check_declaration(&self, kind: StateKind, name: &str, phase: Phase) -> Result<Option<StateId>> {
+        let noun = kind.noun();
+        ensure!(!name.is_empty(), InvalidArgument, "a state needs a name");
+        let fits = (kind == StateKind::Set) == matches!(phase, Phase::Usage | Phase::Setting);
+        ensure!(fits, InvalidArgument, "the {noun} state {} cannot have the phase {phase:?}", quoted(name));
+        if let Ok(State { id, phase: had, .. }) = self.find_state(kind, name) {
+            ensure!(*had == phase, Conflict, "the {noun} state {} already has the phase {had:?}", quoted(name));
+            return Ok(Some(*id));
+        }
+        ensure!(self.states(kind).len() < MAX_STATES, InvalidArgument, "more than {MAX_STATES} {noun} states");
+        Ok(None)
+    }
+
+    pub(super) fn add_state(&mut self, kind: StateKind, name: &str, phase: Phase) -> StateId {
+        let states = &mut self.states[kind as usize - 1];
+        let id = StateId::new(kind, states.len() as u8);
+        states.push(State { id, phase, label: Label::new("state", name) });
+        id
+    }
+
+    pub fn resources(&self) -> impl ExactSizeIterator<Item = (ResourceId, &Label)> {
+        self.resources.iter().enumerate().map(|(place, label)| (ResourceId(place as u32 + 1), label))
+    }
+
+    /// The label of an id that has been checked.
+    pub fn resource(&self, id: ResourceId) -> &Label {
+        &self.resources[id.0 as usize - 1]
+    }
+
+    pub fn check_resource(&self, ResourceId(id): ResourceId) -> Result<()> {
+        ensure!((1..=self.resources.len()).contains(&(id as usize)), UnknownResource, "unknown resource id {id}");
+        Ok(())
+    }
+
+    pub(super) fn add_resource(&mut self, name: &str) -> ResourceId {
+        self.resources.push(Label::new("resource", name));
+        ResourceId(self.resources.len() as u32)
+    }
+}

@@ -1,0 +1,196 @@
+//! Exact amounts, and the numbers on a page.
+
+use crate::error::{Result, ensure};
+use std::ops::{Add, AddAssign, Neg};
+
+pub const BILLION: u64 = 1_000_000_000;
+
+/// A number with nine decimals. Sums wrap, so that taking away what was added always restores it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[repr(Rust, packed(4))]
+pub struct Fixed(i128);
+
+impl Fixed {
+    pub const ZERO: Fixed = Fixed(0);
+
+    pub fn from_billionths(billionths: i128) -> Fixed {
+        Fixed(billionths)
+    }
+
+    pub fn billionths(self) -> i128 {
+        self.0
+    }
+
+    pub fn from_f64(value: f64) -> Result<Fixed> {
+        const TWO_TO_63: f64 = (1u64 << 63) as f64;
+        if value.abs() < TWO_TO_63 {
+            // Scaled apart, since the whole number times a billion would be rounded.
+            let whole = value as i64;
+            let fraction = (value - whole as f64) * BILLION as f64;
+            let rounded = (fraction + 0.5f64.copysign(fraction)) as i64;
+            return Ok(Fixed(i128::from(whole) * i128::from(BILLION) + i128::from(rounded)));
+        }
+        ensure!(value.is_finite(), InvalidNumber, "an amount must be finite, not {value}");
+        ensure!(value.abs() <= 2.0 * TWO_TO_63, InvalidNumber, "the amount {value:e} is beyond 2^64");
+        Ok(Fixed(value as i128 * i128::from(BILLION)))
+    }
+
+    /// The whole part and the billionths of the magnitude.
+    fn split(self) -> (u128, u32) {
+        let magnitude = self.0.unsigned_abs();
+        let whole = match u64::try_from(magnitude) {
+            Ok(small) => u128::from(small / BILLION),
+            Err(_) => magnitude / u128::from(BILLION),
+        };
+        (whole, (magnitude - whole * u128::from(BILLION)) as u32)
+    }
+
+    pub fn to_f64(self) -> f64 {
+        if self.0.unsigned_abs() < 1 << 53 {
+            return self.0 as i64 as f64 / BILLION as f64;
+        }
+        let (whole, fraction) = self.split();
+        let magnitude = whole as f64 + f64::from(fraction) / BILLION as f64;
+        if self < Fixed::ZERO { -magnitude } else { magnitude }
+    }
+
+    /// `self / divisor`, or nothing where the divisor is 0.
+    pub fn ratio(self, divisor: Fixed) -> Option<f64> {
+        (divisor != Fixed::ZERO).then(|| self.to_f64() / divisor.to_f64())
+    }
+
+    fn write(self, out: &mut Vec<u8>) {
+        if self < Fixed::ZERO {
+            out.push(b'-');
+        }
+        let (whole, fraction) = self.split();
+        match u64::try_from(whole) {
+            Ok(small) => write_integer(small, out),
+            Err(_) => write_integer(whole, out),
+        }
+        if fraction != 0 {
+            // The leading 1 keeps the fraction's zeros, and gives its place to the point.
+            let point = out.len();
+            write_integer(BILLION as u32 + fraction, out);
+            out[point] = b'.';
+            while out.last() == Some(&b'0') {
+                out.pop();
+            }
+        }
+    }
+}
+
+impl Add for Fixed {
+    type Output = Fixed;
+    fn add(self, other: Fixed) -> Fixed {
+        Fixed(self.0.wrapping_add(other.0))
+    }
+}
+
+impl AddAssign for Fixed {
+    fn add_assign(&mut self, other: Fixed) {
+        *self = *self + other;
+    }
+}
+
+impl Neg for Fixed {
+    type Output = Fixed;
+    fn neg(self) -> Fixed {
+        Fixed(self.0.wrapping_neg())
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Number {
+    Count(u64),
+    Level(i64),
+    Exact(Fixed),
+    Float(f64),
+}
+
+impl Number {
+    pub fn seconds(nanos: impl Into<i128>) -> Number {
+        Number::Exact(Fixed(nanos.into()))
+    }
+
+    pub fn to_f64(self) -> f64 {
+        match self {
+            Number::Count(count) => count as f64,
+            Number::Level(level) => level as f64,
+            Number::Exact(exact) => exact.to_f64(),
+            Number::Float(float) => float,
+        }
+    }
+
+    /// Writes the number as the Prometheus text formats spell it, whatever the host's locale.
+    pub fn write(self, out: &mut Vec<u8>) {
+        match self {
+            Number::Count(count) => write_integer(count, out),
+            Number::Level(level) => write_integer(level, out),
+            Number::Exact(exact) => exact.write(out),
+            Number::Float(float) if float.abs() < 1e18 && float as i64 as f64 == float => {
+                write_integer(float as i64, out);
+            }
+            Number::Float(f64::INFINITY) => out.extend_from_slice(b"+Inf"),
+            Number::Float(f64::NEG_INFINITY) => out.extend_from_slice(b"-Inf"),
+            Number::Float(float) => out.extend_from_slice(ryu::Buffer::new().format(float).as_bytes()),
+        }
+    }
+}
+
+impl std::fmt::Display for Number {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let mut text = Vec::new();
+        self.write(&mut text);
+        formatter.write_str(&String::from_utf8_lossy(&text))
+    }
+}
+
+fn write_integer(integer: impl itoa::Integer, out: &mut Vec<u8>) {
+    out.extend_from_slice(itoa::Buffer::new().format(integer).as_bytes());
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn text(value: f64) -> String {
+        Number::Exact(Fixed::from_f64(value).unwrap()).to_string()
+    }
+
+    #[test]
+    fn amounts_are_written_exactly() {
+        assert_eq!(text(0.46), "0.46");
+        assert_eq!(text(-0.000000001), "-0.000000001");
+        assert_eq!(text(0.9999999999), "1");
+        assert_eq!(text(100.0), "100");
+        assert_eq!(text(2f64.powi(63)), "9223372036854775808");
+        assert_eq!(text(-2f64.powi(64)), "-18446744073709551616");
+    }
+
+    #[test]
+    fn whole_numbers_and_short_decimals_come_back() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for _ in 0..10_000 {
+            let whole = (random.i64(..) >> random.u32(0..63)) as f64;
+            let decimal = random.i64(-1_000_000_000_000..1_000_000_000_000) as f64 / 1e6;
+            for value in [whole, decimal] {
+                assert_eq!(Fixed::from_f64(value).unwrap().to_f64(), value);
+            }
+        }
+    }
+
+    #[test]
+    fn what_does_not_fit_is_refused() {
+        for value in [f64::NAN, f64::INFINITY, f64::NEG_INFINITY, 1e20, f64::MIN] {
+            assert!(Fixed::from_f64(value).is_err(), "{value}");
+        }
+    }
+
+    #[test]
+    fn floats_keep_their_precision() {
+        assert_eq!(Number::Float(1700000001.0).to_string(), "1700000001");
+        assert_eq!(Number::Float(0.1).to_string(), "0.1");
+        assert_eq!(Number::Float(f64::NEG_INFINITY).to_string(), "-Inf");
+    }
+}

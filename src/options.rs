@@ -1,0 +1,93 @@
+//! What a host chooses when it makes a registry.
+
+use crate::clock::Time;
+use crate::error::{Result, ensure, quoted};
+use crate::label::{Label, is_label_name, is_plain_name};
+use crate::limits::Limits;
+use std::time::Duration;
+
+pub const MAX_LABELS: usize = 32;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum View {
+    Native,
+    YuniKorn,
+    Mesos,
+    Yarn,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct HistoryOptions {
+    pub period: Duration,
+    pub capacity: usize,
+}
+
+impl Default for HistoryOptions {
+    fn default() -> Self {
+        HistoryOptions { period: Duration::from_secs(60), capacity: 1440 }
+    }
+}
+
+pub const DEFAULT_WINDOW: Duration = Duration::from_secs(10);
+
+#[derive(Clone, Debug)]
+pub struct Options {
+    pub namespace: String,
+    pub constant_labels: Vec<Label>,
+    pub view: View,
+    pub legacy_names: bool,
+    pub roll_up: bool,
+    pub separator: String,
+    pub limits: Limits,
+    /// The time at which a manual clock starts.
+    pub manual_clock: Option<Time>,
+    pub history: Option<HistoryOptions>,
+    pub window: Option<Duration>,
+    pub pull_timeout: Duration,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Options {
+            namespace: "sched".to_owned(),
+            constant_labels: Vec::new(),
+            view: View::Native,
+            legacy_names: true,
+            roll_up: true,
+            separator: ".".to_owned(),
+            limits: Limits::default(),
+            manual_clock: None,
+            history: None,
+            window: None,
+            pull_timeout: Duration::from_secs(1),
+        }
+    }
+}
+
+impl Options {
+    pub fn check(&self) -> Result<()> {
+        let namespace = &self.namespace;
+        self.limits.admit_text(namespace, "bytes in the namespace")?;
+        ensure!(is_plain_name(namespace), InvalidArgument, "the namespace {} is not a legal name", quoted(namespace));
+        ensure!(self.constant_labels.len() <= MAX_LABELS, InvalidArgument, "more than {MAX_LABELS} constant labels");
+        for (place, label) in self.constant_labels.iter().enumerate() {
+            let name = label.name();
+            self.limits.admit_text(name, "bytes in a label name")?;
+            self.limits.admit_text(label.value(), "bytes in a label value")?;
+            ensure!(is_label_name(name), InvalidArgument, "{} is not a legal label name", quoted(name));
+            let repeated = self.constant_labels[..place].iter().any(|earlier| earlier.name() == name);
+            ensure!(!repeated, InvalidArgument, "the constant label {} is given twice", quoted(name));
+        }
+        ensure!(self.manual_clock.unwrap_or(0) >= 0, InvalidArgument, "a manual clock cannot start before 1970");
+        Ok(())
+    }
+
+    /// Refuses label names that a constant label already has, since a sample cannot hold one twice.
+    pub fn check_free_labels(&self, names: &[impl AsRef<str>]) -> Result<()> {
+        for name in names.iter().map(AsRef::as_ref) {
+            let taken = self.constant_labels.iter().any(|label| label.name() == name);
+            ensure!(!taken, Conflict, "{} is both a constant label and a label of a family", quoted(name));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,80 @@
+//! Every call to the operating system that the standard library lacks.
+
+use std::io;
+use std::mem::MaybeUninit;
+use std::sync::Once;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::thread::{self, JoinHandle};
+
+pub fn monotonic_nanos() -> i64 {
+    let mut time = libc::timespec { tv_sec: 0, tv_nsec: 0 };
+    // SAFETY: `time` is valid for the write, and Linux always has this clock.
+    unsafe { libc::clock_gettime(libc::CLOCK_MONOTONIC, &mut time) };
+    time.tv_sec * 1_000_000_000 + time.tv_nsec
+}
+
+/// Starts a thread that never receives the host's signals.
+pub fn spawn(name: &str, work: impl FnOnce() + Send + 'static) -> io::Result<JoinHandle<()>> {
+    // A fault is delivered whatever the mask, and a blocked one kills. A JVM or a Go runtime that
+    // runs a callback on this thread uses faults for its null checks.
+    const FAULTS: [libc::c_int; 5] = [libc::SIGSEGV, libc::SIGBUS, libc::SIGFPE, libc::SIGILL, libc::SIGTRAP];
+    let (mut blocked, mut before) = (MaybeUninit::uninit(), MaybeUninit::uninit());
+    // SAFETY: `sigfillset` initialises `blocked` before it is read, and `before` is only written.
+    unsafe {
+        libc::sigfillset(blocked.as_mut_ptr());
+        for fault in FAULTS {
+            libc::sigdelset(blocked.as_mut_ptr(), fault);
+        }
+        libc::pthread_sigmask(libc::SIG_BLOCK, blocked.as_ptr(), before.as_mut_ptr());
+    }
+    // The thread inherits the mask, so there is no moment at which a signal can reach it.
+    let started = thread::Builder::new().name(name.to_owned()).spawn(work);
+    // SAFETY: the call above, which cannot fail with these arguments, initialised `before`.
+    unsafe { libc::pthread_sigmask(libc::SIG_SETMASK, before.as_ptr(), std::ptr::null_mut()) };
+    started
+}
+
+/// Frees a listening socket's port, even while a forked child holds a copy of the descriptor.
+#[cfg(feature = "exporter")]
+pub fn stop_listening(socket: &impl std::os::fd::AsRawFd) {
+    // SAFETY: the descriptor is open for as long as `socket` is borrowed.
+    unsafe { libc::shutdown(socket.as_raw_fd(), libc::SHUT_RDWR) };
+}
+
+static FORKED: AtomicBool = AtomicBool::new(false);
+
+/// Makes `is_forked_child` true in any child forked from now on.
+pub fn watch_for_forks() {
+    extern "C" fn in_child() {
+        FORKED.store(true, Relaxed);
+    }
+    static WATCHING: Once = Once::new();
+    WATCHING.call_once(|| {
+        // SAFETY: the handler only stores to an atomic, and the library is never unloaded.
+        unsafe { libc::pthread_atfork(None, None, Some(in_child)) };
+    });
+}
+
+pub fn is_forked_child() -> bool {
+    FORKED.load(Relaxed)
+}
+
+/// A number that no other running thread has. It avoids thread-local storage, whose first use
+/// allocates in a library that was loaded with `dlopen`.
+#[inline(always)]
+pub fn thread_identity() -> u64 {
+    #[cfg(target_arch = "x86_64")]
+    {
+        let pointer: u64;
+        // SAFETY: the x86-64 ABI keeps the thread pointer, readable, at `fs:0`.
+        unsafe {
+            std::arch::asm!("mov {}, fs:0", out(reg) pointer, options(nostack, pure, readonly, preserves_flags));
+        }
+        pointer
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    {
+        // SAFETY: `pthread_self` has no preconditions.
+        unsafe { libc::pthread_self() as u64 }
+    }
+}

@@ -1,0 +1,116 @@
+//! The owner of everything, and of the locks.
+//!
+//! Locks are taken in the order `timetable`, `store`, `model`. No host callback runs under one.
+
+mod queues;
+mod series;
+mod timetable;
+
+pub use queues::Scope;
+pub use series::{OpenSeries, Span};
+
+use crate::clock::{Clock, Time};
+use crate::error::{Cause, Error, Result};
+use crate::health::Health;
+use crate::instruments::{FamilyReading, Store, Workers};
+use crate::limits::Limits;
+use crate::log::{self, Log};
+use crate::model::{Capture, Model};
+use crate::options::Options;
+use crate::ticker::Ticker;
+use parking_lot::{MappedMutexGuard, MappedRwLockReadGuard, MappedRwLockWriteGuard};
+use parking_lot::{Mutex, MutexGuard, RwLock, RwLockReadGuard, RwLockWriteGuard};
+use std::sync::Arc;
+use std::time::Duration;
+
+pub struct Registry {
+    pub options: Arc<Options>,
+    pub health: Arc<Health>,
+    pub log: Log,
+    pub clock: Clock,
+    /// Nanoseconds since 1970.
+    pub start_time: i64,
+    // Closing empties these three. Handles keep only the husk alive.
+    timetable: Mutex<Option<timetable::Timetable>>,
+    store: RwLock<Option<Store>>,
+    model: Mutex<Option<Model>>,
+    ticker: Mutex<Option<Ticker>>,
+    workers: Arc<Workers>,
+}
+
+/// The registry at one instant, before roll-up.
+pub struct Captured {
+    pub model: Capture,
+    pub families: Vec<FamilyReading>,
+    pub used: Limits,
+}
+
+fn closed() -> Error {
+    Cause::Gone.because("the registry is closed")
+}
+
+impl Registry {
+    /// `reserved` are the names that a host's family may not take.
+    pub fn new(options: Options, log: Option<log::Callback>, reserved: impl Iterator<Item = String>) -> Result<Arc<Registry>> {
+        options.check()?;
+        let options = Arc::new(options);
+        let clock = options.manual_clock.map_or(Clock::Real, |start| Clock::Manual(start.into()));
+        let now = clock.now();
+        let registry = Arc::new(Registry {
+            health: Arc::default(),
+            log: Log::new(log),
+            start_time: clock.wall(now),
+            clock,
+            timetable: Mutex::new(Some(timetable::Timetable::new(&options, now)?)),
+            store: RwLock::new(Some(Store::new(options.clone(), reserved)?)),
+            model: Mutex::new(Some(Model::new(options.clone()))),
+            ticker: Mutex::default(),
+            workers: Arc::default(),
+            options,
+        });
+        registry.restart_ticker()?;
+        Ok(registry)
+    }
+
+    /// Stops the ticker, releases the callbacks and frees the values. Closing twice is harmless.
+    pub fn close(&self) {
+        let timetable = self.timetable.lock().take();
+        let ticker = self.ticker.lock().take();
+        let store = self.store.write().take();
+        let model = self.model.lock().take();
+        drop((ticker, timetable, store, model));
+        self.log.close();
+    }
+
+    pub fn model(&self) -> Result<MappedMutexGuard<'_, Model>> {
+        MutexGuard::try_map(self.model.lock(), Option::as_mut).map_err(|_| closed())
+    }
+
+    /// One model call. The time is read under the lock, so calls take effect in the order of their times.
+    pub fn change<T>(&self, change: impl FnOnce(&mut Model, Time) -> Result<T>) -> Result<T> {
+        let mut model = self.model()?;
+        change(&mut model, self.clock.now())
+    }
+
+    pub fn store(&self) -> Result<MappedRwLockReadGuard<'_, Store>> {
+        RwLockReadGuard::try_map(self.store.read(), Option::as_ref).map_err(|_| closed())
+    }
+
+    pub fn store_mut(&self) -> Result<MappedRwLockWriteGuard<'_, Store>> {
+        RwLockWriteGuard::try_map(self.store.write(), Option::as_mut).map_err(|_| closed())
+    }
+
+    pub fn capture(&self, pull_timeout: Duration) -> Result<Captured> {
+        let gauges = self.store()?.pull_gauges();
+        let pulled = self.workers.pull(gauges, pull_timeout, &self.health);
+        // Cells are read under the store's lock, so that a removal comes wholly before or after.
+        let store = self.store()?;
+        let mut used = Limits::NONE;
+        let model = self.change(|model, now| {
+            model.note_use(&mut used);
+            Ok(model.capture(now))
+        })?;
+        store.note_use(&mut used);
+        Ok(Captured { model, families: store.read(&pulled), used })
+    }
+}

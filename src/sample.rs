@@ -1,0 +1,85 @@
+//! What a view hands to an encoder.
+
+use crate::buckets::Buckets;
+use crate::instruments::{Distribution, Kind, Layout, Reading};
+use crate::label::Label;
+use crate::number::Number;
+use smallvec::SmallVec;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Header<'a> {
+    /// Whole, as a text page shows it.
+    pub name: &'a str,
+    pub help: &'a str,
+    /// Empty, or the end of the name, before any `_total`.
+    pub unit: &'a str,
+    pub kind: Kind,
+}
+
+#[derive(Clone, Copy)]
+pub struct HistogramSample<'a> {
+    pub buckets: &'a Buckets,
+    /// For each bucket, `+Inf` included, not cumulative.
+    pub counts: &'a [u64],
+    /// In the unit of the recordings.
+    pub sum: u128,
+    /// The finer counts behind the buckets, where they are kept.
+    pub slots: Option<(&'a Layout, &'a Distribution)>,
+}
+
+impl HistogramSample<'_> {
+    pub fn count(&self) -> u64 {
+        self.counts.iter().sum()
+    }
+
+    pub fn cumulative(&self) -> impl Iterator<Item = u64> {
+        self.counts.iter().scan(0, |total, count| {
+            *total += count;
+            Some(*total)
+        })
+    }
+
+    pub fn shown_sum(&self) -> Number {
+        self.buckets.shown(self.sum)
+    }
+}
+
+/// Takes families, each followed by all its samples. A family without samples is not shown.
+pub trait Sink {
+    fn family(&mut self, header: Header);
+    fn sample(&mut self, labels: &[&Label], value: Number);
+    fn histogram(&mut self, labels: &[&Label], histogram: HistogramSample);
+
+    /// An instrument's reading. A histogram's comes with its family's layout.
+    fn reading(&mut self, labels: &[&Label], reading: &Reading, layout: Option<&Layout>) {
+        let Some((distributions, layout)) = reading.distributions().zip(layout) else {
+            return self.sample(labels, reading.number());
+        };
+        let total = &distributions.total;
+        let slots = layout.has_quantiles().then_some((layout, total));
+        let counts = total.classic_counts(layout);
+        self.histogram(labels, HistogramSample { buckets: &layout.buckets, counts: &counts, sum: total.sum, slots });
+    }
+}
+
+pub type Labels<'a> = SmallVec<[&'a Label; 8]>;
+
+/// Adds the same labels to every sample.
+pub struct WithLabels<'a> {
+    pub sink: &'a mut dyn Sink,
+    pub labels: &'a [Label],
+}
+
+impl Sink for WithLabels<'_> {
+    fn family(&mut self, header: Header) {
+        self.sink.family(header);
+    }
+
+    fn sample(&mut self, labels: &[&Label], value: Number) {
+        self.sink.sample(&labels.iter().copied().chain(self.labels).collect::<Labels>(), value);
+    }
+
+    fn histogram(&mut self, labels: &[&Label], histogram: HistogramSample) {
+        self.sink.histogram(&labels.iter().copied().chain(self.labels).collect::<Labels>(), histogram);
+    }
+}

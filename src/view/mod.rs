@@ -1,0 +1,41 @@
+//! Views: functions from a snapshot to samples under one system's names.
+
+pub mod native;
+
+use crate::error::Result;
+use crate::options::View;
+use crate::registry::Registry;
+use crate::sample::{Sink, WithLabels};
+use crate::snapshot::Snapshot;
+
+/// Declares the states and families that the registry's view has.
+pub fn declare(registry: &Registry) -> Result<()> {
+    match registry.options.view {
+        View::Native => Ok(()),
+
+        View::YuniKorn => Ok(()),
+
+        View::Mesos => Ok(()),
+
+        View::Yarn => Ok(()),
+    }
+}
+
+pub fn write(view: View, snapshot: &Snapshot, sink: &mut dyn Sink) {
+    match view {
+        View::Native => with_constant_labels(snapshot, sink, native::write),
+
+        View::YuniKorn => {}
+
+        View::Mesos => {}
+
+        View::Yarn => {}
+    }
+}
+
+fn with_constant_labels(snapshot: &Snapshot, sink: &mut dyn Sink, write: fn(&Snapshot, &mut dyn Sink)) {
+    match &snapshot.options.constant_labels[..] {
+        [] => write(snapshot, sink),
+        labels => write(snapshot, &mut WithLabels { sink, labels }),
+    }
+}
