@@ -149,7 +149,9 @@ fn sum_upward(series: impl Iterator<Item = ShownSeries>, queues: &[ShownQueue]) 
     let mut complete = Vec::new();
     while let Some(((queue, labels), reading)) = open.pop_last() {
         if let Some(parent) = queues[queue].parent {
-            open.entry((parent, labels.clone())).and_modify(|sum| sum.absorb(&reading)).or_insert_with(|| reading.clone());
+            open.entry((parent, labels.clone()))
+                .and_modify(|sum| sum.absorb(&reading))
+                .or_insert_with(|| reading.clone());
         }
         complete.push(ShownSeries { queue, labels, reading });
     }

@@ -81,7 +81,11 @@ pub unsafe trait Versioned: Sized {
             std::ptr::copy_nonoverlapping(given.cast::<u8>(), (&raw mut copy).cast(), known);
             std::slice::from_raw_parts(given.cast::<u8>().add(known), size - known)
         };
-        ensure!(unknown.iter().all(|&byte| byte == 0), InvalidArgument, "the struct sets a field that needs a newer library");
+        ensure!(
+            unknown.iter().all(|&byte| byte == 0),
+            InvalidArgument,
+            "the struct sets a field that needs a newer library"
+        );
         Ok(copy)
     }
 }

@@ -1,31 +1,31 @@
 //! What a host counts itself, without ids or handles.
 
-use super::status::{schedm_error_t, schedm_status_t};
-use std::mem::MaybeUninit;
-use super::text::schedm_str_t;
-use super::registry::schedm_registry_t;
-use super::queue::schedm_queue_t;
 use super::arguments::check_flags;
 use super::guard::tell;
+use super::queue::schedm_queue_t;
+use super::registry::schedm_registry_t;
 use super::states::{optional_state, schedm_state_t};
+use super::status::{schedm_error_t, schedm_status_t};
+use super::text::schedm_str_t;
 use crate::error::{Cause, Result, ensure};
 use crate::instruments::{BuiltIn, Instrument, MAX_VALUE};
 use crate::model::{Move, StateId};
+use std::mem::MaybeUninit;
 
 /// Move flag: change the gauges only, and not the counter of entries.
 pub const SCHEDM_MOVE_UNCOUNTED: u32 = 1;
 
 fn write_built_in(registry: &schedm_registry_t, built_in: BuiltIn, values: &[&str], number: u64) -> Result<()> {
-ensure!(number <= MAX_VALUE, InvalidNumber, "{number} is negative or beyond 2^63");
-registry.0.with_built_in(built_in, values, |instrument| {
-match instrument {
-Instrument::Counter(counter) => counter.add(number),
-Instrument::Gauge(gauge) => gauge.set(number as f64),
-Instrument::Histogram(histogram) => histogram.record(number),
-Instrument::Pull(_) => return Err(Cause::Conflict.because("a pull gauge gives this series its value")),
-}
-Ok(())
-})
+    ensure!(number <= MAX_VALUE, InvalidNumber, "{number} is negative or beyond 2^63");
+    registry.0.with_built_in(built_in, values, |instrument| {
+        match instrument {
+            Instrument::Counter(counter) => counter.add(number),
+            Instrument::Gauge(gauge) => gauge.set(number as f64),
+            Instrument::Histogram(histogram) => histogram.record(number),
+            Instrument::Pull(_) => return Err(Cause::Conflict.because("a pull gauge gives this series its value")),
+        }
+        Ok(())
+    })
 }
 
 /// Moves `count` tasks, or applications, from one state to another. One of the two may be
@@ -33,82 +33,134 @@ Ok(())
 ///
 /// Statuses: `SCHEDM_NOT_FOUND` for an unknown state, or states of two kinds.
 #[unsafe(no_mangle)]
-pub extern "C" fn schedm_move_count(queue: Option<&schedm_queue_t>, from: schedm_state_t, to: schedm_state_t, count: u64, flags: u32, error: Option<&mut MaybeUninit<schedm_error_t>>) -> schedm_status_t {
-tell(queue, error, |queue| {
-check_flags(flags, SCHEDM_MOVE_UNCOUNTED)?;
-let moved = Move { from: optional_state(from), to: optional_state(to), count, counted: flags == 0 };
-queue.change(|model, key, now| model.move_count(key, moved, now))
-})
+pub extern "C" fn schedm_move_count(
+    queue: Option<&schedm_queue_t>,
+    from: schedm_state_t,
+    to: schedm_state_t,
+    count: u64,
+    flags: u32,
+    error: Option<&mut MaybeUninit<schedm_error_t>>,
+) -> schedm_status_t {
+    tell(queue, error, |queue| {
+        check_flags(flags, SCHEDM_MOVE_UNCOUNTED)?;
+        let moved = Move { from: optional_state(from), to: optional_state(to), count, counted: flags == 0 };
+        queue.change(|model, key, now| model.move_count(key, moved, now))
+    })
 }
 
 /// Sets how many tasks, or applications, are in a state that is not an ending, apart from the ledger's.
 ///
 /// Statuses: `SCHEDM_NOT_FOUND` for an unknown state.
 #[unsafe(no_mangle)]
-pub extern "C" fn schedm_set_count(queue: Option<&schedm_queue_t>, state: schedm_state_t, count: i64, error: Option<&mut MaybeUninit<schedm_error_t>>) -> schedm_status_t {
-tell(queue, error, |queue| queue.change(|model, key, now| model.set_count(key, StateId(state), count, now)))
+pub extern "C" fn schedm_set_count(
+    queue: Option<&schedm_queue_t>,
+    state: schedm_state_t,
+    count: i64,
+    error: Option<&mut MaybeUninit<schedm_error_t>>,
+) -> schedm_status_t {
+    tell(queue, error, |queue| queue.change(|model, key, now| model.set_count(key, StateId(state), count, now)))
 }
 
 /// Counts allocations of containers that are not in the ledger.
 #[unsafe(no_mangle)]
-pub extern "C" fn schedm_count_allocations(queue: Option<&schedm_queue_t>, count: u64, error: Option<&mut MaybeUninit<schedm_error_t>>) -> schedm_status_t {
-tell(queue, error, |queue| queue.change(|model, key, now| model.count_containers(key, count, 0, now)))
+pub extern "C" fn schedm_count_allocations(
+    queue: Option<&schedm_queue_t>,
+    count: u64,
+    error: Option<&mut MaybeUninit<schedm_error_t>>,
+) -> schedm_status_t {
+    tell(queue, error, |queue| queue.change(|model, key, now| model.count_containers(key, count, 0, now)))
 }
 
 /// Counts releases of containers that are not in the ledger.
 #[unsafe(no_mangle)]
-pub extern "C" fn schedm_count_releases(queue: Option<&schedm_queue_t>, count: u64, error: Option<&mut MaybeUninit<schedm_error_t>>) -> schedm_status_t {
-tell(queue, error, |queue| queue.change(|model, key, now| model.count_containers(key, 0, count, now)))
+pub extern "C" fn schedm_count_releases(
+    queue: Option<&schedm_queue_t>,
+    count: u64,
+    error: Option<&mut MaybeUninit<schedm_error_t>>,
+) -> schedm_status_t {
+    tell(queue, error, |queue| queue.change(|model, key, now| model.count_containers(key, 0, count, now)))
 }
 
 /// Counts one task status. It moves no task.
 ///
 /// Statuses: `SCHEDM_NOT_FOUND` for an unknown task state; `SCHEDM_LIMIT`.
 #[unsafe(no_mangle)]
-pub extern "C" fn schedm_count_task_status(registry: Option<&schedm_registry_t>, state: schedm_state_t, source: schedm_str_t, reason: schedm_str_t, error: Option<&mut MaybeUninit<schedm_error_t>>) -> schedm_status_t {
-tell(registry, error, |registry| {
-let (source, reason) = (source.text("the source")?, reason.text("the reason")?);
-registry.0.model()?.count_status(StateId(state), source, reason)
-})
+pub extern "C" fn schedm_count_task_status(
+    registry: Option<&schedm_registry_t>,
+    state: schedm_state_t,
+    source: schedm_str_t,
+    reason: schedm_str_t,
+    error: Option<&mut MaybeUninit<schedm_error_t>>,
+) -> schedm_status_t {
+    tell(registry, error, |registry| {
+        let (source, reason) = (source.text("the source")?, reason.text("the reason")?);
+        registry.0.model()?.count_status(StateId(state), source, reason)
+    })
 }
 
 /// Counts one message. It looks the type up; `schedm_open_message_counter` is quicker.
 ///
 /// Statuses: `SCHEDM_LIMIT`.
 #[unsafe(no_mangle)]
-pub extern "C" fn schedm_count_message(registry: Option<&schedm_registry_t>, message_type: schedm_str_t, error: Option<&mut MaybeUninit<schedm_error_t>>) -> schedm_status_t {
-tell(registry, error, |registry| write_built_in(registry, BuiltIn::Messages, &[message_type.text("the message type")?], 1))
+pub extern "C" fn schedm_count_message(
+    registry: Option<&schedm_registry_t>,
+    message_type: schedm_str_t,
+    error: Option<&mut MaybeUninit<schedm_error_t>>,
+) -> schedm_status_t {
+    tell(registry, error, |registry| {
+        write_built_in(registry, BuiltIn::Messages, &[message_type.text("the message type")?], 1)
+    })
 }
 
 /// Records one latency. It looks the operation up; `schedm_open_latency_timer` is quicker.
 ///
 /// Statuses: `SCHEDM_LIMIT`.
 #[unsafe(no_mangle)]
-pub extern "C" fn schedm_record_latency(registry: Option<&schedm_registry_t>, operation: schedm_str_t, latency_ns: u64, error: Option<&mut MaybeUninit<schedm_error_t>>) -> schedm_status_t {
-tell(registry, error, |registry| write_built_in(registry, BuiltIn::Latency, &[operation.text("the operation")?], latency_ns))
+pub extern "C" fn schedm_record_latency(
+    registry: Option<&schedm_registry_t>,
+    operation: schedm_str_t,
+    latency_ns: u64,
+    error: Option<&mut MaybeUninit<schedm_error_t>>,
+) -> schedm_status_t {
+    tell(registry, error, |registry| {
+        write_built_in(registry, BuiltIn::Latency, &[operation.text("the operation")?], latency_ns)
+    })
 }
 
 /// Sets the number of nodes in a state, which is any name. It writes to the family `nodes`.
 ///
 /// Statuses: `SCHEDM_CONFLICT` if a pull gauge has the series; `SCHEDM_LIMIT`.
 #[unsafe(no_mangle)]
-pub extern "C" fn schedm_set_nodes(registry: Option<&schedm_registry_t>, state: schedm_str_t, count: u64, error: Option<&mut MaybeUninit<schedm_error_t>>) -> schedm_status_t {
-tell(registry, error, |registry| write_built_in(registry, BuiltIn::Nodes, &[state.text("the state")?], count))
+pub extern "C" fn schedm_set_nodes(
+    registry: Option<&schedm_registry_t>,
+    state: schedm_str_t,
+    count: u64,
+    error: Option<&mut MaybeUninit<schedm_error_t>>,
+) -> schedm_status_t {
+    tell(registry, error, |registry| write_built_in(registry, BuiltIn::Nodes, &[state.text("the state")?], count))
 }
 
 /// Sets the number of frameworks in a state, which is any name. It writes to the family `frameworks`.
 ///
 /// Statuses: `SCHEDM_CONFLICT` if a pull gauge has the series; `SCHEDM_LIMIT`.
 #[unsafe(no_mangle)]
-pub extern "C" fn schedm_set_frameworks(registry: Option<&schedm_registry_t>, state: schedm_str_t, count: u64, error: Option<&mut MaybeUninit<schedm_error_t>>) -> schedm_status_t {
-tell(registry, error, |registry| write_built_in(registry, BuiltIn::Frameworks, &[state.text("the state")?], count))
+pub extern "C" fn schedm_set_frameworks(
+    registry: Option<&schedm_registry_t>,
+    state: schedm_str_t,
+    count: u64,
+    error: Option<&mut MaybeUninit<schedm_error_t>>,
+) -> schedm_status_t {
+    tell(registry, error, |registry| write_built_in(registry, BuiltIn::Frameworks, &[state.text("the state")?], count))
 }
 
 /// Says whether this scheduler leads (not 0) or stands by (0). It writes to the family `leader`.
 ///
 /// Statuses: `SCHEDM_CONFLICT` if a pull gauge has the series.
 #[unsafe(no_mangle)]
-pub extern "C" fn schedm_set_leader(registry: Option<&schedm_registry_t>, leads: i32, error: Option<&mut MaybeUninit<schedm_error_t>>) -> schedm_status_t {
-tell(registry, error, |registry| write_built_in(registry, BuiltIn::Leader, &[], (leads != 0).into()))
+pub extern "C" fn schedm_set_leader(
+    registry: Option<&schedm_registry_t>,
+    leads: i32,
+    error: Option<&mut MaybeUninit<schedm_error_t>>,
+) -> schedm_status_t {
+    tell(registry, error, |registry| write_built_in(registry, BuiltIn::Leader, &[], (leads != 0).into()))
 }
-

@@ -1,24 +1,24 @@
 //! The HTTP exporter.
 
-use super::status::{schedm_error_t, schedm_status_t};
-use std::mem::MaybeUninit;
-use super::registry::schedm_registry_t;
-use super::text::schedm_str_t;
 use super::arguments::{Versioned, give_handle};
 use super::guard::{self, ask};
+use super::registry::schedm_registry_t;
+use super::status::{schedm_error_t, schedm_status_t};
+use super::text::schedm_str_t;
 use crate::error::{Cause, Result};
+use std::mem::MaybeUninit;
 
 /// The options of an exporter. A field left at zero has the default that is given here.
 #[repr(C)]
 pub struct schedm_exporter_options_t<'a> {
-/// `sizeof(schedm_exporter_options_t)`.
-pub size: usize,
-/// A bearer token that every request must carry: none.
-pub token: schedm_str_t<'a>,
-/// Open connections, beyond which the oldest idle one is closed: 64.
-pub max_connections: u64,
-/// How long a client may take to send a request or to read a reply: 10 seconds.
-pub timeout_ns: u64,
+    /// `sizeof(schedm_exporter_options_t)`.
+    pub size: usize,
+    /// A bearer token that every request must carry: none.
+    pub token: schedm_str_t<'a>,
+    /// Open connections, beyond which the oldest idle one is closed: 64.
+    pub max_connections: u64,
+    /// How long a client may take to send a request or to read a reply: 10 seconds.
+    pub timeout_ns: u64,
 }
 
 // SAFETY: `repr(C)`, the size comes first, and every field is a number or a pointer that may be NULL.
@@ -26,34 +26,43 @@ unsafe impl Versioned for schedm_exporter_options_t<'_> {}
 
 /// An HTTP server for one registry's pages.
 pub struct schedm_exporter_t {
-/// Dropping it stops the server too.
-stop: Box<dyn Fn() + Send + Sync>,
-address: String,
-port: u16,
+    /// Dropping it stops the server too.
+    stop: Box<dyn Fn() + Send + Sync>,
+    address: String,
+    port: u16,
 }
 
 #[cfg(feature = "exporter")]
-fn start(registry: &schedm_registry_t, address: &str, options: &schedm_exporter_options_t) -> Result<schedm_exporter_t> {
-use crate::http::exporter::{Exporter, Settings};
-let defaults = Settings::default();
-let settings = Settings {
-address: if address.is_empty() { defaults.address } else { address.to_owned() },
-token: options.token.optional("the token")?,
-max_connections: if options.max_connections == 0 { defaults.max_connections } else { options.max_connections as usize },
-timeout: super::arguments::duration(options.timeout_ns, "the timeout")?.unwrap_or(defaults.timeout),
-};
-drop(registry.0.store()?);
-let exporter = Exporter::start(settings, registry.0.clone()).map_err(|failure| {
-let cause = if failure.kind() == std::io::ErrorKind::InvalidInput { Cause::InvalidArgument } else { Cause::System };
-cause.because(failure.to_string())
-})?;
-let bound = exporter.address();
-Ok(schedm_exporter_t { stop: Box::new(move || exporter.stop()), address: bound.to_string(), port: bound.port() })
+fn start(
+    registry: &schedm_registry_t,
+    address: &str,
+    options: &schedm_exporter_options_t,
+) -> Result<schedm_exporter_t> {
+    use crate::http::exporter::{Exporter, Settings};
+    let defaults = Settings::default();
+    let settings = Settings {
+        address: if address.is_empty() { defaults.address } else { address.to_owned() },
+        token: options.token.optional("the token")?,
+        max_connections: if options.max_connections == 0 {
+            defaults.max_connections
+        } else {
+            options.max_connections as usize
+        },
+        timeout: super::arguments::duration(options.timeout_ns, "the timeout")?.unwrap_or(defaults.timeout),
+    };
+    drop(registry.0.store()?);
+    let exporter = Exporter::start(settings, registry.0.clone()).map_err(|failure| {
+        let cause =
+            if failure.kind() == std::io::ErrorKind::InvalidInput { Cause::InvalidArgument } else { Cause::System };
+        cause.because(failure.to_string())
+    })?;
+    let bound = exporter.address();
+    Ok(schedm_exporter_t { stop: Box::new(move || exporter.stop()), address: bound.to_string(), port: bound.port() })
 }
 
 #[cfg(not(feature = "exporter"))]
 fn start(_: &schedm_registry_t, _: &str, _: &schedm_exporter_options_t) -> Result<schedm_exporter_t> {
-Err(Cause::System.because("the library was built without the exporter"))
+    Err(Cause::System.because("the library was built without the exporter"))
 }
 
 /// Serves the registry's pages over HTTP, on threads of its own. `address` is `host:port` or
@@ -62,35 +71,40 @@ Err(Cause::System.because("the library was built without the exporter"))
 ///
 /// Statuses: `SCHEDM_SYSTEM` if the address cannot be bound or a thread cannot start.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn schedm_start_exporter(registry: Option<&schedm_registry_t>, address: schedm_str_t, options: *const schedm_exporter_options_t, exporter: Option<&mut MaybeUninit<*mut schedm_exporter_t>>, error: Option<&mut MaybeUninit<schedm_error_t>>) -> schedm_status_t {
-ask(registry, error, |registry| {
-// SAFETY: the header's rule for structs.
-let options = unsafe { schedm_exporter_options_t::read(options) }?;
-give_handle(exporter, || start(registry, address.text("the address")?, &options))
-})
+pub unsafe extern "C" fn schedm_start_exporter(
+    registry: Option<&schedm_registry_t>,
+    address: schedm_str_t,
+    options: *const schedm_exporter_options_t,
+    exporter: Option<&mut MaybeUninit<*mut schedm_exporter_t>>,
+    error: Option<&mut MaybeUninit<schedm_error_t>>,
+) -> schedm_status_t {
+    ask(registry, error, |registry| {
+        // SAFETY: the header's rule for structs.
+        let options = unsafe { schedm_exporter_options_t::read(options) }?;
+        give_handle(exporter, || start(registry, address.text("the address")?, &options))
+    })
 }
 
 /// The address that was bound, as `127.0.0.1:9464` or `[::1]:9464`. It is valid until the handle is freed.
 #[unsafe(no_mangle)]
 pub extern "C" fn schedm_exporter_address(exporter: Option<&schedm_exporter_t>) -> schedm_str_t<'_> {
-schedm_str_t::new(exporter.map_or("", |exporter| &exporter.address))
+    schedm_str_t::new(exporter.map_or("", |exporter| &exporter.address))
 }
 
 /// The port that was bound, or 0 for NULL.
 #[unsafe(no_mangle)]
 pub extern "C" fn schedm_exporter_port(exporter: Option<&schedm_exporter_t>) -> u16 {
-exporter.map_or(0, |exporter| exporter.port)
+    exporter.map_or(0, |exporter| exporter.port)
 }
 
 /// Closes the port and the connections, and joins the exporter's threads. It may be repeated.
 #[unsafe(no_mangle)]
 pub extern "C" fn schedm_exporter_stop(exporter: Option<&schedm_exporter_t>) {
-guard::stop(exporter, |exporter| (exporter.stop)());
+    guard::stop(exporter, |exporter| (exporter.stop)());
 }
 
 /// Stops the exporter and frees the handle.
 #[unsafe(no_mangle)]
 pub extern "C" fn schedm_exporter_free(exporter: Option<Box<schedm_exporter_t>>) {
-guard::free(exporter);
+    guard::free(exporter);
 }
-

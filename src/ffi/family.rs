@@ -1,17 +1,17 @@
 //! Families of instruments.
 
-use super::status::{schedm_error_t, schedm_status_t};
-use std::mem::MaybeUninit;
-use super::registry::schedm_registry_t;
-use super::queue::schedm_queue_t;
 use super::arguments::{Versioned, array, check_flags, give_handle, required};
 use super::guard::{self, Handle, ask, tell};
+use super::queue::schedm_queue_t;
+use super::registry::schedm_registry_t;
+use super::status::{schedm_error_t, schedm_status_t};
 use super::text::{schedm_label_t, schedm_str_t, texts};
 use crate::error::{Cause, Result, ensure};
 use crate::instruments::{Declaration, Family, Kind, MAX_BUCKETS, Owner};
 use crate::model::QueueKey;
 use crate::options::View;
 use crate::registry::Registry;
+use std::mem::MaybeUninit;
 use std::sync::Arc;
 
 /// What a family's series are.
@@ -37,95 +37,107 @@ pub const SCHEDM_FAMILY_NO_QUANTILES: u32 = 8;
 /// The declaration of a family. Only `kind` and `name` are needed.
 #[repr(C)]
 pub struct schedm_family_options_t<'a> {
-/// `sizeof(schedm_family_options_t)`.
-pub size: usize,
-/// What the series are.
-pub kind: schedm_kind_t,
-/// Any of the family flags.
-pub flags: u32,
-/// ASCII letters, digits and `_`. The page puts the namespace before it, and the unit and a
-/// counter's `_total` after it unless they are there.
-pub name: schedm_str_t<'a>,
-/// What the family measures.
-pub help: schedm_str_t<'a>,
-/// Such as `bytes`. A timer's is `seconds`.
-pub unit: schedm_str_t<'a>,
-/// The names of the labels.
-pub label_names: *const schedm_str_t<'a>,
-/// How many there are, at most 32.
-pub label_count: usize,
-/// A histogram's inclusive upper bounds, rising; in nanoseconds for a timer.
-pub buckets: *const u64,
-/// How many there are, at most 256. With 0 a timer has 10 us to 1,000 s, and a histogram powers of ten.
-pub bucket_count: usize,
-/// The name in the YuniKorn view, where `{label}` stands for a label's value. Empty leaves it out.
-pub yunikorn_name: schedm_str_t<'a>,
-/// Likewise, the key in the Mesos view.
-pub mesos_name: schedm_str_t<'a>,
-/// Likewise, the attribute in the YARN view.
-pub yarn_name: schedm_str_t<'a>,
+    /// `sizeof(schedm_family_options_t)`.
+    pub size: usize,
+    /// What the series are.
+    pub kind: schedm_kind_t,
+    /// Any of the family flags.
+    pub flags: u32,
+    /// ASCII letters, digits and `_`. The page puts the namespace before it, and the unit and a
+    /// counter's `_total` after it unless they are there.
+    pub name: schedm_str_t<'a>,
+    /// What the family measures.
+    pub help: schedm_str_t<'a>,
+    /// Such as `bytes`. A timer's is `seconds`.
+    pub unit: schedm_str_t<'a>,
+    /// The names of the labels.
+    pub label_names: *const schedm_str_t<'a>,
+    /// How many there are, at most 32.
+    pub label_count: usize,
+    /// A histogram's inclusive upper bounds, rising; in nanoseconds for a timer.
+    pub buckets: *const u64,
+    /// How many there are, at most 256. With 0 a timer has 10 us to 1,000 s, and a histogram powers of ten.
+    pub bucket_count: usize,
+    /// The name in the YuniKorn view, where `{label}` stands for a label's value. Empty leaves it out.
+    pub yunikorn_name: schedm_str_t<'a>,
+    /// Likewise, the key in the Mesos view.
+    pub mesos_name: schedm_str_t<'a>,
+    /// Likewise, the attribute in the YARN view.
+    pub yarn_name: schedm_str_t<'a>,
 }
 
 // SAFETY: `repr(C)`, the size comes first, and every field is a number or a pointer that may be NULL.
 unsafe impl Versioned for schedm_family_options_t<'_> {}
 
 impl schedm_family_options_t<'_> {
-/// # Safety
-/// The arrays follow the header.
-unsafe fn declaration(&self, view: View) -> Result<Declaration> {
-let known = SCHEDM_FAMILY_STRIPED | SCHEDM_FAMILY_PER_QUEUE | SCHEDM_FAMILY_SUMMED | SCHEDM_FAMILY_NO_QUANTILES;
-check_flags(self.flags, known)?;
-let has = |flag: u32| self.flags & flag != 0;
-let kind = match self.kind {
-SCHEDM_COUNTER => Kind::Counter,
-SCHEDM_GAUGE => Kind::Gauge,
-SCHEDM_HISTOGRAM | SCHEDM_TIMER => Kind::Histogram,
-other => return Err(Cause::InvalidFamily.because(format!("unknown kind of family {other}"))),
-};
-let owner = match (has(SCHEDM_FAMILY_SUMMED), has(SCHEDM_FAMILY_PER_QUEUE)) {
-(true, _) => Owner::SummedQueue,
-(false, true) => Owner::Queue,
-(false, false) => Owner::Registry,
-};
-let view_name = match view {
-View::Native => schedm_str_t::new(""),
-View::YuniKorn => self.yunikorn_name,
-View::Mesos => self.mesos_name,
-View::Yarn => self.yarn_name,
-};
-// SAFETY: this function's condition.
-let (labels, buckets) = unsafe { (array(self.label_names, self.label_count, "label_names")?, array(self.buckets, self.bucket_count, "buckets")?) };
-Ok(Declaration {
-unit: self.unit.text("the unit")?.to_owned(),
-timed: self.kind == SCHEDM_TIMER,
-// One more than the most is enough for the declaration to be refused.
-buckets: buckets.iter().copied().take(MAX_BUCKETS + 1).collect(),
-quantiles: !has(SCHEDM_FAMILY_NO_QUANTILES),
-striped: has(SCHEDM_FAMILY_STRIPED),
-owner,
-view_name: view_name.optional("the view name")?,
-..Declaration::new(kind, self.name.text("the family's name")?, self.help.text("the help")?, &texts(labels, "a label name")?)
-})
-}
+    /// # Safety
+    /// The arrays follow the header.
+    unsafe fn declaration(&self, view: View) -> Result<Declaration> {
+        let known = SCHEDM_FAMILY_STRIPED | SCHEDM_FAMILY_PER_QUEUE | SCHEDM_FAMILY_SUMMED | SCHEDM_FAMILY_NO_QUANTILES;
+        check_flags(self.flags, known)?;
+        let has = |flag: u32| self.flags & flag != 0;
+        let kind = match self.kind {
+            SCHEDM_COUNTER => Kind::Counter,
+            SCHEDM_GAUGE => Kind::Gauge,
+            SCHEDM_HISTOGRAM | SCHEDM_TIMER => Kind::Histogram,
+            other => return Err(Cause::InvalidFamily.because(format!("unknown kind of family {other}"))),
+        };
+        let owner = match (has(SCHEDM_FAMILY_SUMMED), has(SCHEDM_FAMILY_PER_QUEUE)) {
+            (true, _) => Owner::SummedQueue,
+            (false, true) => Owner::Queue,
+            (false, false) => Owner::Registry,
+        };
+        let view_name = match view {
+            View::Native => schedm_str_t::new(""),
+            View::YuniKorn => self.yunikorn_name,
+            View::Mesos => self.mesos_name,
+            View::Yarn => self.yarn_name,
+        };
+        // SAFETY: this function's condition.
+        let (labels, buckets) = unsafe {
+            (
+                array(self.label_names, self.label_count, "label_names")?,
+                array(self.buckets, self.bucket_count, "buckets")?,
+            )
+        };
+        Ok(Declaration {
+            unit: self.unit.text("the unit")?.to_owned(),
+            timed: self.kind == SCHEDM_TIMER,
+            // One more than the most is enough for the declaration to be refused.
+            buckets: buckets.iter().copied().take(MAX_BUCKETS + 1).collect(),
+            quantiles: !has(SCHEDM_FAMILY_NO_QUANTILES),
+            striped: has(SCHEDM_FAMILY_STRIPED),
+            owner,
+            view_name: view_name.optional("the view name")?,
+            ..Declaration::new(
+                kind,
+                self.name.text("the family's name")?,
+                self.help.text("the help")?,
+                &texts(labels, "a label name")?,
+            )
+        })
+    }
 }
 
 /// A family of counters, gauges, histograms or timers.
 pub struct schedm_family_t {
-pub(super) registry: Arc<Registry>,
-pub(super) family: Arc<Family>,
+    pub(super) registry: Arc<Registry>,
+    pub(super) family: Arc<Family>,
 }
 
 impl Handle for schedm_family_t {
-const NAME: &str = "the family";
-fn registry(&self) -> &Registry { &self.registry }
+    const NAME: &str = "the family";
+    fn registry(&self) -> &Registry {
+        &self.registry
+    }
 }
 
 impl schedm_family_t {
-pub(super) fn key_of(&self, queue: Option<&schedm_queue_t>) -> Result<Option<QueueKey>> {
-let related = queue.is_none_or(|queue| Arc::ptr_eq(&queue.registry, &self.registry));
-ensure!(related, InvalidArgument, "the queue and the family are of different registries");
-Ok(queue.map(|queue| queue.key))
-}
+    pub(super) fn key_of(&self, queue: Option<&schedm_queue_t>) -> Result<Option<QueueKey>> {
+        let related = queue.is_none_or(|queue| Arc::ptr_eq(&queue.registry, &self.registry));
+        ensure!(related, InvalidArgument, "the queue and the family are of different registries");
+        Ok(queue.map(|queue| queue.key))
+    }
 }
 
 /// Declares a family, or gives the one that was declared the very same way. The caller frees the
@@ -134,13 +146,20 @@ Ok(queue.map(|queue| queue.key))
 /// Statuses: `SCHEDM_INVALID_ARGUMENT` for an illegal family; `SCHEDM_CONFLICT` if a name is taken;
 /// `SCHEDM_LIMIT`.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn schedm_declare_family(registry: Option<&schedm_registry_t>, options: *const schedm_family_options_t, family: Option<&mut MaybeUninit<*mut schedm_family_t>>, error: Option<&mut MaybeUninit<schedm_error_t>>) -> schedm_status_t {
-ask(registry, error, |registry| give_handle(family, || {
-required((!options.is_null()).then_some(()), "the declaration")?;
-// SAFETY: the header's rules for structs and arrays.
-let declaration = unsafe { schedm_family_options_t::read(options)?.declaration(registry.0.options.view) }?;
-Ok(schedm_family_t { family: registry.0.store_mut()?.declare(declaration)?, registry: registry.0.clone() })
-}))
+pub unsafe extern "C" fn schedm_declare_family(
+    registry: Option<&schedm_registry_t>,
+    options: *const schedm_family_options_t,
+    family: Option<&mut MaybeUninit<*mut schedm_family_t>>,
+    error: Option<&mut MaybeUninit<schedm_error_t>>,
+) -> schedm_status_t {
+    ask(registry, error, |registry| {
+        give_handle(family, || {
+            required((!options.is_null()).then_some(()), "the declaration")?;
+            // SAFETY: the header's rules for structs and arrays.
+            let declaration = unsafe { schedm_family_options_t::read(options)?.declaration(registry.0.options.view) }?;
+            Ok(schedm_family_t { family: registry.0.store_mut()?.declare(declaration)?, registry: registry.0.clone() })
+        })
+    })
 }
 
 /// Finds a family by its name without the namespace: the host's, a view's, or one of
@@ -148,25 +167,42 @@ Ok(schedm_family_t { family: registry.0.store_mut()?.declare(declaration)?, regi
 ///
 /// Statuses: `SCHEDM_NOT_FOUND`.
 #[unsafe(no_mangle)]
-pub extern "C" fn schedm_find_family(registry: Option<&schedm_registry_t>, name: schedm_str_t, family: Option<&mut MaybeUninit<*mut schedm_family_t>>, error: Option<&mut MaybeUninit<schedm_error_t>>) -> schedm_status_t {
-ask(registry, error, |registry| give_handle(family, || Ok(schedm_family_t { family: registry.0.store()?.find(name.text("the family's name")?)?, registry: registry.0.clone() })))
+pub extern "C" fn schedm_find_family(
+    registry: Option<&schedm_registry_t>,
+    name: schedm_str_t,
+    family: Option<&mut MaybeUninit<*mut schedm_family_t>>,
+    error: Option<&mut MaybeUninit<schedm_error_t>>,
+) -> schedm_status_t {
+    ask(registry, error, |registry| {
+        give_handle(family, || {
+            Ok(schedm_family_t {
+                family: registry.0.store()?.find(name.text("the family's name")?)?,
+                registry: registry.0.clone(),
+            })
+        })
+    })
 }
 
 /// Removes the series that have all of these labels; with none, every series. A NULL queue means
 /// all queues. Their handles become orphans.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn schedm_family_remove_series(family: Option<&schedm_family_t>, queue: Option<&schedm_queue_t>, labels: *const schedm_label_t, label_count: usize, error: Option<&mut MaybeUninit<schedm_error_t>>) -> schedm_status_t {
-tell(family, error, |family| {
-// SAFETY: the header's rule for arrays.
-let labels = unsafe { array(labels, label_count, "the labels") }?;
-let labels = schedm_label_t::copy_all(labels, &family.registry.options.limits)?;
-family.registry.remove_series(&family.family, family.key_of(queue)?, &labels)
-})
+pub unsafe extern "C" fn schedm_family_remove_series(
+    family: Option<&schedm_family_t>,
+    queue: Option<&schedm_queue_t>,
+    labels: *const schedm_label_t,
+    label_count: usize,
+    error: Option<&mut MaybeUninit<schedm_error_t>>,
+) -> schedm_status_t {
+    tell(family, error, |family| {
+        // SAFETY: the header's rule for arrays.
+        let labels = unsafe { array(labels, label_count, "the labels") }?;
+        let labels = schedm_label_t::copy_all(labels, &family.registry.options.limits)?;
+        family.registry.remove_series(&family.family, family.key_of(queue)?, &labels)
+    })
 }
 
 /// Frees the handle. The family and its series stay.
 #[unsafe(no_mangle)]
 pub extern "C" fn schedm_family_free(family: Option<Box<schedm_family_t>>) {
-guard::free(family);
+    guard::free(family);
 }
-

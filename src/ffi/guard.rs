@@ -62,7 +62,9 @@ pub fn ask<H: Handle>(handle: Option<&H>, error: ErrorOut, body: impl FnOnce(&H)
 /// A call that only writes, and so succeeds invisibly through an orphan.
 #[inline(always)]
 pub fn tell<H: Handle>(handle: Option<&H>, error: ErrorOut, body: impl FnOnce(&H) -> Result<()>) -> schedm_status_t {
-    ask(handle, error, |handle| body(handle).or_else(|failure| if failure.cause == Cause::Gone { Ok(()) } else { Err(failure) }))
+    ask(handle, error, |handle| {
+        body(handle).or_else(|failure| if failure.cause == Cause::Gone { Ok(()) } else { Err(failure) })
+    })
 }
 
 /// A hot-path call. `body` says whether it took the number. It takes no lock, so a fork is no danger.

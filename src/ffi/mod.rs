@@ -14,20 +14,37 @@ pub mod guard;
 /// cbindgen:ignore
 mod private;
 
-pub mod counts;
-pub mod exporter;
-pub mod family;
-pub mod history;
-pub mod instruments;
-pub mod ledger;
-pub mod options;
-pub mod pages;
-pub mod pull;
-pub mod queue;
-pub mod read;
-pub mod registry;
-pub mod resources;
-pub mod states;
+// The header follows this order, which the blank lines keep from being sorted.
 pub mod status;
+
 pub mod text;
+
+pub mod options;
+
+pub mod registry;
+
+pub mod queue;
+
+pub mod states;
+
+pub mod resources;
+
+pub mod ledger;
+
+pub mod counts;
+
+pub mod family;
+
+pub mod instruments;
+
+pub mod pull;
+
+pub mod read;
+
+pub mod history;
+
+pub mod exporter;
+
+pub mod pages;
+
 pub mod visit;

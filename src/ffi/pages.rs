@@ -1,77 +1,79 @@
 //! Pages for a host's own server.
 
-use super::status::{schedm_error_t, schedm_status_t};
-use std::mem::MaybeUninit;
-use super::registry::schedm_registry_t;
 use super::arguments::{Versioned, required};
 use super::guard::ask;
+use super::registry::schedm_registry_t;
+use super::status::{schedm_error_t, schedm_status_t};
 use super::text::{schedm_label_t, schedm_str_t};
 use crate::error::{Cause, Result, ensure};
 use crate::http::message::{Body, Request};
 use crate::http::routes;
 use std::ffi::{c_char, c_void};
 use std::io;
+use std::mem::MaybeUninit;
 
 /// Takes the next bytes of a page, which are valid for the call. It returns 0 to go on.
 pub type schedm_write_fn = Option<unsafe extern "C" fn(context: *mut c_void, data: *const c_char, len: usize) -> i32>;
 
 /// Takes a reply's HTTP status and headers, which are valid for the call. It returns 0 to go on.
-pub type schedm_head_fn = Option<unsafe extern "C" fn(context: *mut c_void, status: u32, headers: *const schedm_label_t, count: usize) -> i32>;
+pub type schedm_head_fn = Option<
+    unsafe extern "C" fn(context: *mut c_void, status: u32, headers: *const schedm_label_t, count: usize) -> i32,
+>;
 
 /// An HTTP request that the host's own server received.
 #[repr(C)]
 pub struct schedm_request_t<'a> {
-/// `sizeof(schedm_request_t)`.
-pub size: usize,
-/// `GET` if empty. `HEAD` is answered as `GET`, for the server to leave the body out.
-pub method: schedm_str_t<'a>,
-/// The path and any query, not decoded. `/metrics` if empty.
-pub target: schedm_str_t<'a>,
-/// The `Accept` header.
-pub accept: schedm_str_t<'a>,
-/// The `Accept-Encoding` header.
-pub accept_encoding: schedm_str_t<'a>,
+    /// `sizeof(schedm_request_t)`.
+    pub size: usize,
+    /// `GET` if empty. `HEAD` is answered as `GET`, for the server to leave the body out.
+    pub method: schedm_str_t<'a>,
+    /// The path and any query, not decoded. `/metrics` if empty.
+    pub target: schedm_str_t<'a>,
+    /// The `Accept` header.
+    pub accept: schedm_str_t<'a>,
+    /// The `Accept-Encoding` header.
+    pub accept_encoding: schedm_str_t<'a>,
 }
 
 // SAFETY: `repr(C)`, the size comes first, and every field is a number or a pointer that may be NULL.
 unsafe impl Versioned for schedm_request_t<'_> {}
 
 impl<'a> schedm_request_t<'a> {
-fn request(&self) -> Result<Request<'a>> {
-let or = |text: &'a str, default| if text.is_empty() { default } else { text };
-Ok(Request {
-method: or(self.method.text("the method")?, "GET"),
-target: or(self.target.text("the target")?, "/metrics"),
-accept: self.accept.text("the Accept header")?,
-accept_encoding: self.accept_encoding.text("the Accept-Encoding header")?,
-})
-}
+    fn request(&self) -> Result<Request<'a>> {
+        let or = |text: &'a str, default| if text.is_empty() { default } else { text };
+        Ok(Request {
+            method: or(self.method.text("the method")?, "GET"),
+            target: or(self.target.text("the target")?, "/metrics"),
+            accept: self.accept.text("the Accept header")?,
+            accept_encoding: self.accept_encoding.text("the Accept-Encoding header")?,
+        })
+    }
 }
 
 struct HostWriter<F>(F);
 
 impl<F: FnMut(&[u8]) -> bool> io::Write for HostWriter<F> {
-fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-if (self.0)(bytes) { Ok(bytes.len()) } else { Err(io::ErrorKind::BrokenPipe.into()) }
-}
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if (self.0)(bytes) { Ok(bytes.len()) } else { Err(io::ErrorKind::BrokenPipe.into()) }
+    }
 
-fn flush(&mut self) -> io::Result<()> {
-Ok(())
-}
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
 }
 
 /// # Safety
 /// `write` may be called with `context`.
 unsafe fn stream(body: Body, write: schedm_write_fn, context: *mut c_void) -> Result<()> {
-let write = required(write, "the write callback")?;
-// Buffers flush when they are dropped, and a callback that has said stop must not hear of it.
-let mut open = true;
-let mut writer = HostWriter(|bytes: &[u8]| {
-// SAFETY: this function's condition.
-open = open && unsafe { write(context, bytes.as_ptr().cast(), bytes.len()) } == 0;
-open
-});
-body(&mut writer).map_err(|_| Cause::Stopped.because("the write callback stopped the page"))
+    let write = required(write, "the write callback")?;
+    // Buffers flush when they are dropped, and a callback that has said stop must not hear of it.
+    let mut open = true;
+    let mut writer = HostWriter(|bytes: &[u8]| {
+        // SAFETY: this function's condition.
+        open = open && unsafe { write(context, bytes.as_ptr().cast(), bytes.len()) } == 0;
+        open
+    });
+    body(&mut writer).map_err(|_| Cause::Stopped.because("the write callback stopped the page"))
 }
 
 /// Streams a page, such as `/metrics`, to `write`, on the calling thread and with no lock held.
@@ -79,19 +81,29 @@ body(&mut writer).map_err(|_| Cause::Stopped.because("the write callback stopped
 /// Statuses: `SCHEDM_NOT_FOUND` for a page that the registry lacks; `SCHEDM_INVALID_ARGUMENT` for
 /// any other answer than 200; `SCHEDM_STOPPED`.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn schedm_render(registry: Option<&schedm_registry_t>, target: schedm_str_t, write: schedm_write_fn, context: *mut c_void, error: Option<&mut MaybeUninit<schedm_error_t>>) -> schedm_status_t {
-ask(registry, error, |registry| {
-required(write, "the write callback")?;
-let reply = routes::page(&registry.0, &Request::get(target.text("the target")?))?;
-if reply.status != 200 {
-let mut why = Vec::new();
-// Writing to memory cannot fail.
-let _ = (reply.body)(&mut why);
-return Err(Cause::InvalidArgument.because(format!("{}: {}", reply.status, String::from_utf8_lossy(&why).trim())));
-}
-// SAFETY: the header's rule for callbacks.
-unsafe { stream(reply.body, write, context) }
-})
+pub unsafe extern "C" fn schedm_render(
+    registry: Option<&schedm_registry_t>,
+    target: schedm_str_t,
+    write: schedm_write_fn,
+    context: *mut c_void,
+    error: Option<&mut MaybeUninit<schedm_error_t>>,
+) -> schedm_status_t {
+    ask(registry, error, |registry| {
+        required(write, "the write callback")?;
+        let reply = routes::page(&registry.0, &Request::get(target.text("the target")?))?;
+        if reply.status != 200 {
+            let mut why = Vec::new();
+            // Writing to memory cannot fail.
+            let _ = (reply.body)(&mut why);
+            return Err(Cause::InvalidArgument.because(format!(
+                "{}: {}",
+                reply.status,
+                String::from_utf8_lossy(&why).trim()
+            )));
+        }
+        // SAFETY: the header's rule for callbacks.
+        unsafe { stream(reply.body, write, context) }
+    })
 }
 
 /// Answers a request as the exporter would, for the host's own server: it calls `head` once, and then
@@ -99,19 +111,25 @@ unsafe { stream(reply.body, write, context) }
 ///
 /// Statuses: `SCHEDM_STOPPED`.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn schedm_respond(registry: Option<&schedm_registry_t>, request: *const schedm_request_t, head: schedm_head_fn, write: schedm_write_fn, context: *mut c_void, error: Option<&mut MaybeUninit<schedm_error_t>>) -> schedm_status_t {
-ask(registry, error, |registry| {
-let head = required(head, "the head callback")?;
-required(write, "the write callback")?;
-// SAFETY: the header's rule for structs.
-let request = unsafe { schedm_request_t::read(request) }?.request()?;
-let reply = routes::respond(&registry.0, &request);
-let headers: Vec<_> = reply.headers.iter().map(|(name, value)| schedm_label_t::new(name, value)).collect();
-// SAFETY: the header's rule for callbacks.
-let accepted = unsafe { head(context, reply.status.into(), headers.as_ptr(), headers.len()) } == 0;
-ensure!(accepted, Stopped, "the head callback stopped the page");
-// SAFETY: the header's rule for callbacks.
-unsafe { stream(reply.body, write, context) }
-})
+pub unsafe extern "C" fn schedm_respond(
+    registry: Option<&schedm_registry_t>,
+    request: *const schedm_request_t,
+    head: schedm_head_fn,
+    write: schedm_write_fn,
+    context: *mut c_void,
+    error: Option<&mut MaybeUninit<schedm_error_t>>,
+) -> schedm_status_t {
+    ask(registry, error, |registry| {
+        let head = required(head, "the head callback")?;
+        required(write, "the write callback")?;
+        // SAFETY: the header's rule for structs.
+        let request = unsafe { schedm_request_t::read(request) }?.request()?;
+        let reply = routes::respond(&registry.0, &request);
+        let headers: Vec<_> = reply.headers.iter().map(|(name, value)| schedm_label_t::new(name, value)).collect();
+        // SAFETY: the header's rule for callbacks.
+        let accepted = unsafe { head(context, reply.status.into(), headers.as_ptr(), headers.len()) } == 0;
+        ensure!(accepted, Stopped, "the head callback stopped the page");
+        // SAFETY: the header's rule for callbacks.
+        unsafe { stream(reply.body, write, context) }
+    })
 }
-

@@ -1,17 +1,17 @@
 //! Pull gauges.
 
-use super::status::{schedm_error_t, schedm_status_t};
-use std::mem::MaybeUninit;
-use super::text::schedm_str_t;
-use super::queue::schedm_queue_t;
 use super::arguments::{Context, give_handle, required};
 use super::family::schedm_family_t;
 use super::guard::{self, ask};
 use super::instruments::label_texts;
 use super::options::schedm_release_fn;
+use super::queue::schedm_queue_t;
+use super::status::{schedm_error_t, schedm_status_t};
+use super::text::schedm_str_t;
 use crate::instruments::PullGauge;
 use crate::registry::OpenSeries;
 use std::ffi::c_void;
+use std::mem::MaybeUninit;
 use std::sync::Arc;
 
 /// Writes a pull gauge's value and returns 0, or returns anything else for a failure. It runs before
@@ -21,15 +21,15 @@ pub type schedm_pull_fn = Option<unsafe extern "C" fn(context: *mut c_void, valu
 
 /// A series of a gauge family whose value comes from a callback.
 pub struct schedm_pull_gauge_t {
-gauge: Arc<PullGauge>,
-series: OpenSeries,
+    gauge: Arc<PullGauge>,
+    series: OpenSeries,
 }
 
 impl Drop for schedm_pull_gauge_t {
-fn drop(&mut self) {
-self.series.remove_pull_gauge(&self.gauge);
-self.gauge.remove();
-}
+    fn drop(&mut self) {
+        self.series.remove_pull_gauge(&self.gauge);
+        self.gauge.remove();
+    }
 }
 
 /// Makes a series of a gauge family that asks `pull` for its value. A call that fails, gives NaN or
@@ -38,29 +38,39 @@ self.gauge.remove();
 ///
 /// Statuses: as for `schedm_counter_open`; `SCHEDM_CONFLICT` if the series exists.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn schedm_pull_gauge_open(family: Option<&schedm_family_t>, queue: Option<&schedm_queue_t>, label_values: *const schedm_str_t, label_count: usize, pull: schedm_pull_fn, context: *mut c_void, release: schedm_release_fn, gauge: Option<&mut MaybeUninit<*mut schedm_pull_gauge_t>>, error: Option<&mut MaybeUninit<schedm_error_t>>) -> schedm_status_t {
-// SAFETY: the header's rule for callbacks. Made first, so that every refusal releases it.
-let context = unsafe { Context::new(context, release) };
-ask(family, error, |family| {
-let pull = required(pull, "the callback")?;
-let callback = Box::new(move || {
-let mut value = f64::NAN;
-// SAFETY: the context has not been released, since this closure owns it.
-(unsafe { pull(context.pointer(), &mut value) } == 0).then_some(value)
-});
-// SAFETY: the header's rule for arrays.
-let values = unsafe { label_texts(label_values, label_count) }?;
-give_handle(gauge, || {
-let (gauge, series) = family.registry.open_pull_gauge(&family.family, family.key_of(queue)?, &values, callback)?;
-Ok(schedm_pull_gauge_t { gauge, series })
-})
-})
+pub unsafe extern "C" fn schedm_pull_gauge_open(
+    family: Option<&schedm_family_t>,
+    queue: Option<&schedm_queue_t>,
+    label_values: *const schedm_str_t,
+    label_count: usize,
+    pull: schedm_pull_fn,
+    context: *mut c_void,
+    release: schedm_release_fn,
+    gauge: Option<&mut MaybeUninit<*mut schedm_pull_gauge_t>>,
+    error: Option<&mut MaybeUninit<schedm_error_t>>,
+) -> schedm_status_t {
+    // SAFETY: the header's rule for callbacks. Made first, so that every refusal releases it.
+    let context = unsafe { Context::new(context, release) };
+    ask(family, error, |family| {
+        let pull = required(pull, "the callback")?;
+        let callback = Box::new(move || {
+            let mut value = f64::NAN;
+            // SAFETY: the context has not been released, since this closure owns it.
+            (unsafe { pull(context.pointer(), &mut value) } == 0).then_some(value)
+        });
+        // SAFETY: the header's rule for arrays.
+        let values = unsafe { label_texts(label_values, label_count) }?;
+        give_handle(gauge, || {
+            let (gauge, series) =
+                family.registry.open_pull_gauge(&family.family, family.key_of(queue)?, &values, callback)?;
+            Ok(schedm_pull_gauge_t { gauge, series })
+        })
+    })
 }
 
 /// Removes the series and frees the handle. It never waits: a call that has begun goes on, and
 /// `release` follows it. Removing the series, its queue or its registry releases the callback too.
 #[unsafe(no_mangle)]
 pub extern "C" fn schedm_pull_gauge_free(gauge: Option<Box<schedm_pull_gauge_t>>) {
-guard::free(gauge);
+    guard::free(gauge);
 }
-

@@ -1,15 +1,15 @@
 //! Queues.
 
-use super::status::{schedm_error_t, schedm_status_t};
-use std::mem::MaybeUninit;
-use super::text::schedm_str_t;
 use super::arguments::give_handle;
 use super::guard::{self, Handle, ask, tell};
 use super::registry::{resets_counters, schedm_registry_t};
+use super::status::{schedm_error_t, schedm_status_t};
+use super::text::schedm_str_t;
 use crate::clock::Time;
 use crate::error::Result;
 use crate::model::{Model, QueueKey};
 use crate::registry::Registry;
+use std::mem::MaybeUninit;
 use std::sync::Arc;
 
 /// A queue, or the cluster.
@@ -19,8 +19,10 @@ pub struct schedm_queue_t {
 }
 
 impl Handle for schedm_queue_t {
-const NAME: &str = "the queue";
-fn registry(&self) -> &Registry { &self.registry }
+    const NAME: &str = "the queue";
+    fn registry(&self) -> &Registry {
+        &self.registry
+    }
 }
 
 impl schedm_queue_t {
@@ -34,37 +36,57 @@ impl schedm_queue_t {
 ///
 /// Statuses: `SCHEDM_INVALID_ARGUMENT` for an empty segment; `SCHEDM_LIMIT`.
 #[unsafe(no_mangle)]
-pub extern "C" fn schedm_register_queue(registry: Option<&schedm_registry_t>, path: schedm_str_t, queue: Option<&mut MaybeUninit<*mut schedm_queue_t>>, error: Option<&mut MaybeUninit<schedm_error_t>>) -> schedm_status_t {
-ask(registry, error, |registry| give_handle(queue, || {
-let path = path.text("the queue path")?;
-Ok(schedm_queue_t { key: registry.0.model()?.register_queue(path)?, registry: registry.0.clone() })
-}))
+pub extern "C" fn schedm_register_queue(
+    registry: Option<&schedm_registry_t>,
+    path: schedm_str_t,
+    queue: Option<&mut MaybeUninit<*mut schedm_queue_t>>,
+    error: Option<&mut MaybeUninit<schedm_error_t>>,
+) -> schedm_status_t {
+    ask(registry, error, |registry| {
+        give_handle(queue, || {
+            let path = path.text("the queue path")?;
+            Ok(schedm_queue_t { key: registry.0.model()?.register_queue(path)?, registry: registry.0.clone() })
+        })
+    })
 }
 
 /// Gives the cluster: the nameless top of the tree, which takes the same calls as a queue. The caller
 /// frees the handle with `schedm_queue_free`.
 #[unsafe(no_mangle)]
-pub extern "C" fn schedm_get_cluster(registry: Option<&schedm_registry_t>, cluster: Option<&mut MaybeUninit<*mut schedm_queue_t>>, error: Option<&mut MaybeUninit<schedm_error_t>>) -> schedm_status_t {
-ask(registry, error, |registry| give_handle(cluster, || Ok(schedm_queue_t { registry: registry.0.clone(), key: QueueKey::CLUSTER })))
+pub extern "C" fn schedm_get_cluster(
+    registry: Option<&schedm_registry_t>,
+    cluster: Option<&mut MaybeUninit<*mut schedm_queue_t>>,
+    error: Option<&mut MaybeUninit<schedm_error_t>>,
+) -> schedm_status_t {
+    ask(registry, error, |registry| {
+        give_handle(cluster, || Ok(schedm_queue_t { registry: registry.0.clone(), key: QueueKey::CLUSTER }))
+    })
 }
 
 /// Removes a queue with its subtree, its series, and its live tasks and applications. Each task that
 /// was holding counts as a release. Their handles become orphans. An unknown path is no error.
 #[unsafe(no_mangle)]
-pub extern "C" fn schedm_remove_queue(registry: Option<&schedm_registry_t>, path: schedm_str_t, error: Option<&mut MaybeUninit<schedm_error_t>>) -> schedm_status_t {
-tell(registry, error, |registry| registry.0.remove_queue(path.text("the queue path")?))
+pub extern "C" fn schedm_remove_queue(
+    registry: Option<&schedm_registry_t>,
+    path: schedm_str_t,
+    error: Option<&mut MaybeUninit<schedm_error_t>>,
+) -> schedm_status_t {
+    tell(registry, error, |registry| registry.0.remove_queue(path.text("the queue path")?))
 }
 
 /// As `schedm_reset`, for one queue and not its children. With roll-up, its ancestors keep what it
 /// had counted.
 #[unsafe(no_mangle)]
-pub extern "C" fn schedm_reset_queue(queue: Option<&schedm_queue_t>, flags: u32, error: Option<&mut MaybeUninit<schedm_error_t>>) -> schedm_status_t {
-tell(queue, error, |queue| queue.registry.reset_queue(queue.key, resets_counters(flags)?))
+pub extern "C" fn schedm_reset_queue(
+    queue: Option<&schedm_queue_t>,
+    flags: u32,
+    error: Option<&mut MaybeUninit<schedm_error_t>>,
+) -> schedm_status_t {
+    tell(queue, error, |queue| queue.registry.reset_queue(queue.key, resets_counters(flags)?))
 }
 
 /// Frees the handle. The queue stays.
 #[unsafe(no_mangle)]
 pub extern "C" fn schedm_queue_free(queue: Option<Box<schedm_queue_t>>) {
-guard::free(queue);
+    guard::free(queue);
 }
-

@@ -1,13 +1,16 @@
 //! States.
 
-use super::status::{schedm_error_t, schedm_status_t};
-use std::mem::MaybeUninit;
-use super::text::schedm_str_t;
-use super::registry::schedm_registry_t;
+// The built-in ids are for the header. A test holds them to the model's.
+#![allow(dead_code)]
+
 use super::arguments::give;
 use super::guard::ask;
+use super::registry::schedm_registry_t;
+use super::status::{schedm_error_t, schedm_status_t};
+use super::text::schedm_str_t;
 use crate::error::{Cause, Result};
 use crate::model::{Phase, StateId, StateKind};
+use std::mem::MaybeUninit;
 
 /// A state of a resource set, a task or an application. Declared ones belong to their registry.
 pub type schedm_state_t = u32;
@@ -90,47 +93,123 @@ pub const SCHEDM_PHASE_SETTING: schedm_phase_t = 6;
 
 /// cbindgen:ignore
 const PHASES: [(schedm_phase_t, Phase); 6] = [
-(SCHEDM_PHASE_WAITING, Phase::Waiting), (SCHEDM_PHASE_HOLDING, Phase::Holding), (SCHEDM_PHASE_PAUSED, Phase::Paused),
-(SCHEDM_PHASE_ENDED, Phase::Ended), (SCHEDM_PHASE_USAGE, Phase::Usage), (SCHEDM_PHASE_SETTING, Phase::Setting)];
+    (SCHEDM_PHASE_WAITING, Phase::Waiting),
+    (SCHEDM_PHASE_HOLDING, Phase::Holding),
+    (SCHEDM_PHASE_PAUSED, Phase::Paused),
+    (SCHEDM_PHASE_ENDED, Phase::Ended),
+    (SCHEDM_PHASE_USAGE, Phase::Usage),
+    (SCHEDM_PHASE_SETTING, Phase::Setting),
+];
 
 fn state_kind(kind: schedm_state_kind_t) -> Result<StateKind> {
-match kind {
-SCHEDM_STATE_OF_RESOURCES => Ok(StateKind::Set),
-SCHEDM_STATE_OF_TASK => Ok(StateKind::Task),
-SCHEDM_STATE_OF_APP => Ok(StateKind::App),
-_ => Err(Cause::InvalidArgument.because(format!("unknown kind of state {kind}"))),
-}
+    match kind {
+        SCHEDM_STATE_OF_RESOURCES => Ok(StateKind::Set),
+        SCHEDM_STATE_OF_TASK => Ok(StateKind::Task),
+        SCHEDM_STATE_OF_APP => Ok(StateKind::App),
+        _ => Err(Cause::InvalidArgument.because(format!("unknown kind of state {kind}"))),
+    }
 }
 
 pub(super) fn optional_state(state: schedm_state_t) -> Option<StateId> {
-(state != SCHEDM_NO_STATE).then_some(StateId(state))
+    (state != SCHEDM_NO_STATE).then_some(StateId(state))
 }
 
 /// Declares a state, or gives the one that already has this name and phase.
 ///
 /// Statuses: `SCHEDM_CONFLICT` if the name has another phase.
 #[unsafe(no_mangle)]
-pub extern "C" fn schedm_declare_state(registry: Option<&schedm_registry_t>, kind: schedm_state_kind_t, name: schedm_str_t, phase: schedm_phase_t, state: Option<&mut MaybeUninit<schedm_state_t>>, error: Option<&mut MaybeUninit<schedm_error_t>>) -> schedm_status_t {
-ask(registry, error, |registry| give(state, || {
-let known = PHASES.into_iter().find(|&(number, _)| number == phase);
-let (_, phase) = known.ok_or_else(|| Cause::InvalidArgument.because(format!("unknown phase {phase}")))?;
-let (kind, name) = (state_kind(kind)?, name.text("the state's name")?);
-Ok(registry.0.model()?.declare_state(kind, name, phase)?.0)
-}))
+pub extern "C" fn schedm_declare_state(
+    registry: Option<&schedm_registry_t>,
+    kind: schedm_state_kind_t,
+    name: schedm_str_t,
+    phase: schedm_phase_t,
+    state: Option<&mut MaybeUninit<schedm_state_t>>,
+    error: Option<&mut MaybeUninit<schedm_error_t>>,
+) -> schedm_status_t {
+    ask(registry, error, |registry| {
+        give(state, || {
+            let known = PHASES.into_iter().find(|&(number, _)| number == phase);
+            let (_, phase) = known.ok_or_else(|| Cause::InvalidArgument.because(format!("unknown phase {phase}")))?;
+            let (kind, name) = (state_kind(kind)?, name.text("the state's name")?);
+            Ok(registry.0.model()?.declare_state(kind, name, phase)?.0)
+        })
+    })
 }
 
 /// Finds a state by name: a built-in one, a view's, or the host's. `phase` may be NULL.
 ///
 /// Statuses: `SCHEDM_NOT_FOUND`.
 #[unsafe(no_mangle)]
-pub extern "C" fn schedm_find_state(registry: Option<&schedm_registry_t>, kind: schedm_state_kind_t, name: schedm_str_t, state: Option<&mut MaybeUninit<schedm_state_t>>, phase: Option<&mut MaybeUninit<schedm_phase_t>>, error: Option<&mut MaybeUninit<schedm_error_t>>) -> schedm_status_t {
-ask(registry, error, |registry| give(state, || {
-let model = registry.0.model()?;
-let found = model.names().find_state(state_kind(kind)?, name.text("the state's name")?)?;
-if let Some((out, (number, _))) = phase.zip(PHASES.into_iter().find(|&(_, phase)| phase == found.phase)) {
-out.write(number);
-}
-Ok(found.id.0)
-}))
+pub extern "C" fn schedm_find_state(
+    registry: Option<&schedm_registry_t>,
+    kind: schedm_state_kind_t,
+    name: schedm_str_t,
+    state: Option<&mut MaybeUninit<schedm_state_t>>,
+    phase: Option<&mut MaybeUninit<schedm_phase_t>>,
+    error: Option<&mut MaybeUninit<schedm_error_t>>,
+) -> schedm_status_t {
+    ask(registry, error, |registry| {
+        give(state, || {
+            let model = registry.0.model()?;
+            let found = model.names().find_state(state_kind(kind)?, name.text("the state's name")?)?;
+            if let Some((out, (number, _))) = phase.zip(PHASES.into_iter().find(|&(_, phase)| phase == found.phase)) {
+                out.write(number);
+            }
+            Ok(found.id.0)
+        })
+    })
 }
 
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_constants_are_the_models_ids() {
+        let constants: [(StateKind, &[(u32, &str)]); 3] = [
+            (
+                StateKind::Set,
+                &[
+                    (SCHEDM_ALLOCATED, "allocated"),
+                    (SCHEDM_PENDING, "pending"),
+                    (SCHEDM_PREEMPTING, "preempting"),
+                    (SCHEDM_RESERVED, "reserved"),
+                    (SCHEDM_REVOCABLE_ALLOCATED, "revocable_allocated"),
+                    (SCHEDM_GUARANTEED, "guaranteed"),
+                    (SCHEDM_MAX, "max"),
+                    (SCHEDM_FAIR_SHARE, "fair_share"),
+                    (SCHEDM_TOTAL, "total"),
+                    (SCHEDM_REVOCABLE_TOTAL, "revocable_total"),
+                ],
+            ),
+            (
+                StateKind::Task,
+                &[
+                    (SCHEDM_TASK_PENDING, "pending"),
+                    (SCHEDM_TASK_RUNNING, "running"),
+                    (SCHEDM_TASK_FINISHED, "finished"),
+                    (SCHEDM_TASK_FAILED, "failed"),
+                    (SCHEDM_TASK_KILLED, "killed"),
+                    (SCHEDM_TASK_EVICTED, "evicted"),
+                    (SCHEDM_TASK_LOST, "lost"),
+                ],
+            ),
+            (
+                StateKind::App,
+                &[
+                    (SCHEDM_APP_PENDING, "pending"),
+                    (SCHEDM_APP_RUNNING, "running"),
+                    (SCHEDM_APP_COMPLETED, "completed"),
+                    (SCHEDM_APP_FAILED, "failed"),
+                    (SCHEDM_APP_KILLED, "killed"),
+                    (SCHEDM_APP_REJECTED, "rejected"),
+                ],
+            ),
+        ];
+        let names = crate::model::Names::default();
+        for (kind, constants) in constants {
+            let built_in: Vec<_> = names.states(kind).iter().map(|state| (state.id.0, state.name())).collect();
+            assert_eq!(built_in, constants);
+        }
+    }
+}

@@ -58,7 +58,12 @@ impl<'a> schedm_label_t<'a> {
     }
 
     pub fn copy_all(labels: &[schedm_label_t], limits: &Limits) -> Result<Vec<Label>> {
-        ensure!(labels.len() <= 2 * MAX_LABELS + 2, InvalidArgument, "{} labels are more than a sample has", labels.len());
+        ensure!(
+            labels.len() <= 2 * MAX_LABELS + 2,
+            InvalidArgument,
+            "{} labels are more than a sample has",
+            labels.len()
+        );
         let copy = |label: &schedm_label_t| {
             limits.admit(crate::limits::Limit::TextBytes, label.name.len.max(label.value.len), "bytes in a label")?;
             Ok(Label::new(label.name.text("a label name")?, label.value.text("a label value")?))

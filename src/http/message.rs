@@ -42,7 +42,11 @@ pub struct Reply {
 }
 
 impl Reply {
-    pub fn new(status: u16, content_type: &'static str, body: impl FnOnce(&mut dyn Write) -> io::Result<()> + 'static) -> Reply {
+    pub fn new(
+        status: u16,
+        content_type: &'static str,
+        body: impl FnOnce(&mut dyn Write) -> io::Result<()> + 'static,
+    ) -> Reply {
         let headers = vec![("Content-Type", content_type), ("X-Content-Type-Options", "nosniff")];
         Reply { status, headers, body: Box::new(body) }
     }

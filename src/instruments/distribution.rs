@@ -62,8 +62,12 @@ impl Distribution {
 
     /// What was recorded after an earlier copy of the same histogram.
     pub fn since(&self, earlier: &Distribution) -> Distribution {
-        let before = |slot| earlier.slots.binary_search_by_key(&slot, |&(slot, _)| slot).map_or(0, |at| earlier.slots[at].1);
+        let before =
+            |slot| earlier.slots.binary_search_by_key(&slot, |&(slot, _)| slot).map_or(0, |at| earlier.slots[at].1);
         let growth = self.slots.iter().map(|&(slot, count)| (slot, count.saturating_sub(before(slot))));
-        Distribution { slots: growth.filter(|&(_, count)| count > 0).collect(), sum: self.sum.saturating_sub(earlier.sum) }
+        Distribution {
+            slots: growth.filter(|&(_, count)| count > 0).collect(),
+            sum: self.sum.saturating_sub(earlier.sum),
+        }
     }
 }

@@ -126,9 +126,10 @@ impl Declaration {
             (false, _) => self.buckets.clone(),
             (true, false) => powers_of_ten(0..=12).collect(),
             // 10 µs to 50 s in steps of 1, 2.5 and 5, then 100 s and 1,000 s.
-            (true, true) => {
-                powers_of_ten(4..=10).flat_map(|ten| [ten, ten / 2 * 5, ten * 5]).chain(powers_of_ten(11..=12)).collect()
-            }
+            (true, true) => powers_of_ten(4..=10)
+                .flat_map(|ten| [ten, ten / 2 * 5, ten * 5])
+                .chain(powers_of_ten(11..=12))
+                .collect(),
         }
     }
 }

@@ -86,7 +86,8 @@ impl Histogram {
         self.copy(&mut readers);
         let filled = self.used_stripes().flat_map(|(_, slots)| slots).filter(|count| count.load(Relaxed) > 0);
         filled.for_each(|count| count.store(0, Relaxed));
-        *readers = Readers { highest_sum: readers.highest_sum, sum_at_reset: readers.highest_sum, ..Readers::default() };
+        *readers =
+            Readers { highest_sum: readers.highest_sum, sum_at_reset: readers.highest_sum, ..Readers::default() };
     }
 }
 

@@ -31,9 +31,10 @@ impl Instrument {
             Instrument::Counter(counter) => Reading::Counter(counter.read()),
             Instrument::Gauge(gauge) => Reading::Gauge(gauge.read()),
             Instrument::Pull(gauge) => Reading::Gauge(pulled.value(gauge)?),
-            Instrument::Histogram(histogram) => {
-                Reading::Histogram(Box::new(Distributions { total: histogram.read(), last_window: histogram.last_window() }))
-            }
+            Instrument::Histogram(histogram) => Reading::Histogram(Box::new(Distributions {
+                total: histogram.read(),
+                last_window: histogram.last_window(),
+            })),
         })
     }
 }

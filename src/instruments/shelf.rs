@@ -82,7 +82,8 @@ impl Shelf {
 
     pub fn pull_gauges(&self) -> impl Iterator<Item = Arc<PullGauge>> {
         let gauges = (self.family.kind() == Kind::Gauge).then(|| self.instruments()).into_iter().flatten();
-        gauges.filter_map(|instrument| if let Instrument::Pull(gauge) = instrument { Some(gauge.clone()) } else { None })
+        gauges
+            .filter_map(|instrument| if let Instrument::Pull(gauge) = instrument { Some(gauge.clone()) } else { None })
     }
 
     fn cell_bytes(&self) -> usize {
@@ -90,10 +91,22 @@ impl Shelf {
     }
 
     /// Opens a series of cells, which may exist already, or makes one for a pull gauge, which may not.
-    pub fn open(&mut self, key: &SeriesKey, values: &[&str], pull: Option<&Arc<PullGauge>>, used: &mut Use, limits: &Limits) -> Result<Instrument> {
+    pub fn open(
+        &mut self,
+        key: &SeriesKey,
+        values: &[&str],
+        pull: Option<&Arc<PullGauge>>,
+        used: &mut Use,
+        limits: &Limits,
+    ) -> Result<Instrument> {
         let (name, label_names) = (&self.family.name, &self.family.declared.labels);
         let (wanted, given) = (label_names.len(), values.len());
-        ensure!(wanted == given, InvalidArgument, "the family {} takes {wanted} label values, not {given}", quoted(name));
+        ensure!(
+            wanted == given,
+            InvalidArgument,
+            "the family {} takes {wanted} label values, not {given}",
+            quoted(name)
+        );
         values.iter().try_for_each(|value| limits.admit_text(value, "bytes in a label value"))?;
         let known = self.get(key);
         if let Some(instrument) = known.and_then(|series| series.instrument.as_ref()) {
@@ -112,7 +125,8 @@ impl Shelf {
         *used = needed;
         let instrument = pull.map_or_else(|| Instrument::new(&self.family), |gauge| Instrument::Pull(gauge.clone()));
         let labels = label_names.iter().zip(values).map(|(name, value)| Label::new(name, value)).collect();
-        let series = self.series.entry(key.0[..].into()).or_insert(Series { labels, instrument: None, inherited: None });
+        let series =
+            self.series.entry(key.0[..].into()).or_insert(Series { labels, instrument: None, inherited: None });
         Ok(series.instrument.insert(instrument).clone())
     }
 

@@ -30,7 +30,8 @@ impl Store {
     /// `reserved` are the names that the model's own families take up on the page.
     pub fn new(options: Arc<Options>, reserved: impl Iterator<Item = String>) -> Result<Store> {
         let claimed_names = reserved.collect();
-        let mut store = Store { options, shelves: Vec::new(), ids: HashMap::new(), claimed_names, used: Use::default() };
+        let mut store =
+            Store { options, shelves: Vec::new(), ids: HashMap::new(), claimed_names, used: Use::default() };
         for built_in in BuiltIn::ALL {
             store.declare(built_in.declaration())?;
         }
@@ -46,7 +47,12 @@ impl Store {
         let family = Arc::new(Family::new(self.shelves.len(), declaration, &self.options)?);
         let claims = family.claimed_names();
         for name in &claims {
-            ensure!(!self.claimed_names.contains(name), Conflict, "the name {} is taken by another family", quoted(name));
+            ensure!(
+                !self.claimed_names.contains(name),
+                Conflict,
+                "the name {} is taken by another family",
+                quoted(name)
+            );
         }
         ensure!(known.is_none(), Conflict, "another family was declared as {}", quoted(&family.declared.name));
         self.options.limits.admit(Limit::Families, self.shelves.len() + 1, "families")?;
@@ -69,7 +75,13 @@ impl Store {
         self.shelves[family.id].get(key)?.instrument.as_ref()
     }
 
-    pub fn open(&mut self, family: &Family, key: &SeriesKey, values: &[&str], pull: Option<&Arc<PullGauge>>) -> Result<Instrument> {
+    pub fn open(
+        &mut self,
+        family: &Family,
+        key: &SeriesKey,
+        values: &[&str],
+        pull: Option<&Arc<PullGauge>>,
+    ) -> Result<Instrument> {
         self.shelves[family.id].open(key, values, pull, &mut self.used, &self.options.limits)
     }
 
@@ -79,7 +91,13 @@ impl Store {
         Reading::sum(queues.filter_map(|queue| shelf.get(&key.in_queue(queue))?.read(&none_pulled)))
     }
 
-    pub fn remove_matching(&mut self, family: &Family, queue: Option<QueueSerial>, labels: &[Label], heir: Option<QueueSerial>) -> Discarded {
+    pub fn remove_matching(
+        &mut self,
+        family: &Family,
+        queue: Option<QueueSerial>,
+        labels: &[Label],
+        heir: Option<QueueSerial>,
+    ) -> Discarded {
         let (shelf, mut discarded) = (&mut self.shelves[family.id], Discarded::default());
         for key in shelf.matching(queue, labels) {
             shelf.remove(&key, heir, &mut self.used, &mut discarded);
@@ -108,7 +126,9 @@ impl Store {
 
     /// Zeroes the counters and histograms of one queue, or all that there are.
     pub fn reset_counts(&mut self, queue: Option<QueueSerial>, heir: Option<QueueSerial>) {
-        for shelf in self.shelves.iter_mut().filter(|shelf| queue.is_none() || shelf.family.declared.owner != Owner::Registry) {
+        for shelf in
+            self.shelves.iter_mut().filter(|shelf| queue.is_none() || shelf.family.declared.owner != Owner::Registry)
+        {
             for key in shelf.matching(queue, &[]) {
                 shelf.reset_counts(&key, heir, &mut self.used);
             }
@@ -140,7 +160,10 @@ impl Store {
 
     /// Every family, in the order of declaration.
     pub fn read(&self, pulled: &Pulled) -> Vec<FamilyReading> {
-        self.shelves.iter().map(|shelf| FamilyReading { family: shelf.family.clone(), series: shelf.read(pulled) }).collect()
+        self.shelves
+            .iter()
+            .map(|shelf| FamilyReading { family: shelf.family.clone(), series: shelf.read(pulled) })
+            .collect()
     }
 
     pub fn note_use(&self, used: &mut Limits) {

@@ -31,7 +31,14 @@ fn signed(count: u64) -> Result<i64> {
 }
 
 impl Model {
-    pub fn change_set(&mut self, queue: QueueKey, state: StateId, how: SetChange, amounts: &Amounts, now: Time) -> Result<()> {
+    pub fn change_set(
+        &mut self,
+        queue: QueueKey,
+        state: StateId,
+        how: SetChange,
+        amounts: &Amounts,
+        now: Time,
+    ) -> Result<()> {
         self.names.state(StateKind::Set, state)?;
         let amounts = amounts.checked(&self.names)?;
         self.tree.change(self.tree.live(queue)?, now, |values| match how {
@@ -64,7 +71,12 @@ impl Model {
 
     pub fn set_count(&mut self, queue: QueueKey, id: StateId, count: i64, now: Time) -> Result<()> {
         let state = self.names.counted_state(id)?;
-        ensure!(state.phase != Phase::Ended, InvalidArgument, "the ended state {} has no count to set", quoted(state.name()));
+        ensure!(
+            state.phase != Phase::Ended,
+            InvalidArgument,
+            "the ended state {} has no count to set",
+            quoted(state.name())
+        );
         self.tree.change(self.tree.live(queue)?, now, |values| values.count_mut(id).direct = count);
         self.reported.note(id);
         Ok(())

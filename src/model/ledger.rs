@@ -29,7 +29,16 @@ pub struct Report<'a> {
 
 impl<'a> Report<'a> {
     pub fn new(kind: StateKind, id: &'a [u8], state: StateId) -> Self {
-        Report { kind, id, state, resources: Amounts::default(), held_as: None, source: "", reason: "", restored_age: None }
+        Report {
+            kind,
+            id,
+            state,
+            resources: Amounts::default(),
+            held_as: None,
+            source: "",
+            reason: "",
+            restored_age: None,
+        }
     }
 }
 

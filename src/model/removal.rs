@@ -68,7 +68,9 @@ impl Model {
         let counted = queue.with_inherited(&self.names, now);
         (queue.own, queue.inherited, queue.starved_nanos) = (Values::default(), None, 0);
         match heir.filter(|_| self.options.roll_up) {
-            Some(heir) => self.tree.get_mut(heir.slot).inherited.get_or_insert_default().absorb(&counted, &self.names, now),
+            Some(heir) => {
+                self.tree.get_mut(heir.slot).inherited.get_or_insert_default().absorb(&counted, &self.names, now)
+            }
             None => self.tree.running.shift(Running::of(&counted), Running::default()),
         }
     }

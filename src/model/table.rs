@@ -72,7 +72,8 @@ impl Table {
 
     pub fn find(&self, id: &[u8]) -> Option<u32> {
         let (shard, hash) = self.locate(id);
-        let link = self.shards.get(shard)?.find(spread(hash), |link| link.hash == hash && *self.row(link.row).id == *id);
+        let link =
+            self.shards.get(shard)?.find(spread(hash), |link| link.hash == hash && *self.row(link.row).id == *id);
         link.map(|link| link.row)
     }
 
@@ -81,7 +82,8 @@ impl Table {
     }
 
     pub fn insert(&mut self, id: &[u8], standing: Standing) -> u32 {
-        let row = self.store(Row { id: id.into(), resources: Box::default(), standing, previous: NO_ROW, next: NO_ROW });
+        let row =
+            self.store(Row { id: id.into(), resources: Box::default(), standing, previous: NO_ROW, next: NO_ROW });
         self.link(row);
         self.shards.resize_with(SHARDS, HashTable::new);
         let (shard, hash) = self.locate(id);

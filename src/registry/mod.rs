@@ -51,7 +51,11 @@ fn closed() -> Error {
 
 impl Registry {
     /// `reserved` are the names that a host's family may not take.
-    pub fn new(options: Options, log: Option<log::Callback>, reserved: impl Iterator<Item = String>) -> Result<Arc<Registry>> {
+    pub fn new(
+        options: Options,
+        log: Option<log::Callback>,
+        reserved: impl Iterator<Item = String>,
+    ) -> Result<Arc<Registry>> {
         options.check()?;
         let options = Arc::new(options);
         let clock = options.manual_clock.map_or(Clock::Real, |start| Clock::Manual(start.into()));

@@ -59,7 +59,12 @@ impl Registry {
     }
 
     /// Reads a queue's values. A subtree is summed outside the lock.
-    pub fn read_queue<T>(&self, key: QueueKey, scope: Scope, read: impl FnOnce(&Queue, &Values, &Names, Time) -> Result<T>) -> Result<T> {
+    pub fn read_queue<T>(
+        &self,
+        key: QueueKey,
+        scope: Scope,
+        read: impl FnOnce(&Queue, &Values, &Names, Time) -> Result<T>,
+    ) -> Result<T> {
         let model = self.model()?;
         let now = self.clock.now();
         if scope == Scope::Own {

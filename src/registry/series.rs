@@ -39,7 +39,11 @@ impl OpenSeries {
 
     pub fn distribution(&self, histogram: &Histogram, span: Span) -> Result<Distribution> {
         let windowed = matches!(span, Span::LastWindow | Span::OpenWindow);
-        ensure!(!windowed || self.registry.options.window.is_some(), InvalidArgument, "windows are off in this registry");
+        ensure!(
+            !windowed || self.registry.options.window.is_some(),
+            InvalidArgument,
+            "windows are off in this registry"
+        );
         Ok(match span {
             Span::LastWindow => histogram.last_window(),
             Span::OpenWindow => histogram.open_window(),
@@ -52,7 +56,8 @@ impl OpenSeries {
     }
 
     pub fn remove_pull_gauge(&self, gauge: &Arc<PullGauge>) {
-        let discarded = self.registry.store_mut().map(|mut store| store.remove_pull_gauge(&self.family, &self.key, gauge));
+        let discarded =
+            self.registry.store_mut().map(|mut store| store.remove_pull_gauge(&self.family, &self.key, gauge));
         drop(discarded);
     }
 }
@@ -65,17 +70,36 @@ fn check_queue(family: &Family, queue: Option<QueueKey>) -> Result<()> {
 
 impl Registry {
     /// No queue is the cluster.
-    pub fn open(self: &Arc<Self>, family: &Arc<Family>, kind: Kind, queue: Option<QueueKey>, values: &[&str]) -> Result<(Instrument, OpenSeries)> {
+    pub fn open(
+        self: &Arc<Self>,
+        family: &Arc<Family>,
+        kind: Kind,
+        queue: Option<QueueKey>,
+        values: &[&str],
+    ) -> Result<(Instrument, OpenSeries)> {
         self.open_with(family, kind, queue, values, None)
     }
 
-    pub fn open_pull_gauge(self: &Arc<Self>, family: &Arc<Family>, queue: Option<QueueKey>, values: &[&str], callback: Callback) -> Result<(Arc<PullGauge>, OpenSeries)> {
+    pub fn open_pull_gauge(
+        self: &Arc<Self>,
+        family: &Arc<Family>,
+        queue: Option<QueueKey>,
+        values: &[&str],
+        callback: Callback,
+    ) -> Result<(Arc<PullGauge>, OpenSeries)> {
         let gauge = Arc::new(PullGauge::new(callback));
         let (_, series) = self.open_with(family, Kind::Gauge, queue, values, Some(&gauge))?;
         Ok((gauge, series))
     }
 
-    fn open_with(self: &Arc<Self>, family: &Arc<Family>, kind: Kind, queue: Option<QueueKey>, values: &[&str], pull: Option<&Arc<PullGauge>>) -> Result<(Instrument, OpenSeries)> {
+    fn open_with(
+        self: &Arc<Self>,
+        family: &Arc<Family>,
+        kind: Kind,
+        queue: Option<QueueKey>,
+        values: &[&str],
+        pull: Option<&Arc<PullGauge>>,
+    ) -> Result<(Instrument, OpenSeries)> {
         let is = family.kind();
         ensure!(is == kind, InvalidArgument, "the family {} is a {is:?}, not a {kind:?}", quoted(&family.name));
         check_queue(family, queue)?;
@@ -89,7 +113,12 @@ impl Registry {
     }
 
     /// Uses a series of a built-in family by its label, for hosts that keep no handle.
-    pub fn with_built_in(&self, built_in: BuiltIn, values: &[&str], write: impl FnOnce(&Instrument) -> Result<()>) -> Result<()> {
+    pub fn with_built_in(
+        &self,
+        built_in: BuiltIn,
+        values: &[&str],
+        write: impl FnOnce(&Instrument) -> Result<()>,
+    ) -> Result<()> {
         let key = SeriesKey::new(QueueKey::CLUSTER.serial, values);
         let store = self.store()?;
         if let Some(instrument) = store.get(store.built_in(built_in), &key) {

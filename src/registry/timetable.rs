@@ -41,7 +41,11 @@ impl Timetable {
     }
 
     fn start_history(&mut self, HistoryOptions { period: length, capacity }: HistoryOptions, now: Time) -> Result<()> {
-        ensure!(capacity <= MAX_CAPACITY, InvalidArgument, "a history of {capacity} records is more than {MAX_CAPACITY}");
+        ensure!(
+            capacity <= MAX_CAPACITY,
+            InvalidArgument,
+            "a history of {capacity} records is more than {MAX_CAPACITY}"
+        );
         self.sampling = Some(period(now, length)?);
         self.history.get_or_insert_default().resize(capacity);
         Ok(())
@@ -92,7 +96,8 @@ impl Registry {
         let needed = matches!(self.clock, Clock::Real) && timetable.until_due(self.clock.now()).is_some();
         let registry = Arc::downgrade(self);
         let ticker = needed.then(|| Ticker::start(move || registry.upgrade()?.run_due_ticks().ok()?)).transpose();
-        let ticker = ticker.map_err(|error| Cause::System.because(format!("cannot start the ticker thread: {error}")))?;
+        let ticker =
+            ticker.map_err(|error| Cause::System.because(format!("cannot start the ticker thread: {error}")))?;
         let old = std::mem::replace(&mut *self.ticker.lock(), ticker);
         // The old thread may be waiting for the timetable, so it is joined after that is let go.
         drop(timetable);
@@ -129,7 +134,8 @@ impl Registry {
         due.for_each(|time| history.push(Record { time: self.clock.wall(time), apps, containers }));
         match running {
             None => Some(format!("history: the model could not be read, so {MISSING} is stored")),
-            Some(_) => (containers < 0).then(|| format!("history: {containers} running containers; releases exceed allocations")),
+            Some(_) => (containers < 0)
+                .then(|| format!("history: {containers} running containers; releases exceed allocations")),
         }
     }
 }

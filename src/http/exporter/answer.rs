@@ -20,18 +20,10 @@ pub struct Answer {
 impl Answer {
     /// Runs the reply's body, giving up as soon as `abandoned` says so.
     pub fn build(reply: Reply, abandoned: &dyn Fn() -> bool) -> io::Result<Answer> {
-        let mut collector = Collector {
-            pieces: Vec::new(),
-            abandoned,
-        };
+        let mut collector = Collector { pieces: Vec::new(), abandoned };
         (reply.body)(&mut collector)?;
         let length = collector.pieces.iter().map(Vec::len).sum();
-        Ok(Answer {
-            status: reply.status,
-            headers: reply.headers,
-            pieces: collector.pieces,
-            length,
-        })
+        Ok(Answer { status: reply.status, headers: reply.headers, pieces: collector.pieces, length })
     }
 
     /// One of the exporter's own short replies.
@@ -41,12 +33,7 @@ impl Answer {
             headers.push(("WWW-Authenticate", "Bearer"));
         }
         let body = format!("{message}\n").into_bytes();
-        Answer {
-            status,
-            headers,
-            length: body.len(),
-            pieces: vec![body],
-        }
+        Answer { status, headers, length: body.len(), pieces: vec![body] }
     }
 
     pub fn length(&self) -> usize {
@@ -55,44 +42,20 @@ impl Answer {
 
     /// The next run of the body from `offset`; empty at its end.
     pub fn body_from(&self, offset: usize) -> &[u8] {
-        self.pieces
-            .get(offset / PIECE_BYTES)
-            .map_or(&[], |piece| &piece[offset % PIECE_BYTES..])
+        self.pieces.get(offset / PIECE_BYTES).map_or(&[], |piece| &piece[offset % PIECE_BYTES..])
     }
 
     /// The status line and headers. The body does not pass through `tiny_http`, which would copy it.
     pub fn head(&self, framing: Framing) -> io::Result<Vec<u8>> {
         let headers = [("Server", "schedmetrics")].iter().chain(&self.headers);
-        let headers = headers
-            .filter_map(|&(name, value)| Header::from_bytes(name, value).ok())
-            .collect();
+        let headers = headers.filter_map(|&(name, value)| Header::from_bytes(name, value).ok()).collect();
         let mut head = Vec::with_capacity(256);
-        Response::new(
-            self.status.into(),
-            headers,
-            io::empty(),
-            Some(self.length),
-            None,
-        )
-        .with_chunked_threshold(usize::MAX)
-        .raw_print(
-            &mut head,
-            HTTPVersion(1, u8::from(!framing.http_1_0)),
-            &[],
-            true,
-            None,
-        )?;
+        Response::new(self.status.into(), headers, io::empty(), Some(self.length), None)
+            .with_chunked_threshold(usize::MAX)
+            .raw_print(&mut head, HTTPVersion(1, u8::from(!framing.http_1_0)), &[], true, None)?;
         // `tiny_http` drops a `Connection` header, so it goes in here, before the blank line.
         head.truncate(head.len() - b"\r\n".len());
-        write!(
-            head,
-            "Connection: {}\r\n\r\n",
-            if framing.keep_alive {
-                "keep-alive"
-            } else {
-                "close"
-            }
-        )?;
+        write!(head, "Connection: {}\r\n\r\n", if framing.keep_alive { "keep-alive" } else { "close" })?;
         Ok(head)
     }
 }
@@ -105,11 +68,7 @@ struct Collector<'a> {
 
 impl Write for Collector<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        if self
-            .pieces
-            .last()
-            .is_none_or(|piece| piece.len() == PIECE_BYTES)
-        {
+        if self.pieces.last().is_none_or(|piece| piece.len() == PIECE_BYTES) {
             if (self.abandoned)() {
                 return Err(io::Error::other("the exporter is stopping"));
             }

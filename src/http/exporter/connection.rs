@@ -56,12 +56,7 @@ pub struct Connection {
 }
 
 impl Connection {
-    pub fn open(
-        mut stream: TcpStream,
-        peer: SocketAddr,
-        registry: &Registry,
-        token: Token,
-    ) -> io::Result<Self> {
+    pub fn open(mut stream: TcpStream, peer: SocketAddr, registry: &Registry, token: Token) -> io::Result<Self> {
         stream.set_nodelay(true)?;
         registry.register(&mut stream, token, Interest::READABLE | Interest::WRITABLE)?;
         Ok(Connection {
@@ -113,15 +108,8 @@ impl Connection {
     }
 
     pub fn send(&mut self, answer: Arc<Answer>, framing: Framing) {
-        let sending = |head| {
-            State::Sending(Sending {
-                answer: answer.clone(),
-                began: Instant::now(),
-                head,
-                framing,
-                sent: 0,
-            })
-        };
+        let sending =
+            |head| State::Sending(Sending { answer: answer.clone(), began: Instant::now(), head, framing, sent: 0 });
         self.enter(answer.head(framing).map_or(State::Lingering, sending));
     }
 
@@ -157,23 +145,15 @@ impl Connection {
                     count => self.input.extend_from_slice(&buffer[..count]),
                 }
             }
-            Head::Complete {
-                length,
-                question,
-                framing,
-            } => {
+            Head::Complete { length, question, framing } => {
                 self.input.drain(..length);
                 self.enter(State::Queued(question, framing));
             }
-            Head::Unauthorized(framing) => self.send(
-                Answer::text(401, "a valid bearer token is needed").into(),
-                framing,
-            ),
+            Head::Unauthorized(framing) => {
+                self.send(Answer::text(401, "a valid bearer token is needed").into(), framing)
+            }
             Head::Malformed { status, cause } => {
-                service.report(
-                    ExporterFailure::BadRequest,
-                    &format!("{}: {cause}", self.peer),
-                );
+                service.report(ExporterFailure::BadRequest, &format!("{}: {cause}", self.peer));
                 self.send(Answer::text(status, &cause).into(), Framing::default());
             }
         }

@@ -39,16 +39,9 @@ pub struct Framing {
 
 pub enum Head {
     Incomplete,
-    Complete {
-        length: usize,
-        question: Question,
-        framing: Framing,
-    },
+    Complete { length: usize, question: Question, framing: Framing },
     Unauthorized(Framing),
-    Malformed {
-        status: u16,
-        cause: String,
-    },
+    Malformed { status: u16, cause: String },
 }
 
 pub fn parse(input: &[u8], token: Option<&str>) -> Head {
@@ -70,24 +63,16 @@ pub fn parse(input: &[u8], token: Option<&str>) -> Head {
     let method = request.method.unwrap_or_default();
     let http_1_0 = request.version == Some(0);
     let connection = header("connection");
-    let asks = |option| {
-        connection
-            .split(',')
-            .any(|item| item.trim().eq_ignore_ascii_case(option))
-    };
+    let asks = |option| connection.split(',').any(|item| item.trim().eq_ignore_ascii_case(option));
     // A body is never read, so what follows it cannot be found and the connection must end.
-    let has_body =
-        !header("transfer-encoding").is_empty() || !matches!(&*header("content-length"), "" | "0");
+    let has_body = !header("transfer-encoding").is_empty() || !matches!(&*header("content-length"), "" | "0");
     let framing = Framing {
         http_1_0,
         omit_body: method == "HEAD",
         keep_alive: !has_body && !asks("close") && (!http_1_0 || asks("keep-alive")),
     };
     if token.is_some_and(|token| !bears(&header("authorization"), token)) {
-        return Head::Unauthorized(Framing {
-            keep_alive: false,
-            ..framing
-        });
+        return Head::Unauthorized(Framing { keep_alive: false, ..framing });
     }
     let question = Question {
         method: method.to_owned(),
@@ -95,30 +80,19 @@ pub fn parse(input: &[u8], token: Option<&str>) -> Head {
         accept: header("accept"),
         accept_encoding: header("accept-encoding"),
     };
-    Head::Complete {
-        length,
-        question,
-        framing,
-    }
+    Head::Complete { length, question, framing }
 }
 
 /// A repeated header means the same as its values joined by commas.
 fn joined(headers: &[Header], name: &str) -> String {
-    let named = headers
-        .iter()
-        .filter(|header| header.name.eq_ignore_ascii_case(name));
-    named
-        .map(|header| String::from_utf8_lossy(header.value))
-        .collect::<Vec<_>>()
-        .join(",")
+    let named = headers.iter().filter(|header| header.name.eq_ignore_ascii_case(name));
+    named.map(|header| String::from_utf8_lossy(header.value)).collect::<Vec<_>>().join(",")
 }
 
 /// A proxy may send `http://host/path` where a client sends `/path`.
 fn without_origin(target: &str) -> &str {
     match target.split_once("://") {
-        Some((_, rest)) if !target.starts_with('/') => {
-            rest.find('/').map_or("/", |path| &rest[path..])
-        }
+        Some((_, rest)) if !target.starts_with('/') => rest.find('/').map_or("/", |path| &rest[path..]),
         _ => target,
     }
 }
@@ -128,8 +102,6 @@ fn bears(authorization: &str, token: &str) -> bool {
     let (scheme, offered) = authorization.split_once(' ').unwrap_or_default();
     let offered = offered.trim_start_matches(' ');
     let pairs = offered.bytes().zip(token.bytes().cycle());
-    let difference = pairs.fold(offered.len() ^ token.len(), |seen, (a, b)| {
-        black_box(seen | usize::from(a ^ b))
-    });
+    let difference = pairs.fold(offered.len() ^ token.len(), |seen, (a, b)| black_box(seen | usize::from(a ^ b)));
     scheme.eq_ignore_ascii_case("bearer") && difference == 0
 }

@@ -16,14 +16,10 @@ pub struct Listener {
 
 impl Listener {
     pub fn bind(address: &str, registry: &Registry, token: Token) -> io::Result<Listener> {
-        let mut socket = bind_first(&resolve(address)?).map_err(|error| {
-            io::Error::new(error.kind(), format!("cannot listen on {address}: {error}"))
-        })?;
+        let mut socket = bind_first(&resolve(address)?)
+            .map_err(|error| io::Error::new(error.kind(), format!("cannot listen on {address}: {error}")))?;
         registry.register(&mut socket, token, Interest::READABLE)?;
-        Ok(Listener {
-            address: socket.local_addr()?,
-            socket: Mutex::new(Some(socket)),
-        })
+        Ok(Listener { address: socket.local_addr()?, socket: Mutex::new(Some(socket)) })
     }
 
     pub fn address(&self) -> SocketAddr {
@@ -49,17 +45,11 @@ impl Listener {
 /// The addresses to try, best first.
 fn resolve(address: &str) -> io::Result<Vec<SocketAddr>> {
     if let Some(Ok(port)) = address.strip_prefix(':').map(str::parse) {
-        return Ok(vec![
-            (Ipv6Addr::UNSPECIFIED, port).into(),
-            (Ipv4Addr::UNSPECIFIED, port).into(),
-        ]);
+        return Ok(vec![(Ipv6Addr::UNSPECIFIED, port).into(), (Ipv4Addr::UNSPECIFIED, port).into()]);
     }
     let found = address.to_socket_addrs().map_err(|error| {
         let forms = "HOST:PORT, [IPV6]:PORT or :PORT";
-        io::Error::new(
-            ErrorKind::InvalidInput,
-            format!("the address {address:?} is not {forms}: {error}"),
-        )
+        io::Error::new(ErrorKind::InvalidInput, format!("the address {address:?} is not {forms}: {error}"))
     })?;
     let mut found: Vec<_> = found.collect();
     found.sort_by_key(SocketAddr::is_ipv6);
@@ -84,11 +74,7 @@ mod tests {
 
     #[test]
     fn an_empty_host_means_every_interface() {
-        let found: Vec<_> = resolve(":9464")
-            .unwrap()
-            .iter()
-            .map(ToString::to_string)
-            .collect();
+        let found: Vec<_> = resolve(":9464").unwrap().iter().map(ToString::to_string).collect();
         assert_eq!(found, ["[::]:9464", "0.0.0.0:9464"]);
     }
 }

@@ -70,15 +70,10 @@ impl Default for Settings {
 
 impl Settings {
     fn check(&self) -> io::Result<()> {
-        let can_be_sent =
-            |token: &str| !token.is_empty() && token.bytes().all(|byte| byte.is_ascii_graphic());
+        let can_be_sent = |token: &str| !token.is_empty() && token.bytes().all(|byte| byte.is_ascii_graphic());
         let problem = if !self.token.as_deref().is_none_or(can_be_sent) {
             "the bearer token must be printable ASCII, with no blank or line ending"
-        } else if self
-            .token
-            .as_ref()
-            .is_some_and(|token| token.len() > head::MAX_BYTES / 2)
-        {
+        } else if self.token.as_ref().is_some_and(|token| token.len() > head::MAX_BYTES / 2) {
             "the bearer token is too long to fit in a request head"
         } else if self.max_connections == 0 {
             "the exporter needs at least one connection"
@@ -123,29 +118,14 @@ impl Exporter {
         let poll = Poll::new()?;
         let waker = Arc::new(Waker::new(poll.registry(), server::WAKER)?);
         let exporter = Exporter {
-            listener: Arc::new(Listener::bind(
-                &settings.address,
-                poll.registry(),
-                server::LISTENER,
-            )?),
-            service: Arc::new(Service {
-                site,
-                stopping: AtomicBool::new(false),
-            }),
+            listener: Arc::new(Listener::bind(&settings.address, poll.registry(), server::LISTENER)?),
+            service: Arc::new(Service { site, stopping: AtomicBool::new(false) }),
             waker: Arc::downgrade(&waker),
             threads: Mutex::default(),
         };
         // On an error below, `workers` drops first, which ends the threads that `exporter` then joins.
-        let workers = Workers::start(&exporter.service, waker, |work| {
-            exporter.spawn("schedm-reply", work)
-        })?;
-        let server = Server::new(
-            poll,
-            exporter.listener.clone(),
-            workers,
-            exporter.service.clone(),
-            settings,
-        );
+        let workers = Workers::start(&exporter.service, waker, |work| exporter.spawn("schedm-reply", work))?;
+        let server = Server::new(poll, exporter.listener.clone(), workers, exporter.service.clone(), settings);
         exporter.spawn("schedm-http", || server.run())?;
         Ok(exporter)
     }

@@ -24,16 +24,10 @@ const JUST_MOVED: Duration = Duration::from_millis(100);
 /// request goes instead.
 pub fn least_needed(connections: &Connections) -> Option<Token> {
     let oldest = |awaits_answer| {
-        let kind = connections
-            .iter()
-            .filter(|(_, connection)| connection.awaits_answer() == awaits_answer);
-        kind.map(|(&token, connection)| (connection.since, token))
-            .min()
+        let kind = connections.iter().filter(|(_, connection)| connection.awaits_answer() == awaits_answer);
+        kind.map(|(&token, connection)| (connection.since, token)).min()
     };
-    let requests = connections
-        .values()
-        .filter(|connection| connection.awaits_answer())
-        .count();
+    let requests = connections.values().filter(|connection| connection.awaits_answer()).count();
     let is_flood = requests * 2 > connections.len();
     let idle = oldest(false).filter(|(since, _)| !is_flood || since.elapsed() > JUST_MOVED);
     idle.or_else(|| oldest(true)).map(|(_, token)| token)
@@ -44,25 +38,17 @@ pub fn least_needed(connections: &Connections) -> Option<Token> {
 /// The largest reply is not counted, so that a page of any size can be served.
 pub fn memory_hog(connections: &Connections) -> Option<(Instant, Token)> {
     let senders = || {
-        connections
-            .iter()
-            .filter_map(|(&token, connection)| match &connection.state {
-                State::Sending(sending) => Some((token, connection.since, sending)),
-                _ => None,
-            })
+        connections.iter().filter_map(|(&token, connection)| match &connection.state {
+            State::Sending(sending) => Some((token, connection.since, sending)),
+            _ => None,
+        })
     };
-    let sizes: HashMap<_, _> = senders()
-        .map(|(_, _, sending)| (Arc::as_ptr(&sending.answer), sending.answer.length()))
-        .collect();
+    let sizes: HashMap<_, _> =
+        senders().map(|(_, _, sending)| (Arc::as_ptr(&sending.answer), sending.answer.length())).collect();
     if sizes.values().sum::<usize>() - sizes.values().max()? <= REPLY_BUDGET_BYTES {
         return None;
     }
     senders()
-        .map(|(token, since, sending)| {
-            (
-                (since + PAUSE_ALLOWED).min(sending.began + TRANSFER_ALLOWED),
-                token,
-            )
-        })
+        .map(|(token, since, sending)| ((since + PAUSE_ALLOWED).min(sending.began + TRANSFER_ALLOWED), token))
         .min()
 }

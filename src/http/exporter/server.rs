@@ -63,10 +63,7 @@ impl Server {
         let mut events = Events::with_capacity(256);
         while !self.service.is_stopping() {
             if catch_unwind(AssertUnwindSafe(|| self.turn(&mut events))).is_err() {
-                self.service.report(
-                    ExporterFailure::Panic,
-                    "the event loop panicked and dropped its connections",
-                );
+                self.service.report(ExporterFailure::Panic, "the event loop panicked and dropped its connections");
                 self.close_all();
                 self.accept_at = Some(Instant::now());
                 std::thread::sleep(BACK_OFF);
@@ -77,16 +74,9 @@ impl Server {
 
     fn turn(&mut self, events: &mut Events) {
         self.deliver_answers();
-        let wake_at = [self.expire(), self.start_jobs(), self.accept_at]
-            .into_iter()
-            .flatten()
-            .min();
+        let wake_at = [self.expire(), self.start_jobs(), self.accept_at].into_iter().flatten().min();
         let wait = wake_at.map(|time| time.saturating_duration_since(Instant::now()));
-        if self
-            .poll
-            .poll(events, wait)
-            .is_err_and(|error| error.kind() != ErrorKind::Interrupted)
-        {
+        if self.poll.poll(events, wait).is_err_and(|error| error.kind() != ErrorKind::Interrupted) {
             std::thread::sleep(BACK_OFF);
         }
         for event in events.iter() {
@@ -111,10 +101,7 @@ impl Server {
                 Err(error) if error.kind() == ErrorKind::ConnectionAborted => {}
                 Err(error) => {
                     if !was_failing {
-                        self.service.report(
-                            ExporterFailure::Accept,
-                            &format!("cannot accept a connection: {error}"),
-                        );
+                        self.service.report(ExporterFailure::Accept, &format!("cannot accept a connection: {error}"));
                     }
                     self.accept_is_failing = true;
                     return self.accept_at = Some(Instant::now() + BACK_OFF);
@@ -131,18 +118,11 @@ impl Server {
         if self.connections.len() >= self.settings.max_connections
             && let Some(token) = pressure::least_needed(&self.connections)
         {
-            self.cut_off(
-                token,
-                ExporterFailure::Evicted,
-                "dropped to make room for a new connection",
-            );
+            self.cut_off(token, ExporterFailure::Evicted, "dropped to make room for a new connection");
         }
         self.last_token.0 += 1;
         let token = self.last_token;
-        self.connections.insert(
-            token,
-            Connection::open(stream, peer, self.poll.registry(), token)?,
-        );
+        self.connections.insert(token, Connection::open(stream, peer, self.poll.registry(), token)?);
         self.advance(token);
         Ok(true)
     }
@@ -171,11 +151,7 @@ impl Server {
                 if due > Instant::now() {
                     return Some(due);
                 }
-                self.cut_off(
-                    token,
-                    ExporterFailure::Evicted,
-                    "dropped for reading slowly while others waited",
-                );
+                self.cut_off(token, ExporterFailure::Evicted, "dropped for reading slowly while others waited");
             }
             let job = self.workers.ask(question.clone())?;
             self.serve_newest = !self.serve_newest;
@@ -193,18 +169,12 @@ impl Server {
 
     /// The oldest and the newest take turns: nobody starves, and nobody waits behind a whole burst.
     fn next_question(&self) -> Option<&Question> {
-        let queued = self
-            .connections
-            .values()
-            .filter_map(|connection| match &connection.state {
-                State::Queued(question, _) => Some((connection.since, question)),
-                _ => None,
-            });
-        let next = if self.serve_newest {
-            queued.max_by_key(|entry| entry.0)
-        } else {
-            queued.min_by_key(|entry| entry.0)
-        };
+        let queued = self.connections.values().filter_map(|connection| match &connection.state {
+            State::Queued(question, _) => Some((connection.since, question)),
+            _ => None,
+        });
+        let next =
+            if self.serve_newest { queued.max_by_key(|entry| entry.0) } else { queued.min_by_key(|entry| entry.0) };
         next.map(|(_, question)| question)
     }
 
@@ -212,18 +182,13 @@ impl Server {
     fn expire(&mut self) -> Option<Instant> {
         loop {
             let deadlines = self.connections.iter();
-            let deadlines = deadlines.filter_map(|(&token, connection)| {
-                Some((connection.deadline(self.settings.timeout)?, token))
-            });
+            let deadlines =
+                deadlines.filter_map(|(&token, connection)| Some((connection.deadline(self.settings.timeout)?, token)));
             let (deadline, token) = deadlines.min()?;
             if deadline > Instant::now() {
                 return Some(deadline);
             }
-            self.cut_off(
-                token,
-                ExporterFailure::Timeout,
-                "timed out sending its request or reading its reply",
-            );
+            self.cut_off(token, ExporterFailure::Timeout, "timed out sending its request or reading its reply");
         }
     }
 
@@ -235,13 +200,8 @@ impl Server {
     }
 
     fn cut_off(&mut self, token: Token, failure: ExporterFailure, cause: &str) {
-        if let Some(connection) = self
-            .connections
-            .get(&token)
-            .filter(|connection| !connection.is_satisfied())
-        {
-            self.service
-                .report(failure, &format!("{}: {cause}", connection.peer));
+        if let Some(connection) = self.connections.get(&token).filter(|connection| !connection.is_satisfied()) {
+            self.service.report(failure, &format!("{}: {cause}", connection.peer));
         }
         self.close(token);
     }

@@ -45,16 +45,9 @@ impl Workers {
                     let _ = waker.wake();
                 }
             }))?;
-            Ok(Worker {
-                questions,
-                answers,
-                job: None,
-            })
+            Ok(Worker { questions, answers, job: None })
         };
-        Ok(Workers {
-            workers: (0..COUNT).map(start_one).collect::<io::Result<_>>()?,
-            last_job: 0,
-        })
+        Ok(Workers { workers: (0..COUNT).map(start_one).collect::<io::Result<_>>()?, last_job: 0 })
     }
 
     pub fn any_idle(&self) -> bool {
@@ -63,10 +56,7 @@ impl Workers {
 
     /// Gives the question to the first idle worker, so that a lone scraper keeps reusing one thread's memory.
     pub fn ask(&mut self, question: Question) -> Option<JobId> {
-        let worker = self
-            .workers
-            .iter_mut()
-            .find(|worker| worker.job.is_none())?;
+        let worker = self.workers.iter_mut().find(|worker| worker.job.is_none())?;
         worker.questions.send(question).ok()?;
         self.last_job += 1;
         worker.job = Some(self.last_job);
@@ -82,11 +72,7 @@ impl Workers {
 }
 
 fn answer(service: &Service, question: &Question) -> Answer {
-    let build = || {
-        Answer::build(service.site.respond(&question.as_request()), &|| {
-            service.is_stopping()
-        })
-    };
+    let build = || Answer::build(service.site.respond(&question.as_request()), &|| service.is_stopping());
     match catch_unwind(AssertUnwindSafe(build)) {
         Ok(Ok(answer)) => answer,
         Ok(Err(error)) => Answer::text(500, &format!("the reply could not be built: {error}")),

@@ -14,10 +14,8 @@ use flate2::write::GzEncoder;
 type Page = fn(&Registry, &Request) -> Result<Reply>;
 
 /// A path, the view that has it, and its page. Every registry has the native ones.
-const ROUTES: &[(&str, View, Page)] = &[
-    ("/metrics", View::Native, native::metrics),
-    ("/history", View::Native, native::history),
-];
+const ROUTES: &[(&str, View, Page)] =
+    &[("/metrics", View::Native, native::metrics), ("/history", View::Native, native::history)];
 
 fn routes(registry: &Registry) -> impl Iterator<Item = (&'static str, Page)> {
     let offered = ROUTES.iter().filter(|(_, view, _)| [View::Native, registry.options.view].contains(view));
@@ -38,9 +36,8 @@ pub fn page(registry: &Registry, request: &Request) -> Result<Reply> {
 
 /// A reply to any request. HEAD gets a body too, for the server to measure and leave out.
 pub fn respond(registry: &Registry, request: &Request) -> Reply {
-    let reply = page(registry, request).unwrap_or_else(|error| {
-        Reply::text(if error.cause == Cause::Absent { 404 } else { 503 }, error.message)
-    });
+    let reply = page(registry, request)
+        .unwrap_or_else(|error| Reply::text(if error.cause == Cause::Absent { 404 } else { 503 }, error.message));
     let reply = reply.with_header("Vary", "Accept, Accept-Encoding");
     if reply.status == 200 && negotiate::accepts_gzip(request.accept_encoding) { gzipped(reply) } else { reply }
 }

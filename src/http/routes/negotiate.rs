@@ -14,7 +14,9 @@ impl<'a> Offer<'a> {
 
     fn parameter(&self, name: &str) -> Option<&'a str> {
         let mut parameters = self.0.split(';').skip(1).filter_map(|parameter| parameter.split_once('='));
-        parameters.find(|(key, _)| key.trim().eq_ignore_ascii_case(name)).map(|(_, value)| value.trim().trim_matches('"'))
+        parameters
+            .find(|(key, _)| key.trim().eq_ignore_ascii_case(name))
+            .map(|(_, value)| value.trim().trim_matches('"'))
     }
 
     /// 0, which refuses the choice, if it cannot be read.

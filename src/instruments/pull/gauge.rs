@@ -39,7 +39,8 @@ pub struct PullGauge {
 
 impl PullGauge {
     pub fn new(callback: Callback) -> PullGauge {
-        let state = State { callback: Some(callback), removed: false, in_flight_since: None, finished_calls: 0, last: None };
+        let state =
+            State { callback: Some(callback), removed: false, in_flight_since: None, finished_calls: 0, last: None };
         PullGauge { state: Mutex::new(state), changed: Condvar::new() }
     }
 
@@ -68,7 +69,11 @@ impl PullGauge {
 
     pub fn wait(&self, ticket: Ticket, deadline: Instant) -> Outcome {
         let mut state = self.state.lock();
-        self.changed.wait_while_until(&mut state, |state| !state.removed && state.finished_calls < ticket.call, deadline);
+        self.changed.wait_while_until(
+            &mut state,
+            |state| !state.removed && state.finished_calls < ticket.call,
+            deadline,
+        );
         match state.last {
             _ if state.removed => Outcome::Removed,
             _ if state.finished_calls < ticket.call => Outcome::Late,

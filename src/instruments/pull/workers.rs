@@ -74,7 +74,11 @@ impl Workers {
             line.workers += wanted;
             let started = MutexGuard::unlocked(&mut line, || (0..wanted).take_while(|_| self.hire()).count());
             line.workers -= wanted - started;
-            self.emptied.wait_while_until(&mut line, |line| !line.calls.is_empty(), deadline.min(Instant::now() + PATIENCE));
+            self.emptied.wait_while_until(
+                &mut line,
+                |line| !line.calls.is_empty(),
+                deadline.min(Instant::now() + PATIENCE),
+            );
             if Instant::now() >= deadline {
                 break;
             }

@@ -58,7 +58,12 @@ pub static FAMILIES: [QueueFamily; 13] = [
         write: waits,
     },
     QueueFamily {
-        header: described(Gauge, "oldest_wait_seconds", "seconds", "Age of the oldest waiting task, or 0 if none waits."),
+        header: described(
+            Gauge,
+            "oldest_wait_seconds",
+            "seconds",
+            "Age of the oldest waiting task, or 0 if none waits.",
+        ),
         shown_by_queues: |reported| reported.ledger_tasks,
         write: |row| row.sample([], Number::seconds(row.values.oldest_wait_nanos(row.snapshot.now))),
     },
@@ -68,17 +73,32 @@ pub static FAMILIES: [QueueFamily; 13] = [
         write: resource_seconds,
     },
     QueueFamily {
-        header: described(Counter, "starved_seconds_total", "seconds", "Time with work pending while below the guarantee."),
+        header: described(
+            Counter,
+            "starved_seconds_total",
+            "seconds",
+            "Time with work pending while below the guarantee.",
+        ),
         shown_by_queues: |_| true,
         write: starved_seconds,
     },
     QueueFamily {
-        header: described(Gauge, "dominant_share_ratio", "ratio", "Largest allocated part of any of the cluster's totals."),
+        header: described(
+            Gauge,
+            "dominant_share_ratio",
+            "ratio",
+            "Largest allocated part of any of the cluster's totals.",
+        ),
         shown_by_queues: |_| true,
         write: dominant_share_ratio,
     },
     QueueFamily {
-        header: described(Gauge, "limit_usage_ratio", "ratio", "Allocated resources over the guarantee or the maximum."),
+        header: described(
+            Gauge,
+            "limit_usage_ratio",
+            "ratio",
+            "Allocated resources over the guarantee or the maximum.",
+        ),
         shown_by_queues: |_| true,
         write: limit_usage_ratios,
     },
@@ -107,7 +127,10 @@ impl<'a> Row<'a> {
 fn resources(row: &mut Row) {
     let names = &row.snapshot.names;
     for entry in row.values.sets.entries() {
-        row.sample([&names.known(entry.state()).label, names.resource(entry.resource())], Number::Exact(entry.amount()));
+        row.sample(
+            [&names.known(entry.state()).label, names.resource(entry.resource())],
+            Number::Exact(entry.amount()),
+        );
     }
 }
 
@@ -148,8 +171,9 @@ fn dominant_share_ratio(row: &mut Row) {
 }
 
 fn limit_usage_ratios(row: &mut Row) {
-    static LIMITS: Lazy<[(StateId, Label); 2]> =
-        Lazy::new(|| [(StateId::GUARANTEED, Label::new("limit", "guaranteed")), (StateId::MAX, Label::new("limit", "max"))]);
+    static LIMITS: Lazy<[(StateId, Label); 2]> = Lazy::new(|| {
+        [(StateId::GUARANTEED, Label::new("limit", "guaranteed")), (StateId::MAX, Label::new("limit", "max"))]
+    });
     for (limit, label) in LIMITS.iter() {
         for (resource, usage) in limit_usage(row.values, *limit) {
             row.sample([label, row.snapshot.names.resource(resource)], Number::Float(usage));

@@ -21,17 +21,29 @@ pub static FAMILIES: [(Described, Write); 10] = [
     }),
     (described(Counter, "refused_total", "", "Calls that the metrics library refused."), refusals),
     (described(Counter, "pull_failures_total", "", "Times that a pull gauge was left out of a page."), pull_failures),
-    (described(Counter, "exporter_failures_total", "", "Connections that the exporter could not serve."), exporter_failures),
-    (described(Gauge, "last_scrape_seconds", "seconds", "Time that the previous page took to make."), |snapshot, sink| {
-        sink.sample(&[], Number::seconds(snapshot.health.last_scrape_nanos.get()));
-    }),
-    (described(Gauge, "view_collisions", "", "Names left out of the view's last page because they were taken."), collisions),
+    (
+        described(Counter, "exporter_failures_total", "", "Connections that the exporter could not serve."),
+        exporter_failures,
+    ),
+    (
+        described(Gauge, "last_scrape_seconds", "seconds", "Time that the previous page took to make."),
+        |snapshot, sink| {
+            sink.sample(&[], Number::seconds(snapshot.health.last_scrape_nanos.get()));
+        },
+    ),
+    (
+        described(Gauge, "view_collisions", "", "Names left out of the view's last page because they were taken."),
+        collisions,
+    ),
     (described(Gauge, "library_limit", "", "What each limit of the metrics library allows."), |snapshot, sink| {
         limits(&snapshot.options.limits, sink);
     }),
-    (described(Gauge, "library_used", "", "How much of each limit of the metrics library is in use."), |snapshot, sink| {
-        limits(&snapshot.used, sink);
-    }),
+    (
+        described(Gauge, "library_used", "", "How much of each limit of the metrics library is in use."),
+        |snapshot, sink| {
+            limits(&snapshot.used, sink);
+        },
+    ),
 ];
 
 fn queue_info(snapshot: &Snapshot, sink: &mut dyn Sink) {

@@ -3,23 +3,15 @@ use std::io::ErrorKind;
 use super::*;
 
 fn refusal(settings: Settings) -> std::io::Error {
-    Exporter::start(settings, Arc::new(TestSite::default()))
-        .err()
-        .expect("it started")
+    Exporter::start(settings, Arc::new(TestSite::default())).err().expect("it started")
 }
 
 #[test]
 fn a_host_can_be_a_name_or_either_kind_of_address() {
     for address in ["127.0.0.1:0", "localhost:0", "[::1]:0"] {
-        let settings = Settings {
-            address: address.to_owned(),
-            ..loopback()
-        };
+        let settings = Settings { address: address.to_owned(), ..loopback() };
         if std::net::TcpListener::bind(address).is_err() {
-            assert!(
-                refusal(settings).to_string().contains(address),
-                "this machine lacks {address}"
-            );
+            assert!(refusal(settings).to_string().contains(address), "this machine lacks {address}");
             continue;
         }
         let (exporter, _) = serve(settings);
@@ -30,24 +22,8 @@ fn a_host_can_be_a_name_or_either_kind_of_address() {
 
 #[test]
 fn bad_settings_are_refused_with_their_cause() {
-    let address = |text: &str| {
-        (
-            Settings {
-                address: text.to_owned(),
-                ..loopback()
-            },
-            "HOST:PORT",
-        )
-    };
-    let token = |text: &str| {
-        (
-            Settings {
-                token: Some(text.to_owned()),
-                ..loopback()
-            },
-            "token",
-        )
-    };
+    let address = |text: &str| (Settings { address: text.to_owned(), ..loopback() }, "HOST:PORT");
+    let token = |text: &str| (Settings { token: Some(text.to_owned()), ..loopback() }, "token");
     let cases = [
         address(""),
         address("9464"),
@@ -57,46 +33,25 @@ fn bad_settings_are_refused_with_their_cause() {
         token(""),
         token("secret\n"),
         token(&"x".repeat(9000)),
-        (
-            Settings {
-                max_connections: 0,
-                ..loopback()
-            },
-            "connection",
-        ),
-        (
-            Settings {
-                timeout: Duration::ZERO,
-                ..loopback()
-            },
-            "timeout",
-        ),
+        (Settings { max_connections: 0, ..loopback() }, "connection"),
+        (Settings { timeout: Duration::ZERO, ..loopback() }, "timeout"),
     ];
     for (settings, cause) in cases {
         let error = refusal(settings);
-        assert!(
-            error.kind() == ErrorKind::InvalidInput && error.to_string().contains(cause),
-            "{error}"
-        );
+        assert!(error.kind() == ErrorKind::InvalidInput && error.to_string().contains(cause), "{error}");
     }
 }
 
 #[test]
 fn an_endless_timeout_is_legal() {
-    let (exporter, _) = serve(Settings {
-        timeout: Duration::MAX,
-        ..loopback()
-    });
+    let (exporter, _) = serve(Settings { timeout: Duration::MAX, ..loopback() });
     assert_eq!(Client::getting(&exporter, "/").status(), 200);
 }
 
 #[test]
 fn stopping_frees_the_port_the_clients_and_the_threads() {
     let (exporter, site) = serve(loopback());
-    let same_port = || Settings {
-        address: exporter.address().to_string(),
-        ..loopback()
-    };
+    let same_port = || Settings { address: exporter.address().to_string(), ..loopback() };
     assert_eq!(refusal(same_port()).kind(), ErrorKind::AddrInUse);
     let mut client = Client::getting(&exporter, "/");
     client.reply();
@@ -104,11 +59,7 @@ fn stopping_frees_the_port_the_clients_and_the_threads() {
         for _ in 0..4 {
             scope.spawn(|| {
                 exporter.stop();
-                assert_eq!(
-                    Arc::strong_count(&exporter.service),
-                    1,
-                    "a thread is still running"
-                );
+                assert_eq!(Arc::strong_count(&exporter.service), 1, "a thread is still running");
             });
         }
     });
@@ -127,10 +78,7 @@ fn the_event_loop_and_a_worker_can_each_stop_their_own_exporter() {
         *site.doomed.lock() = Some(exporter);
         client.send(request);
         wait_until(|| !site.failures.lock().is_empty());
-        serve(Settings {
-            address,
-            ..loopback()
-        });
+        serve(Settings { address, ..loopback() });
         wait_until(|| Arc::strong_count(&site) == 1);
     }
 }

@@ -36,26 +36,17 @@ impl Site for TestSite {
         drop(self.gate.read());
         let target = request.target.to_owned();
         assert_ne!(target, "/panic");
-        let echo = format!(
-            "{} {target} [{}] [{}]",
-            request.method, request.accept, request.accept_encoding
-        );
+        let echo = format!("{} {target} [{}] [{}]", request.method, request.accept, request.accept_encoding);
         let body = move |out: &mut dyn Write| match target.strip_prefix("/bytes/") {
             Some(count) => {
                 let (count, block) = (count.parse().unwrap(), pattern(251 * 400));
-                (0..count)
-                    .step_by(block.len())
-                    .try_for_each(|at| out.write_all(&block[..block.len().min(count - at)]))
+                (0..count).step_by(block.len()).try_for_each(|at| out.write_all(&block[..block.len().min(count - at)]))
             }
             None if target == "/panic-in-body" => panic!("in the body"),
             None if target == "/broken" => Err(std::io::Error::other("no luck")),
             None => out.write_all(echo.as_bytes()),
         };
-        Reply {
-            status: 200,
-            headers: vec![("Content-Type", "text/test")],
-            body: Box::new(body),
-        }
+        Reply { status: 200, headers: vec![("Content-Type", "text/test")], body: Box::new(body) }
     }
 
     fn failed(&self, failure: ExporterFailure, _detail: &str) {
@@ -71,11 +62,7 @@ impl TestSite {
     }
 
     fn count(&self, failure: ExporterFailure) -> usize {
-        self.failures
-            .lock()
-            .iter()
-            .filter(|&&seen| seen == failure)
-            .count()
+        self.failures.lock().iter().filter(|&&seen| seen == failure).count()
     }
 }
 
@@ -84,11 +71,7 @@ fn pattern(length: usize) -> Vec<u8> {
 }
 
 fn loopback() -> Settings {
-    Settings {
-        address: "127.0.0.1:0".to_owned(),
-        timeout: PATIENCE * 2,
-        ..Settings::default()
-    }
+    Settings { address: "127.0.0.1:0".to_owned(), timeout: PATIENCE * 2, ..Settings::default() }
 }
 
 fn serve(settings: Settings) -> (Exporter, Arc<TestSite>) {
@@ -126,21 +109,14 @@ impl Client {
     fn head(&mut self) -> String {
         let mut head = String::new();
         while !head.ends_with("\r\n\r\n") {
-            assert_ne!(
-                self.0.read_line(&mut head).unwrap(),
-                0,
-                "closed after {head:?}"
-            );
+            assert_ne!(self.0.read_line(&mut head).unwrap(), 0, "closed after {head:?}");
         }
         head
     }
 
     fn reply(&mut self) -> (String, Vec<u8>) {
         let head = self.head();
-        let length = head
-            .lines()
-            .find_map(|line| line.strip_prefix("Content-Length: "))
-            .unwrap();
+        let length = head.lines().find_map(|line| line.strip_prefix("Content-Length: ")).unwrap();
         let mut body = vec![0; length.parse().unwrap()];
         self.0.read_exact(&mut body).unwrap();
         (head, body)
@@ -155,9 +131,8 @@ impl Client {
     }
 
     fn is_closed(&mut self) -> bool {
-        self.0.read(&mut [0]).map_or_else(
-            |error| error.kind() == std::io::ErrorKind::ConnectionReset,
-            |count| count == 0,
-        )
+        self.0
+            .read(&mut [0])
+            .map_or_else(|error| error.kind() == std::io::ErrorKind::ConnectionReset, |count| count == 0)
     }
 }

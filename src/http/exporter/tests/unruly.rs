@@ -11,10 +11,7 @@ fn settle(exporter: &Exporter) {
 
 #[test]
 fn a_silent_dripping_or_deaf_client_times_out() {
-    let (exporter, site) = serve(Settings {
-        timeout: Duration::from_millis(300),
-        ..loopback()
-    });
+    let (exporter, site) = serve(Settings { timeout: Duration::from_millis(300), ..loopback() });
     let mut silent = Client::sending(&exporter, "");
     let _deaf = Client::getting(&exporter, &format!("/bytes/{PAGE}"));
     let dripping = Client::sending(&exporter, "GET /");
@@ -26,10 +23,7 @@ fn a_silent_dripping_or_deaf_client_times_out() {
 #[test]
 fn a_slow_site_and_a_resting_client_are_not_failures() {
     let timeout = Duration::from_secs(1);
-    let (exporter, site) = serve(Settings {
-        timeout,
-        ..loopback()
-    });
+    let (exporter, site) = serve(Settings { timeout, ..loopback() });
     let gate = site.gate.write();
     let mut client = Client::getting(&exporter, "/");
     std::thread::sleep(timeout + timeout / 4);
@@ -41,15 +35,11 @@ fn a_slow_site_and_a_resting_client_are_not_failures() {
 
 #[test]
 fn the_oldest_idle_connection_makes_room() {
-    let (exporter, site) = serve(Settings {
-        max_connections: 3,
-        ..loopback()
-    });
+    let (exporter, site) = serve(Settings { max_connections: 3, ..loopback() });
     let gate = site.gate.write();
     let mut busy = Client::getting(&exporter, "/");
     wait_until(|| site.calls() == 1);
-    let [mut older, mut newer, mut newest] =
-        [(); 3].map(|()| Client::sending(&exporter, "GET / HTTP/1.1\r\n"));
+    let [mut older, mut newer, mut newest] = [(); 3].map(|()| Client::sending(&exporter, "GET / HTTP/1.1\r\n"));
     assert!(older.is_closed());
     drop(gate);
     newer.send("\r\n");
@@ -68,15 +58,10 @@ fn equal_requests_that_wait_together_share_one_fresh_reply() {
         wait_until(|| site.calls() == started);
     }
     clients.extend((0..40).map(|_| Client::getting(&exporter, "/")));
-    let mut different =
-        Client::sending(&exporter, "GET / HTTP/1.1\r\nAccept-Encoding: gzip\r\n\r\n");
+    let mut different = Client::sending(&exporter, "GET / HTTP/1.1\r\nAccept-Encoding: gzip\r\n\r\n");
     settle(&exporter);
     drop(gate);
-    assert!(
-        clients
-            .iter_mut()
-            .all(|client| client.text() == "GET / [] []")
-    );
+    assert!(clients.iter_mut().all(|client| client.text() == "GET / [] []"));
     assert_eq!(different.text(), "GET / [] [gzip]");
     assert_eq!(site.calls(), workers::COUNT + 2);
 }
@@ -85,13 +70,10 @@ fn equal_requests_that_wait_together_share_one_fresh_reply() {
 fn a_scrape_does_not_wait_behind_hundreds_that_never_read() {
     let (exporter, site) = serve(loopback());
     let gate = site.gate.write();
-    let _deaf: Vec<_> = (0..300)
-        .map(|number| Client::getting(&exporter, &format!("/bytes/{}", PAGE + number)))
-        .collect();
+    let _deaf: Vec<_> =
+        (0..300).map(|number| Client::getting(&exporter, &format!("/bytes/{}", PAGE + number))).collect();
     let mut good = Client::getting(&exporter, "/bytes/1000000");
-    wait_until(|| {
-        site.count(ExporterFailure::Evicted) == 301 - Settings::default().max_connections
-    });
+    wait_until(|| site.count(ExporterFailure::Evicted) == 301 - Settings::default().max_connections);
     drop(gate);
     assert!(good.reply().1 == pattern(1_000_000));
     assert!(site.calls() < 40, "{} pages were built first", site.calls());
@@ -100,9 +82,8 @@ fn a_scrape_does_not_wait_behind_hundreds_that_never_read() {
 #[test]
 fn unread_replies_hold_bounded_memory() {
     let (exporter, site) = serve(loopback());
-    let _deaf: Vec<_> = (0..16)
-        .map(|number| Client::getting(&exporter, &format!("/bytes/{}", PAGE + number)))
-        .collect();
+    let _deaf: Vec<_> =
+        (0..16).map(|number| Client::getting(&exporter, &format!("/bytes/{}", PAGE + number))).collect();
     let most_held = pressure::REPLY_BUDGET_BYTES / PAGE + 1 + workers::COUNT;
     wait_until(|| {
         let built = site.calls();
@@ -117,19 +98,13 @@ fn a_page_far_above_the_budget_is_served_whole_beside_other_scrapes() {
     let mut client = Client::getting(&exporter, "/bytes/300000000");
     assert!(client.head().contains("Content-Length: 300000000\r\n"));
     assert_eq!(Client::getting(&exporter, "/").status(), 200);
-    assert_eq!(
-        std::io::copy(&mut client.0.take(300_000_000), &mut std::io::sink()).unwrap(),
-        300_000_000
-    );
+    assert_eq!(std::io::copy(&mut client.0.take(300_000_000), &mut std::io::sink()).unwrap(), 300_000_000);
     assert_eq!(*site.failures.lock(), []);
 }
 
 #[test]
 fn clients_that_leave_early_give_their_places_back() {
-    let (exporter, site) = serve(Settings {
-        max_connections: 8,
-        ..loopback()
-    });
+    let (exporter, site) = serve(Settings { max_connections: 8, ..loopback() });
     for _ in 0..40 {
         Client::getting(&exporter, &format!("/bytes/{PAGE}")).head();
         Client::sending(&exporter, "GET /half");

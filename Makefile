@@ -1,0 +1,29 @@
+# make            the shared and the static library, in build/lib
+# make run        an example scheduler that serves its metrics; ADDR=host:port moves it
+# make test       every linter and test
+# make soak       the long forms of the stress tests
+# make bench      this library beside its peers
+# make install    to PREFIX, under DESTDIR
+# make dist       the release tarball and the jars, in build/dist
+#
+# PROFILE=dev builds the library quickly, without optimisation.
+
+SHELL := bash
+.SHELLFLAGS := -euo pipefail -c
+.DELETE_ON_ERROR:
+.SECONDEXPANSION:
+.DEFAULT_GOAL := all
+
+# Each fragment adds its own targets to LINTS, TESTS and SOAKS.
+include mk/library.mk
+include $(filter-out mk/library.mk,$(sort $(wildcard mk/*.mk)))
+
+.PHONY: all lint test soak clean
+
+all: $(SHARED) $(STATIC)
+lint: $(LINTS)
+test: lint $(TESTS)
+soak: $(SOAKS)
+
+clean:
+	rm -rf build target java/target java/*/target

@@ -1,0 +1,78 @@
+# The Rust library. It is laid out under build/ as it is under a prefix, so everything else in the
+# tree builds against it as a user's program would.
+
+PROFILE ?= release
+PREFIX ?= /usr/local
+VERSION := $(shell sed -n 's/^version = "\(.*\)"/\1/p' Cargo.toml)
+SONAME := libschedmetrics.so.$(firstword $(subst ., ,$(VERSION)))
+CARGO_OUT := $(or $(CARGO_TARGET_DIR),target)/$(if $(filter dev,$(PROFILE)),debug,$(PROFILE))
+
+SHARED := build/lib/libschedmetrics.so
+STATIC := build/lib/libschedmetrics.a
+PKG_CONFIG_FILE := build/lib/pkgconfig/schedmetrics.pc
+# What `make install` copies, by its path under build/. Other fragments may add to it.
+INSTALLED := $(STATIC) $(PKG_CONFIG_FILE) $(patsubst %,build/%,$(wildcard include/*))
+# For programs in build/ that use the shared library.
+LINK_SHARED := -Lbuild/lib -lschedmetrics -Wl,-rpath,$(CURDIR)/build/lib
+
+CBINDGEN_VERSION := 0.29.4
+CBINDGEN := build/tools/cbindgen-$(CBINDGEN_VERSION)/bin/cbindgen
+
+LINTS += lint-rust lint-header lint-shell
+TESTS += test-rust
+
+.PHONY: cargo-build install header lint-rust lint-header lint-shell test-rust
+
+cargo-build:
+	@cargo build --locked --profile $(PROFILE) >&2
+
+# Copied only when they differ, so that what links them is not rebuilt in vain.
+build/lib/$(SONAME): cargo-build
+	@install -D --compare $(CARGO_OUT)/libschedmetrics.so $@
+
+build/whole.a: cargo-build
+	@install -D --compare --mode 644 $(CARGO_OUT)/libschedmetrics.a $@
+
+$(SHARED): build/lib/$(SONAME)
+	@ln -sf $(SONAME) $@
+
+# One object whose only global symbols are ours, so that it links beside another Rust archive.
+$(STATIC): build/whole.a $(SHARED)
+	$(LD) --relocatable --gc-sections --force-group-allocation --strip-debug -o build/schedmetrics.o $< \
+		$$(nm --dynamic --defined-only $(SHARED) | awk '$$3 ~ /^schedm_/ { print "--undefined=" $$3 }')
+	objcopy --wildcard --keep-global-symbol='schedm_*' --remove-section='.llvm*' build/schedmetrics.o
+	$(RM) $@
+	$(AR) rcs $@ build/schedmetrics.o
+
+$(PKG_CONFIG_FILE): mk/schedmetrics.pc.in Cargo.toml
+	@mkdir -p $(@D)
+	sed 's/@VERSION@/$(VERSION)/' $< >$@
+
+build/include/%: include/%
+	@install -D --mode 644 $< $@
+
+install: $(SHARED) $$(INSTALLED)
+	install -D build/lib/$(SONAME) '$(DESTDIR)$(PREFIX)/lib/$(SONAME)'
+	ln -sf $(SONAME) '$(DESTDIR)$(PREFIX)/lib/libschedmetrics.so'
+	for file in $(INSTALLED:build/%=%); do install -D --mode 644 build/$$file '$(DESTDIR)$(PREFIX)'/$$file; done
+
+$(CBINDGEN):
+	cargo install --quiet --locked --debug --root $(@D)/.. --version $(CBINDGEN_VERSION) cbindgen
+
+header: $(CBINDGEN)
+	$(CBINDGEN) --quiet --config cbindgen.toml --output include/schedmetrics.h src/ffi/mod.rs
+
+lint-header: $(CBINDGEN)
+	$(CBINDGEN) --quiet --config cbindgen.toml src/ffi/mod.rs | diff -u include/schedmetrics.h -
+
+lint-rust:
+	cargo fmt --check
+	cargo clippy --locked --all-targets -- -D warnings
+	cargo clippy --locked --no-default-features -- -D warnings
+
+lint-shell:
+	mk/need shellcheck shellcheck
+	grep -rlI --exclude-dir={.git,build,target} '^#!/usr/bin/env bash' . | xargs shellcheck
+
+test-rust:
+	cargo test --locked
