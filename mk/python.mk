@@ -10,7 +10,7 @@ TESTS += test-e2e
 
 $(VENV)/installed: tests/requirements.txt
 	mk/need python3 python3
-	python3 -c 'import ensurepip' 2>/dev/null || mk/need /usr/share/doc/python3-venv python3-venv
+	mk/need "$$(python3 -c 'import sysconfig; print(sysconfig.get_path("stdlib"))')/ensurepip" python3-venv
 	python3 -m venv --clear $(VENV)
 	$(VENV)/bin/pip install --quiet --disable-pip-version-check --requirement $<
 	touch $@
@@ -25,7 +25,5 @@ need-prometheus:
 	mk/need prometheus prometheus
 	mk/need promtool prometheus
 
-# Expanded late, so that the order of the fragments does not matter.
-.SECONDEXPANSION:
 test-e2e: $(VENV)/installed need-prometheus $$(REPLAYS) $$(E2E_NEEDS)
 	$(PYTEST) tests $(PYTEST_ARGS)

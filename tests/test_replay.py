@@ -151,6 +151,7 @@ BAD_LINES = [
     (b"6 set q dancing cpu=1", b"dancing"),
     (b"6 add q pending", b"add"),
     (b"6 remove", b"remove"),
+    (b"6 remove -", b"cluster"),
     (b"6 status failed agent", b"status"),
     (b"6 message \xff", b"UTF-8"),
     (b"6 message a\0b", b"NUL"),

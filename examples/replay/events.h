@@ -1,0 +1,12 @@
+// Turns the lines of an event log into calls.
+#ifndef REPLAY_EVENTS_H
+#define REPLAY_EVENTS_H
+
+#include "log.h"
+
+#include <schedmetrics.h>
+
+// Makes a registry with this view and feeds it the whole log. The caller frees it.
+schedm_registry_t *replay_log(event_log *log, schedm_view_t view);
+
+#endif

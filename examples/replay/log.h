@@ -1,0 +1,38 @@
+// Reads the lines and fields of an event log. The format is in docs/replay.md.
+#ifndef REPLAY_LOG_H
+#define REPLAY_LOG_H
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdio.h>
+
+typedef struct event_log {
+    FILE *file;
+    const char *name;
+    size_t line_number;
+    char *line;
+    size_t line_capacity;
+    // The current line's fields, which point into `line`.
+    char **fields;
+    size_t field_count;
+} event_log;
+
+// Prints the message and exits with status 1. With a log, it names the current line.
+_Noreturn void fail(const event_log *log, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+// realloc that fails the run when memory is short.
+void *resize(void *array, size_t count, size_t item_size);
+
+event_log log_open(const char *path);
+void log_close(event_log *log);
+
+// Moves to the next line that holds an event. False at the end of the log.
+bool log_next(event_log *log);
+
+// Each of these fails the run unless the whole text is well formed.
+int64_t parse_time(const event_log *log, const char *text);
+int64_t parse_nanoseconds(const event_log *log, const char *text);
+// Reads TYPE=AMOUNT, and cuts `field` down to TYPE.
+double split_amount(const event_log *log, char *field);
+
+#endif

@@ -1,0 +1,121 @@
+"""The exporter in a real process, serving a large page to good scrapers and unruly ones."""
+
+import contextlib
+import gzip
+import os
+import re
+import resource
+import socket
+import time
+from pathlib import Path
+
+import pytest
+
+from support.programs import PATIENCE, wait_for
+
+QUEUES = 3000
+CLIENTS = 300
+
+
+@pytest.fixture(scope="module")
+def large(replay):
+    tasks = (
+        f"1 task {n} root.department{n % 30}.team{n} pending cpu=1 memory=2\n1 task {n} root.department{n % 30}.team{n} running\n"
+        for n in range(QUEUES)
+    )
+    with replay.listen("".join(tasks)) as server:
+        yield server
+        assert server.stop() == 0
+
+
+def status_of(server, field):
+    return int(re.search(rf"{field}:\s+(\d+)", Path(f"/proc/{server.process.pid}/status").read_text())[1])
+
+
+def descriptors(server):
+    return [os.path.realpath(path) for path in Path(f"/proc/{server.process.pid}/fd").iterdir()]
+
+
+def wait_for_clients_to_go(server):
+    wait_for(lambda: sum("socket:" in name for name in descriptors(server)) == 1, "only the listener to be left")
+
+
+def connect(server, request=b""):
+    client = socket.create_connection((server.host, server.port), timeout=PATIENCE)
+    with contextlib.suppress(ConnectionError):
+        client.sendall(request)
+    return client
+
+
+def test_methods_routes_and_gzip(replay):
+    with replay.listen("1 message hello\n") as server:
+        page = server.request()
+        assert page.headers["Content-Type"].startswith("text/plain; version=0.0.4")
+        packed = server.request(headers={"Accept-Encoding": "gzip"})
+        assert (packed.headers["Content-Encoding"], gzip.decompress(packed.body)) == ("gzip", page.body)
+        head = server.request(method="HEAD")
+        assert (head.status, int(head.headers["Content-Length"])) == (200, len(page.body))
+        assert server.request("/nowhere").status == 404
+        refused = server.request(method="POST")
+        assert (refused.status, refused.headers["Allow"]) == (405, "GET, HEAD")
+
+
+GET = b"GET /metrics HTTP/1.1\r\n\r\n"
+UNRULY = {
+    "silent": lambda _: b"",
+    "stalled": lambda _: GET[:-2],
+    "never-reading": lambda _: GET,
+    "never-reading-each-its-own-page": lambda n: b"GET /metrics?%d HTTP/1.1\r\n\r\n" % n,
+    "pipelining": lambda _: GET * 200,
+    "endless-header": lambda _: GET[:-2] + b"X: " + b"x" * 50_000,
+    "vast-body": lambda _: GET[:-2] + b"Content-Length: %d\r\n\r\n" % 2**50,
+}
+
+
+@pytest.mark.parametrize("kind", UNRULY)
+def test_a_good_scrape_gets_through_hundreds_of_unruly_clients(large, kind):
+    wait_for_clients_to_go(large)
+    began = time.monotonic()
+    large.request()
+    # The promise is for an optimised build on a quiet machine; a slower one gets the time of a few pages.
+    allowed = max(3, 12 * (time.monotonic() - began))
+    threads, memory = status_of(large, "Threads"), status_of(large, "VmRSS")
+    with contextlib.ExitStack() as clients:
+        for number in range(CLIENTS):
+            clients.enter_context(connect(large, UNRULY[kind](number)))
+        began = time.monotonic()
+        reply = large.request()
+        took = time.monotonic() - began
+        assert reply.status == 200 and b'\nsched_tasks{state="running"} %d\n' % QUEUES in reply.body
+        assert took < allowed
+        assert status_of(large, "Threads") == threads <= 5
+    wait_for_clients_to_go(large)
+    grown_mb = (status_of(large, "VmHWM") - memory) / 1000
+    print(f"{kind}: {len(reply.body) / 1e6:.1f} MB page in {took:.2f} s, peak {grown_mb:.0f} MB above {memory} kB")
+    assert status_of(large, "VmHWM") < 200_000
+
+
+def test_clients_that_leave_unread_leave_no_descriptors(large):
+    wait_for_clients_to_go(large)
+    before = sorted(descriptors(large))
+    for _ in range(200):
+        connect(large, GET).close()
+    assert large.request().status == 200
+    wait_for(lambda: sorted(descriptors(large)) == before, "the descriptors to be given back")
+
+
+def test_running_out_of_descriptors_costs_no_spinning_and_no_port(replay):
+    def cpu_seconds():
+        fields = Path(f"/proc/{server.process.pid}/stat").read_text().rpartition(")")[2].split()
+        return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+
+    with replay.listen("") as server:
+        limits = resource.prlimit(server.process.pid, resource.RLIMIT_NOFILE)
+        resource.prlimit(server.process.pid, resource.RLIMIT_NOFILE, (3, limits[1]))
+        with connect(server, GET) as client:
+            before = cpu_seconds()
+            time.sleep(1)
+            assert cpu_seconds() - before < 0.2
+            resource.prlimit(server.process.pid, resource.RLIMIT_NOFILE, limits)
+            assert client.recv(12) == b"HTTP/1.1 200"
+        assert server.page().value("sched_exporter_failures_total", cause="accept") == 1
