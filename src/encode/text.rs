@@ -1,17 +1,41 @@
-//! The Prometheus text format, 0.0.4.
+//! The two text formats. Their samples are the same; only the comments differ.
 
 use crate::instruments::Kind;
-use crate::label::Label;
+use crate::label::{Label, escape};
 use crate::number::Number;
 use crate::sample::{Header, HistogramSample, Sink};
 use std::io::{self, Write};
 
-pub const CONTENT_TYPE: &str = "text/plain; version=0.0.4; charset=utf-8";
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Dialect {
+    /// Prometheus text 0.0.4.
+    Prometheus,
+    /// OpenMetrics 1.0.
+    OpenMetrics,
+}
+
+impl Dialect {
+    fn comments(self, Header { name, help, unit, kind }: Header) -> String {
+        let kind_name = match kind {
+            Kind::Counter => "counter",
+            Kind::Gauge => "gauge",
+            Kind::Histogram => "histogram",
+        };
+        if self == Dialect::Prometheus {
+            let help = help.replace('\\', r"\\").replace('\n', r"\n");
+            return format!("# HELP {name} {help}\n# TYPE {name} {kind_name}\n");
+        }
+        let name = name.strip_suffix("_total").filter(|_| kind == Kind::Counter).unwrap_or(name);
+        let unit = if unit.is_empty() { String::new() } else { format!("# UNIT {name} {unit}\n") };
+        format!("# TYPE {name} {kind_name}\n{unit}# HELP {name} {}\n", escape(help))
+    }
+}
 
 /// Small enough to stay in the processor's cache on its way to the writer.
 const CHUNK: usize = 32 * 1024;
 
 pub struct TextEncoder<'a> {
+    dialect: Dialect,
     out: &'a mut dyn Write,
     /// After a failure nothing more is written.
     written: io::Result<()>,
@@ -22,12 +46,15 @@ pub struct TextEncoder<'a> {
 }
 
 impl<'a> TextEncoder<'a> {
-    pub fn new(out: &'a mut dyn Write) -> Self {
+    pub fn new(dialect: Dialect, out: &'a mut dyn Write) -> Self {
         let chunk = Vec::with_capacity(2 * CHUNK);
-        TextEncoder { out, written: Ok(()), chunk, name: String::new(), comments: String::new() }
+        TextEncoder { dialect, out, written: Ok(()), chunk, name: String::new(), comments: String::new() }
     }
 
     pub fn finish(mut self) -> io::Result<()> {
+        if self.dialect == Dialect::OpenMetrics {
+            self.chunk.extend_from_slice(b"# EOF\n");
+        }
         self.flush();
         self.written
     }
@@ -65,15 +92,9 @@ impl<'a> TextEncoder<'a> {
 }
 
 impl Sink for TextEncoder<'_> {
-    fn family(&mut self, Header { name, help, kind, .. }: Header) {
-        let kind = match kind {
-            Kind::Counter => "counter",
-            Kind::Gauge => "gauge",
-            Kind::Histogram => "histogram",
-        };
-        let help = help.replace('\\', r"\\").replace('\n', r"\n");
-        self.comments = format!("# HELP {name} {help}\n# TYPE {name} {kind}\n");
-        name.clone_into(&mut self.name);
+    fn family(&mut self, header: Header) {
+        self.comments = self.dialect.comments(header);
+        header.name.clone_into(&mut self.name);
     }
 
     fn sample(&mut self, labels: &[&Label], value: Number) {

@@ -19,7 +19,7 @@ pub use cells::{Cells, LAYOUT_VERSION};
 pub use distribution::Distribution;
 pub use family::{Declaration, Family, Kind, MAX_BUCKETS, Owner};
 pub use histogram::Histogram;
-pub use layout::{Layout, MAX_VALUE};
+pub use layout::{Layout, MAX_VALUE, NATIVE_SCHEMA};
 pub use pull::{Callback, PullGauge, Workers};
 pub use scalar::{Counter, Gauge};
 pub use series::{Instrument, Reading};

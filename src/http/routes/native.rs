@@ -1,7 +1,7 @@
 //! The pages that every registry has.
 
-use super::timed;
-use crate::encode::text::{self, TextEncoder};
+use super::{negotiate, timed};
+use crate::encode::Format;
 use crate::error::Result;
 use crate::http::message::{Reply, Request};
 use crate::number::Number;
@@ -11,17 +11,20 @@ use crate::snapshot::Snapshot;
 use crate::view;
 use serde::Serialize;
 
-pub fn metrics(registry: &Registry, _: &Request) -> Result<Reply> {
-    text_page(registry, View::Native)
+pub fn metrics(registry: &Registry, request: &Request) -> Result<Reply> {
+    metrics_page(registry, View::Native, negotiate::format(request.accept))
 }
 
+/// A view in the Prometheus text format, whatever the request asks for.
 pub fn text_page(registry: &Registry, view: View) -> Result<Reply> {
+    metrics_page(registry, view, Format::TEXT)
+}
+
+fn metrics_page(registry: &Registry, view: View, format: Format) -> Result<Reply> {
     timed(registry, || {
         let snapshot = Snapshot::take(registry, None)?;
-        Ok(Reply::new(200, text::CONTENT_TYPE, move |out| {
-            let mut encoder = TextEncoder::new(out);
-            view::write(view, &snapshot, &mut encoder);
-            encoder.finish()
+        Ok(Reply::new(200, format.content_type(), move |out| {
+            format.encode(out, |sink| view::write(view, &snapshot, sink))
         }))
     })
 }

@@ -1,0 +1,138 @@
+//! The encoders, held against the `prometheus` crate and against each other.
+
+use super::Format;
+use crate::buckets::Buckets;
+use crate::instruments::{Distribution, Kind, Layout};
+use crate::label::Label;
+use crate::number::{Fixed, Number};
+use crate::sample::{Header, HistogramSample, Sink};
+use prometheus::proto::MetricFamily;
+use protobuf::{CodedInputStream, Message, UnknownValueRef};
+use std::io;
+
+fn page(format: Format, fill: impl FnOnce(&mut dyn Sink)) -> Vec<u8> {
+    let mut page = Vec::new();
+    format.encode(&mut page, fill).unwrap();
+    page
+}
+
+fn text(format: Format, fill: impl FnOnce(&mut dyn Sink)) -> String {
+    String::from_utf8(page(format, fill)).unwrap()
+}
+
+fn families(fill: impl FnOnce(&mut dyn Sink)) -> Vec<MetricFamily> {
+    let page = page(Format::Protobuf, fill);
+    let mut stream = CodedInputStream::from_bytes(&page);
+    std::iter::from_fn(|| (!stream.eof().unwrap()).then(|| stream.read_message().unwrap())).collect()
+}
+
+fn awkward_text(random: &mut fastrand::Rng) -> String {
+    let scraps = ["\"", "\\", "\n", "\\n", "\t", "\r", "🦀", "é", " ", ",", "{", "}", "#", "root.a"];
+    (0..random.usize(1..8)).map(|_| scraps[random.usize(..scraps.len())]).collect()
+}
+
+/// Families of each kind, from empty to several pieces long.
+fn random_families(sink: &mut dyn Sink) {
+    let random = &mut fastrand::Rng::with_seed(7);
+    let buckets = Buckets::new(vec![0, 10_000, 2_500_000, 1_000_000_000, 90_000_000_000], true);
+    for (place, size) in [3, 0, 1, 4000, 40, 900, 0, 7, 0].into_iter().enumerate() {
+        let kind = [Kind::Counter, Kind::Gauge, Kind::Histogram][place % 3];
+        sink.family(Header { name: &format!("family_{place}"), help: &awkward_text(random), unit: "", kind });
+        for _ in 0..size {
+            let labels = ["a", "b", "c"].map(|name| Label::new(name, &awkward_text(random)));
+            let labels = &labels.each_ref()[random.usize(..=3)..];
+            let amount = random.i64(-1 << 40..1 << 40);
+            let counts = [(); 6].map(|()| random.u64(..1000));
+            let sum = amount.unsigned_abs().into();
+            let gauges = [
+                Number::Level(amount),
+                Number::Exact(Fixed::from_billionths(amount.into())),
+                Number::Float(amount as f64 / 7.0),
+            ];
+            match kind {
+                Kind::Counter => sink.sample(labels, Number::Count(amount.unsigned_abs())),
+                Kind::Gauge => sink.sample(labels, gauges[random.usize(..3)]),
+                Kind::Histogram => {
+                    sink.histogram(labels, HistogramSample { buckets: &buckets, counts: &counts, sum, slots: None });
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn our_text_is_what_the_prometheus_crate_makes_of_our_protobuf() {
+    let reference = prometheus::TextEncoder::new().encode_to_string(&families(random_families)).unwrap();
+    let ours = text(Format::TEXT, random_families);
+    assert!(ours.len() > 500_000);
+    for (ours, reference) in ours.split('\n').zip(reference.split('\n')) {
+        assert_eq!(ours, reference);
+    }
+    assert_eq!(ours.len(), reference.len());
+}
+
+#[test]
+fn openmetrics_has_its_own_comments_and_an_end() {
+    let fill = |sink: &mut dyn Sink| {
+        sink.family(Header { name: "busy_seconds_total", help: "\"a\"\\\n", unit: "seconds", kind: Kind::Counter });
+        sink.sample(&[], Number::Count(2));
+        sink.family(Header { name: "empty", help: "b", unit: "", kind: Kind::Gauge });
+        sink.family(Header { name: "grand_total", help: "c", unit: "", kind: Kind::Gauge });
+        sink.sample(&[], Number::Level(-1));
+    };
+    let expected = r#"# TYPE busy_seconds counter
+# UNIT busy_seconds seconds
+# HELP busy_seconds \"a\"\\\n
+busy_seconds_total 2
+# TYPE grand_total gauge
+# HELP grand_total c
+grand_total -1
+# EOF
+"#;
+    assert_eq!(text(Format::OPEN_METRICS, fill), expected);
+}
+
+#[test]
+fn a_native_histogram_has_spans_and_deltas() {
+    // The classic bound 1000 lies inside native bucket 319, which runs from 981 to 1002.
+    let layout = Layout::new(Buckets::new(vec![1000], false), true);
+    let recorded = [(0, 2), (1, 7), (1000, 1), (1001, 3), (1024, 9)];
+    let total = Distribution { slots: recorded.map(|(value, count)| (layout.slot(value), count)).into(), sum: 0 };
+    let families = families(|sink| {
+        sink.family(Header { name: "sizes", help: "", unit: "", kind: Kind::Histogram });
+        let (buckets, counts) = (&layout.buckets, &total.classic_counts(&layout));
+        sink.histogram(&[], HistogramSample { buckets, counts, sum: 0, slots: Some((&layout, &total)) });
+    });
+    let histogram = &families[0].metric[0].histogram;
+    let field = |wanted| {
+        let values = histogram.unknown_fields().iter().filter(|(number, _)| *number == wanted);
+        values.map(|(_, value)| value).collect::<Vec<_>>()
+    };
+    // Signed numbers are doubled on the wire, and negative ones are odd.
+    assert_eq!(field(5), [UnknownValueRef::Varint(10)]);
+    assert_eq!(field(6), [UnknownValueRef::Fixed64(2f64.powi(-128).to_bits())]);
+    assert_eq!(field(7), [UnknownValueRef::Varint(2)]);
+    let spans: [&[u8]; 2] = [&[8, 0, 16, 1], &[8, 0xFC, 4, 16, 2]];
+    assert_eq!(field(12), spans.map(UnknownValueRef::LengthDelimited), "1 bucket at 0, then 2 after a gap of 318");
+    assert_eq!(field(13), [14, 5, 10].map(UnknownValueRef::Varint), "+7, -3, +5");
+    assert_eq!(histogram.bucket[0].cumulative_count(), 10);
+}
+
+#[test]
+fn a_failed_write_is_reported_and_is_the_last() {
+    struct Broken(usize);
+    impl io::Write for Broken {
+        fn write(&mut self, _: &[u8]) -> io::Result<usize> {
+            self.0 += 1;
+            Err(io::ErrorKind::BrokenPipe.into())
+        }
+        fn flush(&mut self) -> io::Result<()> {
+            Ok(())
+        }
+    }
+    for format in [Format::TEXT, Format::OPEN_METRICS, Format::Protobuf] {
+        let mut out = Broken(0);
+        assert_eq!(format.encode(&mut out, random_families).unwrap_err().kind(), io::ErrorKind::BrokenPipe);
+        assert_eq!(out.0, 1);
+    }
+}
