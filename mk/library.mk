@@ -20,8 +20,9 @@ CBINDGEN := build/tools/cbindgen-$(CBINDGEN_VERSION)/bin/cbindgen
 
 LINTS += lint-rust lint-header lint-shell
 TESTS += test-rust
+SOAKS += soak-model
 
-.PHONY: cargo-build install header lint-rust lint-header lint-shell test-rust
+.PHONY: cargo-build install header lint-rust lint-header lint-shell test-rust soak-model
 
 cargo-build:
 	@cargo build --locked --profile $(PROFILE) >&2
@@ -76,3 +77,6 @@ lint-shell:
 
 test-rust:
 	cargo test --locked
+
+soak-model:
+	SEEDS=500 cargo test --locked tests::naive

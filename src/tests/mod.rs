@@ -1,1 +1,5 @@
 //! Tests that cross modules.
+
+mod naive;
+pub mod support;
+mod time;

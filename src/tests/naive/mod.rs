@@ -1,0 +1,68 @@
+//! Seeded logs, fed both to the library and to a naive model, whose pages must agree after each event.
+
+mod event;
+mod model;
+mod page;
+mod real;
+
+use super::support;
+use crate::options::Options;
+use event::Event;
+use std::collections::BTreeMap;
+
+fn compare(real: &BTreeMap<String, f64>, naive: &BTreeMap<String, f64>, context: impl Fn() -> String) {
+    let modelled = real.keys().filter(|series| page::is_modelled(series));
+    for series in modelled.chain(naive.keys()) {
+        let (found, wanted) = (real.get(series), naive.get(series));
+        // Whether these are there at all is part of their meaning. Any other may be absent for 0.
+        let presence_matters = ["_ratio", "starved", "_resource{", "_info"].iter().any(|part| series.contains(part));
+        let (value, exact) = (found.copied().unwrap_or(0.0), wanted.copied().unwrap_or(0.0));
+        let agree =
+            (value - exact).abs() <= exact.abs() * 1e-12 && (!presence_matters || found.is_some() == wanted.is_some());
+        assert!(agree, "{series} is {found:?}, not {wanted:?}\n{}", context());
+    }
+}
+
+fn assert_no_counter_fell(before: &BTreeMap<String, f64>, after: &BTreeMap<String, f64>) {
+    let counters =
+        before.iter().filter(|(series, _)| ["_total", "_bucket", "_sum"].iter().any(|part| series.contains(part)));
+    for (series, was) in counters {
+        assert!(after.get(series).is_none_or(|is| is >= was), "{series} fell from {was}");
+    }
+}
+
+fn run(seed: u64, roll_up: bool) {
+    let mut random = fastrand::Rng::with_seed(seed);
+    let real = real::Real::new(Options { roll_up, ..Options::default() });
+    let mut naive = model::Naive { roll_up, ..model::Naive::new() };
+    let (mut log, mut before) = (Vec::new(), BTreeMap::new());
+    for _ in 0..150 {
+        let event = Event::random(&mut random);
+        log.push(format!("{event:?}"));
+        let context = || format!("seed {seed}, roll-up {roll_up}:\n{}", log.join("\n"));
+        assert_eq!(real.apply(&event), naive.apply(&event), "{}", context());
+        let after = support::samples(&real.registry);
+        compare(&after, &page::samples(&naive), context);
+        let running = real.registry.model().unwrap().running();
+        assert_eq!((running.apps, running.containers), page::running(&naive), "{}", context());
+        if !matches!(event, Event::Reset { counters: true, .. }) {
+            assert_no_counter_fell(&before, &after);
+        }
+        before = after;
+    }
+}
+
+/// `SEEDS` in the environment lengthens the run.
+fn seeds() -> std::ops::Range<u64> {
+    0..std::env::var("SEEDS").map_or(8, |seeds| seeds.parse().unwrap())
+}
+
+#[test]
+fn the_page_is_the_naive_models_with_roll_up() {
+    seeds().for_each(|seed| run(seed, true));
+}
+
+#[test]
+fn the_page_is_the_naive_models_without_roll_up() {
+    seeds().for_each(|seed| run(seed + 1_000_000, false));
+}
