@@ -19,10 +19,8 @@ CLIENTS = 300
 
 @pytest.fixture(scope="module")
 def large(replay):
-    tasks = (
-        f"1 task {n} root.department{n % 30}.team{n} pending cpu=1 memory=2\n1 task {n} root.department{n % 30}.team{n} running\n"
-        for n in range(QUEUES)
-    )
+    states = ["pending cpu=1 memory=2", "running"]
+    tasks = (f"1 task {n} root.department{n % 30}.team{n} {state}\n" for n in range(QUEUES) for state in states)
     with replay.listen("".join(tasks)) as server:
         yield server
         assert server.stop() == 0
