@@ -1,0 +1,32 @@
+"""The example scheduler, which is what `make run` starts."""
+
+import signal
+import socket
+import subprocess
+
+from support.programs import PATIENCE, ROOT, serving, wait_for
+from support.prometheus import promtool_check
+
+
+def test_make_run_serves_a_starved_queue_until_ctrl_c():
+    with serving("make", "run", "ADDR=127.0.0.1:0", cwd=ROOT) as server:
+        wait_for(lambda: server.page().value("sched_tasks_entered_total", state="finished"), "a job to finish")
+        page = server.page()
+        promtool_check(page.text)
+        assert page.value("sched_queue_starved_seconds_total", queue="root.research.training") > 0
+        allocated, total = (page.value("sched_resource", state=s, resource="cpu") for s in ("allocated", "total"))
+        assert total / 2 < allocated <= total
+        assert page.value("sched_latency_seconds_count", operation="scheduling") > 0
+        assert page.value("sched_leader") == 1
+        assert {count for _, count in page.select("sched_refused_total")} == {0}
+        assert server.request("/history").status == 200
+        server.stop(signal.SIGINT)
+    socket.create_server((server.host, server.port)).close()
+
+
+def test_the_example_ends_cleanly_and_explains_a_port_in_use():
+    program = ROOT / "build/scheduler"
+    with serving(program, "127.0.0.1:0") as server:
+        second = subprocess.run([program, server.address], capture_output=True, text=True, timeout=PATIENCE)
+        assert second.returncode == 1 and f"cannot listen on {server.address}" in second.stderr
+        assert server.stop(signal.SIGINT) == 0
