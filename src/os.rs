@@ -34,6 +34,13 @@ pub fn spawn(name: &str, work: impl FnOnce() + Send + 'static) -> io::Result<Joi
     started
 }
 
+/// Lets a burst of clients wait to be accepted. One that finds the backlog full tries again only after a second.
+#[cfg(feature = "exporter")]
+pub fn widen_backlog(socket: &impl std::os::fd::AsRawFd) {
+    // SAFETY: the descriptor is open for as long as `socket` is borrowed. On failure the old backlog stays.
+    unsafe { libc::listen(socket.as_raw_fd(), libc::SOMAXCONN) };
+}
+
 /// Frees a listening socket's port, even while a forked child holds a copy of the descriptor.
 #[cfg(feature = "exporter")]
 pub fn stop_listening(socket: &impl std::os::fd::AsRawFd) {

@@ -5,6 +5,7 @@ import gzip
 import os
 import re
 import resource
+import signal
 import socket
 import time
 from pathlib import Path
@@ -77,7 +78,7 @@ def test_a_good_scrape_gets_through_hundreds_of_unruly_clients(large, kind):
     large.request()
     # The promise is for an optimised build on a quiet machine; a slower one gets the time of a few pages.
     allowed = max(3, 12 * (time.monotonic() - began))
-    threads, memory = status_of(large, "Threads"), status_of(large, "VmRSS")
+    threads = status_of(large, "Threads")
     with contextlib.ExitStack() as clients:
         for number in range(CLIENTS):
             clients.enter_context(connect(large, UNRULY[kind](number)))
@@ -88,9 +89,9 @@ def test_a_good_scrape_gets_through_hundreds_of_unruly_clients(large, kind):
         assert took < allowed
         assert status_of(large, "Threads") == threads <= 5
     wait_for_clients_to_go(large)
-    grown_mb = (status_of(large, "VmHWM") - memory) / 1000
-    print(f"{kind}: {len(reply.body) / 1e6:.1f} MB page in {took:.2f} s, peak {grown_mb:.0f} MB above {memory} kB")
-    assert status_of(large, "VmHWM") < 200_000
+    peak_kb = status_of(large, "VmHWM")
+    print(f"{kind}: {len(reply.body) / 1e6:.1f} MB page in {took:.2f} s, peak so far {peak_kb / 1000:.0f} MB")
+    assert peak_kb < 200_000
 
 
 def test_clients_that_leave_unread_leave_no_descriptors(large):
@@ -100,6 +101,15 @@ def test_clients_that_leave_unread_leave_no_descriptors(large):
         connect(large, GET).close()
     assert large.request().status == 200
     wait_for(lambda: sorted(descriptors(large)) == before, "the descriptors to be given back")
+
+
+def test_a_burst_of_clients_fits_in_the_backlog(replay):
+    with replay.listen("") as server, contextlib.ExitStack() as stack:
+        server.process.send_signal(signal.SIGSTOP)
+        clients = [stack.enter_context(connect(server)) for _ in range(CLIENTS)]
+        server.process.send_signal(signal.SIGCONT)
+        clients[-1].sendall(GET)
+        assert clients[-1].recv(12) == b"HTTP/1.1 200"
 
 
 def test_running_out_of_descriptors_costs_no_spinning_and_no_port(replay):

@@ -18,6 +18,7 @@ impl Listener {
     pub fn bind(address: &str, registry: &Registry, token: Token) -> io::Result<Listener> {
         let mut socket = bind_first(&resolve(address)?)
             .map_err(|error| io::Error::new(error.kind(), format!("cannot listen on {address}: {error}")))?;
+        os::widen_backlog(&socket);
         registry.register(&mut socket, token, Interest::READABLE)?;
         Ok(Listener { address: socket.local_addr()?, socket: Mutex::new(Some(socket)) })
     }
