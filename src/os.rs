@@ -2,8 +2,9 @@
 
 use std::io;
 use std::mem::MaybeUninit;
-use std::sync::Once;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::os::unix::thread::JoinHandleExt;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::thread::{self, JoinHandle};
 
 pub fn monotonic_nanos() -> i64 {
@@ -18,6 +19,8 @@ pub fn spawn(name: &str, work: impl FnOnce() + Send + 'static) -> io::Result<Joi
     // A fault is delivered whatever the mask, and a blocked one kills. A JVM or a Go runtime that
     // runs a callback on this thread uses faults for its null checks.
     const FAULTS: [libc::c_int; 5] = [libc::SIGSEGV, libc::SIGBUS, libc::SIGFPE, libc::SIGILL, libc::SIGTRAP];
+    // Given outright, or the standard library reads the environment, which the host may be changing.
+    const STACK_BYTES: usize = 2 << 20;
     let (mut blocked, mut before) = (MaybeUninit::uninit(), MaybeUninit::uninit());
     // SAFETY: `sigfillset` initialises `blocked` before it is read, and `before` is only written.
     unsafe {
@@ -28,7 +31,7 @@ pub fn spawn(name: &str, work: impl FnOnce() + Send + 'static) -> io::Result<Joi
         libc::pthread_sigmask(libc::SIG_BLOCK, blocked.as_ptr(), before.as_mut_ptr());
     }
     // The thread inherits the mask, so there is no moment at which a signal can reach it.
-    let started = thread::Builder::new().name(name.to_owned()).spawn(work);
+    let started = thread::Builder::new().name(name.to_owned()).stack_size(STACK_BYTES).spawn(work);
     // SAFETY: the call above, which cannot fail with these arguments, initialised `before`.
     unsafe { libc::pthread_sigmask(libc::SIG_SETMASK, before.as_ptr(), std::ptr::null_mut()) };
     started
@@ -39,6 +42,15 @@ pub fn spawn(name: &str, work: impl FnOnce() + Send + 'static) -> io::Result<Joi
 pub fn widen_backlog(socket: &impl std::os::fd::AsRawFd) {
     // SAFETY: the descriptor is open for as long as `socket` is borrowed. On failure the old backlog stays.
     unsafe { libc::listen(socket.as_raw_fd(), libc::SOMAXCONN) };
+}
+
+/// Waits for a thread, unless it is this one. `thread::current` would panic in a host's thread-exit destructor.
+pub fn join(thread: JoinHandle<()>) {
+    // SAFETY: `pthread_self` has no preconditions.
+    if thread.as_pthread_t() as usize != unsafe { libc::pthread_self() } as usize {
+        // A panic has nobody left to tell.
+        let _ = thread.join();
+    }
 }
 
 /// Frees a listening socket's port, even while a forked child holds a copy of the descriptor.
@@ -55,11 +67,12 @@ pub fn watch_for_forks() {
     extern "C" fn in_child() {
         FORKED.store(true, Relaxed);
     }
-    static WATCHING: Once = Once::new();
-    WATCHING.call_once(|| {
-        // SAFETY: the handler only stores to an atomic, and the library is never unloaded.
-        unsafe { libc::pthread_atfork(None, None, Some(in_child)) };
-    });
+    // Not a `Once`, which a fork halfway through would leave running for ever. A second handler does no harm.
+    static WATCHING: AtomicBool = AtomicBool::new(false);
+    if !WATCHING.load(Acquire) {
+        // SAFETY: the handler only stores to an atomic, and stays mapped for as long as it is registered.
+        WATCHING.store(unsafe { libc::pthread_atfork(None, None, Some(in_child)) } == 0, Release);
+    }
 }
 
 pub fn is_forked_child() -> bool {

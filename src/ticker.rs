@@ -1,9 +1,11 @@
 //! Periodic work: when it falls due, and the thread that waits for it.
 
 use crate::clock::{Time, elapsed, nanos};
+use crate::os;
+use parking_lot::{Condvar, Mutex, MutexGuard};
 use std::io;
-use std::sync::mpsc::{self, RecvTimeoutError, Sender};
-use std::thread::{self, JoinHandle};
+use std::sync::Arc;
+use std::thread::JoinHandle;
 use std::time::Duration;
 
 pub struct Period {
@@ -31,30 +33,71 @@ impl Period {
     }
 }
 
-/// Dropping a ticker stops its thread and joins it.
+#[derive(Default)]
+struct State {
+    woken: bool,
+    stopped: bool,
+    calling_host: bool,
+}
+
+/// What a ticker shares with its thread.
+#[derive(Default)]
+pub struct Control {
+    state: Mutex<State>,
+    changed: Condvar,
+}
+
+impl Control {
+    /// Runs a host's callback, unless the ticker has been stopped. Stopping does not wait for it,
+    /// since it may want a lock that the host holds while it stops the ticker.
+    pub fn call_host(&self, callback: impl FnOnce()) {
+        let mut state = self.state.lock();
+        if !state.stopped {
+            state.calling_host = true;
+            MutexGuard::unlocked(&mut state, callback);
+            state.calling_host = false;
+        }
+    }
+
+    /// Says whether to tick again.
+    fn pause(&self, length: Duration) -> bool {
+        let mut state = self.state.lock();
+        self.changed.wait_while_for(&mut state, |state| !state.woken && !state.stopped, length);
+        state.woken = false;
+        !state.stopped
+    }
+}
+
+/// Dropping a ticker stops its thread and joins it, so no lock that a tick takes may be held then.
 pub struct Ticker {
-    stop: Sender<()>,
+    control: Arc<Control>,
     thread: Option<JoinHandle<()>>,
 }
 
 impl Ticker {
     /// Calls `tick`, and again after each pause that it returns.
-    pub fn start(tick: impl Fn() -> Option<Duration> + Send + 'static) -> io::Result<Ticker> {
-        let (stop, stopped) = mpsc::channel();
-        let thread = crate::os::spawn("schedm-ticker", move || {
-            while tick().is_some_and(|pause| stopped.recv_timeout(pause) == Err(RecvTimeoutError::Timeout)) {}
-        })?;
-        Ok(Ticker { stop, thread: Some(thread) })
+    pub fn start(tick: impl Fn(&Control) -> Option<Duration> + Send + 'static) -> io::Result<Ticker> {
+        let control = Arc::<Control>::default();
+        let shared = control.clone();
+        let thread =
+            os::spawn("schedm-ticker", move || while tick(&shared).is_some_and(|pause| shared.pause(pause)) {})?;
+        Ok(Ticker { control, thread: Some(thread) })
+    }
+
+    /// Cuts the pause short.
+    pub fn wake(&self) {
+        self.control.state.lock().woken = true;
+        self.control.changed.notify_one();
     }
 }
 
 impl Drop for Ticker {
     fn drop(&mut self) {
-        // Both calls fail only if the thread has already ended.
-        let _ = self.stop.send(());
-        // A log callback can stop the ticker from the ticker's own thread.
-        if let Some(ticker) = self.thread.take().filter(|ticker| ticker.thread().id() != thread::current().id()) {
-            let _ = ticker.join();
-        }
+        let mut state = self.control.state.lock();
+        state.stopped = true;
+        let thread = self.thread.take().filter(|_| !state.calling_host);
+        drop(state);
+        self.control.changed.notify_one();
+        thread.into_iter().for_each(os::join);
     }
 }

@@ -66,8 +66,9 @@ pub unsafe extern "C" fn schedm_registry_new(
     })
 }
 
-/// Joins the ticker thread, releases the callbacks and frees the values, but leaves the handle
+/// Stops the ticker thread, releases the callbacks and frees the values, but leaves the handle
 /// valid, as an orphan. Use it where other threads may still hold the handle. It may be repeated.
+/// It never waits for a callback: one that has begun goes on, and its `release` follows it.
 #[unsafe(no_mangle)]
 pub extern "C" fn schedm_registry_close(registry: Option<&schedm_registry_t>) {
     guard::stop(registry, |registry| registry.0.close());

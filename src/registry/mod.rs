@@ -17,7 +17,6 @@ use crate::limits::Limits;
 use crate::log::{self, Log};
 use crate::model::{Capture, Model};
 use crate::options::Options;
-use crate::ticker::Ticker;
 use parking_lot::{MappedMutexGuard, MappedRwLockReadGuard, MappedRwLockWriteGuard};
 use parking_lot::{Mutex, MutexGuard, RwLock, RwLockReadGuard, RwLockWriteGuard};
 use std::sync::Arc;
@@ -34,7 +33,6 @@ pub struct Registry {
     timetable: Mutex<Option<timetable::Timetable>>,
     store: RwLock<Option<Store>>,
     model: Mutex<Option<Model>>,
-    ticker: Mutex<Option<Ticker>>,
     workers: Arc<Workers>,
 }
 
@@ -65,24 +63,22 @@ impl Registry {
             log: Log::new(log),
             start_time: clock.wall(now),
             clock,
-            timetable: Mutex::new(Some(timetable::Timetable::new(&options, now)?)),
+            timetable: Mutex::new(Some(timetable::Timetable::default())),
             store: RwLock::new(Some(Store::new(options.clone(), reserved)?)),
             model: Mutex::new(Some(Model::new(options.clone()))),
-            ticker: Mutex::default(),
             workers: Arc::default(),
             options,
         });
-        registry.restart_ticker()?;
+        registry.start_timetable(now)?;
         Ok(registry)
     }
 
     /// Stops the ticker, releases the callbacks and frees the values. Closing twice is harmless.
     pub fn close(&self) {
         let timetable = self.timetable.lock().take();
-        let ticker = self.ticker.lock().take();
         let store = self.store.write().take();
         let model = self.model.lock().take();
-        drop((ticker, timetable, store, model));
+        drop((timetable, store, model));
         self.log.close();
     }
 

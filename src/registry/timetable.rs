@@ -6,9 +6,10 @@ use crate::error::{Cause, Result, ensure};
 use crate::history::{History, MAX_CAPACITY, MISSING, Record};
 use crate::log::Level;
 use crate::model::{Model, Running};
-use crate::options::{HistoryOptions, Options};
-use crate::ticker::{Period, Ticker};
+use crate::options::HistoryOptions;
+use crate::ticker::{Control, Period, Ticker};
 use parking_lot::{MappedMutexGuard, MutexGuard};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -16,6 +17,7 @@ use std::time::Duration;
 const MODEL_PATIENCE: Duration = Duration::from_secs(1);
 /// Anything shorter would keep the ticker spinning.
 const SHORTEST_PERIOD: Duration = Duration::from_millis(1);
+const PAUSE_AFTER_PANIC: Duration = Duration::from_millis(100);
 
 #[derive(Default)]
 pub(super) struct Timetable {
@@ -23,6 +25,15 @@ pub(super) struct Timetable {
     history: Option<History>,
     sampling: Option<Period>,
     windows: Option<Period>,
+    /// There if, and only if, the real clock has something to wait for.
+    ticker: Option<Ticker>,
+}
+
+struct Ticked {
+    /// The time until the next tick, if there is to be one.
+    pause: Option<Duration>,
+    /// To be logged, now that no lock is held.
+    line: Option<(Level, String)>,
 }
 
 fn period(now: Time, length: Duration) -> Result<Period> {
@@ -31,26 +42,6 @@ fn period(now: Time, length: Duration) -> Result<Period> {
 }
 
 impl Timetable {
-    pub fn new(options: &Options, now: Time) -> Result<Timetable> {
-        let windows = options.window.map(|length| period(now, length)).transpose()?;
-        let mut timetable = Timetable { windows, ..Timetable::default() };
-        if let Some(history) = options.history {
-            timetable.start_history(history, now)?;
-        }
-        Ok(timetable)
-    }
-
-    fn start_history(&mut self, HistoryOptions { period: length, capacity }: HistoryOptions, now: Time) -> Result<()> {
-        ensure!(
-            capacity <= MAX_CAPACITY,
-            InvalidArgument,
-            "a history of {capacity} records is more than {MAX_CAPACITY}"
-        );
-        self.sampling = Some(period(now, length)?);
-        self.history.get_or_insert_default().resize(capacity);
-        Ok(())
-    }
-
     fn until_due(&self, now: Time) -> Option<Duration> {
         self.sampling.iter().chain(&self.windows).map(|period| period.until_due(now)).min()
     }
@@ -65,15 +56,36 @@ impl Registry {
         MutexGuard::try_map(self.timetable.lock(), Option::as_mut).map_err(|_| closed())
     }
 
-    /// Starting again changes the period and the capacity, and keeps the records that fit.
-    pub fn start_history(self: &Arc<Self>, options: HistoryOptions) -> Result<()> {
-        self.timetable()?.start_history(options, self.clock.now())?;
-        self.restart_ticker()
+    pub(super) fn start_timetable(self: &Arc<Self>, now: Time) -> Result<()> {
+        if let Some(length) = self.options.window {
+            let windows = period(now, length)?;
+            self.schedule(|timetable| timetable.windows = Some(windows))?;
+        }
+        self.options.history.map_or(Ok(()), |history| self.start_history(history))
     }
 
-    pub fn stop_history(self: &Arc<Self>) -> Result<()> {
-        self.timetable()?.sampling = None;
-        self.restart_ticker()
+    /// Starting again changes the period and the capacity, and keeps the records that fit.
+    pub fn start_history(self: &Arc<Self>, HistoryOptions { period: length, capacity }: HistoryOptions) -> Result<()> {
+        ensure!(
+            capacity <= MAX_CAPACITY,
+            InvalidArgument,
+            "a history of {capacity} records is more than {MAX_CAPACITY}"
+        );
+        let sampling = period(self.clock.now(), length)?;
+        self.schedule(|timetable| {
+            timetable.sampling = Some(sampling);
+            timetable.history.get_or_insert_default().resize(capacity);
+        })
+    }
+
+    pub fn stop_history(&self) -> Result<()> {
+        let mut timetable = self.timetable()?;
+        timetable.sampling = None;
+        let idle = if timetable.windows.is_none() { timetable.ticker.take() } else { None };
+        // Its thread may be waiting for the timetable, so it is joined after that is let go.
+        drop(timetable);
+        drop(idle);
+        Ok(())
     }
 
     pub fn history(&self) -> Result<Vec<Record>> {
@@ -87,39 +99,51 @@ impl Registry {
 
     pub fn set_time(&self, time: Time) -> Result<()> {
         self.clock.set(time)?;
-        self.run_due_ticks().map(drop)
-    }
-
-    /// Leaves a thread running if, and only if, the real clock has something to wait for.
-    pub(super) fn restart_ticker(self: &Arc<Self>) -> Result<()> {
-        let timetable = self.timetable()?;
-        let needed = matches!(self.clock, Clock::Real) && timetable.until_due(self.clock.now()).is_some();
-        let registry = Arc::downgrade(self);
-        let ticker = needed.then(|| Ticker::start(move || registry.upgrade()?.run_due_ticks().ok()?)).transpose();
-        let ticker =
-            ticker.map_err(|error| Cause::System.because(format!("cannot start the ticker thread: {error}")))?;
-        let old = std::mem::replace(&mut *self.ticker.lock(), ticker);
-        // The old thread may be waiting for the timetable, so it is joined after that is let go.
-        drop(timetable);
-        drop(old);
+        if let Some((level, line)) = self.run_due_ticks()?.line {
+            self.log.write(level, &line);
+        }
         Ok(())
     }
 
-    /// Gives the time until the next tick, if there is to be one.
-    fn run_due_ticks(&self) -> Result<Option<Duration>> {
+    /// Adds periodic work. The thread comes first, so that a refusal of one changes nothing.
+    fn schedule(self: &Arc<Self>, add: impl FnOnce(&mut Timetable)) -> Result<()> {
+        let mut timetable = self.timetable()?;
+        match (&timetable.ticker, &self.clock) {
+            (_, Clock::Manual(_)) => {}
+            (Some(ticker), _) => ticker.wake(),
+            (None, _) => {
+                let registry = Arc::downgrade(self);
+                let ticker = Ticker::start(move |control| registry.upgrade()?.tick(control));
+                let refused = |error| Cause::System.because(format!("cannot start the ticker thread: {error}"));
+                timetable.ticker = Some(ticker.map_err(refused)?);
+            }
+        }
+        add(&mut timetable);
+        Ok(())
+    }
+
+    /// One turn of the ticker's thread, which outlives a panic.
+    fn tick(&self, control: &Control) -> Option<Duration> {
+        let ticked = catch_unwind(AssertUnwindSafe(|| self.run_due_ticks())).unwrap_or_else(|_| {
+            let line = (Level::Error, "ticker: a tick panicked and was lost".to_owned());
+            Ok(Ticked { pause: Some(PAUSE_AFTER_PANIC), line: Some(line) })
+        });
+        let Ticked { pause, line } = ticked.ok()?;
+        if let Some((level, line)) = line {
+            control.call_host(|| self.log.write(level, &line));
+        }
+        pause
+    }
+
+    fn run_due_ticks(&self) -> Result<Ticked> {
         let mut timetable = self.timetable()?;
         let now = self.clock.now();
         // After two, every further window is as empty as the second.
         for _ in timetable.windows.iter_mut().flat_map(|windows| windows.take_due(now, 2)) {
             self.store()?.close_windows();
         }
-        let warning = self.sample(&mut timetable, now);
-        let pause = timetable.until_due(self.clock.now());
-        drop(timetable);
-        if let Some(warning) = warning {
-            self.log.write(Level::Warning, &warning);
-        }
-        Ok(pause)
+        let line = self.sample(&mut timetable, now).map(|warning| (Level::Warning, warning));
+        Ok(Ticked { pause: timetable.until_due(self.clock.now()), line })
     }
 
     /// Stores the records that have fallen due, and gives what should be logged about them.
