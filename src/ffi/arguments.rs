@@ -67,10 +67,21 @@ pub unsafe trait Versioned: Sized {
     /// # Safety
     /// `given` is NULL, or points to as many bytes as its size says.
     unsafe fn read(given: *const Self) -> Result<Self> {
+        // SAFETY: this function's condition.
+        let (copy, is_whole) = unsafe { Self::read_known(given) }?;
+        ensure!(is_whole, InvalidArgument, "the struct sets a field that needs a newer library");
+        Ok(copy)
+    }
+
+    /// The fields that this library knows, and whether the others are all zero.
+    ///
+    /// # Safety
+    /// As for `read`.
+    unsafe fn read_known(given: *const Self) -> Result<(Self, bool)> {
         const LARGEST: usize = 4096;
         let mut copy = Self::zeroed();
         if given.is_null() {
-            return Ok(copy);
+            return Ok((copy, true));
         }
         // SAFETY: every version starts with the size.
         let size = Some(unsafe { given.cast::<usize>().read() }).filter(|&size| size != 0).unwrap_or(Self::FIRST_SIZE);
@@ -81,12 +92,7 @@ pub unsafe trait Versioned: Sized {
             std::ptr::copy_nonoverlapping(given.cast::<u8>(), (&raw mut copy).cast(), known);
             std::slice::from_raw_parts(given.cast::<u8>().add(known), size - known)
         };
-        ensure!(
-            unknown.iter().all(|&byte| byte == 0),
-            InvalidArgument,
-            "the struct sets a field that needs a newer library"
-        );
-        Ok(copy)
+        Ok((copy, unknown.iter().all(|&byte| byte == 0)))
     }
 }
 

@@ -8,12 +8,23 @@ use crate::registry::Registry;
 use std::any::Any;
 use std::mem::MaybeUninit;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
 
 pub type ErrorOut<'a> = Option<&'a mut MaybeUninit<schedm_error_t>>;
 
 pub trait Handle {
     const NAME: &str;
     fn registry(&self) -> &Registry;
+}
+
+/// Stands in for a registry's handle in a call that runs the host's callbacks, which may free that handle.
+pub struct Held(pub Arc<Registry>);
+
+impl Handle for Held {
+    const NAME: &str = "the registry";
+    fn registry(&self) -> &Registry {
+        &self.0
+    }
 }
 
 /// Called before the first registry is made.

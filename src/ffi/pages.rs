@@ -2,7 +2,7 @@
 
 use super::arguments::{Versioned, required};
 use super::guard::ask;
-use super::registry::schedm_registry_t;
+use super::registry::{hold, schedm_registry_t};
 use super::status::{schedm_error_t, schedm_status_t};
 use super::text::{schedm_label_t, schedm_str_t};
 use crate::error::{Cause, Result, ensure};
@@ -88,7 +88,7 @@ pub unsafe extern "C" fn schedm_render(
     context: *mut c_void,
     error: Option<&mut MaybeUninit<schedm_error_t>>,
 ) -> schedm_status_t {
-    ask(registry, error, |registry| {
+    ask(hold(registry).as_ref(), error, |registry| {
         required(write, "the write callback")?;
         let reply = routes::page(&registry.0, &Request::get(target.text("the target")?))?;
         if reply.status != 200 {
@@ -119,7 +119,7 @@ pub unsafe extern "C" fn schedm_respond(
     context: *mut c_void,
     error: Option<&mut MaybeUninit<schedm_error_t>>,
 ) -> schedm_status_t {
-    ask(registry, error, |registry| {
+    ask(hold(registry).as_ref(), error, |registry| {
         let head = required(head, "the head callback")?;
         required(write, "the write callback")?;
         // SAFETY: the header's rule for structs.

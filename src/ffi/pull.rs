@@ -50,7 +50,9 @@ pub unsafe extern "C" fn schedm_pull_gauge_open(
     error: Option<&mut MaybeUninit<schedm_error_t>>,
 ) -> schedm_status_t {
     // SAFETY: the header's rule for callbacks. Made first, so that every refusal releases it.
-    let context = unsafe { Context::new(context, release) };
+    let kept = Arc::new(unsafe { Context::new(context, release) });
+    // `kept` puts a refusal's release after the last use of the handles, which it may free.
+    let context = kept.clone();
     ask(family, error, |family| {
         let pull = required(pull, "the callback")?;
         let callback = Box::new(move || {

@@ -2,7 +2,7 @@
 
 use super::arguments::give_handle;
 use super::guard::{self, Handle, ask, tell};
-use super::registry::{resets_counters, schedm_registry_t};
+use super::registry::{hold, resets_counters, schedm_registry_t};
 use super::status::{schedm_error_t, schedm_status_t};
 use super::text::schedm_str_t;
 use crate::clock::Time;
@@ -71,7 +71,7 @@ pub extern "C" fn schedm_remove_queue(
     path: schedm_str_t,
     error: Option<&mut MaybeUninit<schedm_error_t>>,
 ) -> schedm_status_t {
-    tell(registry, error, |registry| registry.0.remove_queue(path.text("the queue path")?))
+    tell(hold(registry).as_ref(), error, |registry| registry.0.remove_queue(path.text("the queue path")?))
 }
 
 /// As `schedm_reset`, for one queue and not its children. With roll-up, its ancestors keep what it

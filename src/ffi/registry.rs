@@ -1,7 +1,7 @@
 //! The registry's life.
 
 use super::arguments::{Versioned, check_flags, give_handle};
-use super::guard::{self, Handle, guarded, tell};
+use super::guard::{self, Handle, Held, guarded, tell};
 use super::options::schedm_options_t;
 use super::status::{schedm_error_t, schedm_status_t};
 use crate::error::Result;
@@ -23,7 +23,7 @@ pub const SCHEDM_RESET_COUNTERS: u32 = 1;
 pub struct schedm_registry_t(pub(super) Arc<Registry>);
 
 impl Handle for schedm_registry_t {
-    const NAME: &str = "the registry";
+    const NAME: &str = Held::NAME;
     fn registry(&self) -> &Registry {
         &self.0
     }
@@ -33,6 +33,10 @@ impl Drop for schedm_registry_t {
     fn drop(&mut self) {
         self.0.close();
     }
+}
+
+pub(super) fn hold(registry: Option<&schedm_registry_t>) -> Option<Held> {
+    registry.map(|registry| Held(registry.0.clone()))
 }
 
 pub(super) fn resets_counters(flags: u32) -> Result<bool> {
@@ -55,13 +59,12 @@ pub unsafe extern "C" fn schedm_registry_new(
     registry: Option<&mut MaybeUninit<*mut schedm_registry_t>>,
     error: Option<&mut MaybeUninit<schedm_error_t>>,
 ) -> schedm_status_t {
+    // SAFETY: the header's rules for structs and callbacks. Taken first, so that every refusal releases it.
+    let log = unsafe { schedm_options_t::read_known(options).ok().and_then(|(known, _)| known.take_log()) };
     guarded(error, || {
         guard::prepare_process();
-        // SAFETY: the header's rules for structs, arrays and callbacks.
-        let (log, options) = unsafe {
-            let given = schedm_options_t::read(options)?;
-            (given.take_log(), given.options()?)
-        };
+        // SAFETY: the header's rules for structs and arrays.
+        let options = unsafe { schedm_options_t::read(options)?.options() }?;
         give_handle(registry, || crate::setup::new_registry(options, log).map(schedm_registry_t))
     })
 }
@@ -71,7 +74,7 @@ pub unsafe extern "C" fn schedm_registry_new(
 /// It never waits for a callback: one that has begun goes on, and its `release` follows it.
 #[unsafe(no_mangle)]
 pub extern "C" fn schedm_registry_close(registry: Option<&schedm_registry_t>) {
-    guard::stop(registry, |registry| registry.0.close());
+    guard::stop(hold(registry).as_ref(), |registry| registry.0.close());
 }
 
 /// Closes the registry and frees this handle. Its other handles become orphans, and its exporters answer 503.
@@ -100,7 +103,7 @@ pub extern "C" fn schedm_set_time(
     time_ns: i64,
     error: Option<&mut MaybeUninit<schedm_error_t>>,
 ) -> schedm_status_t {
-    tell(registry, error, |registry| registry.0.set_time(time_ns))
+    tell(hold(registry).as_ref(), error, |registry| registry.0.set_time(time_ns))
 }
 
 #[cfg(test)]

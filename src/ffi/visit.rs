@@ -4,7 +4,7 @@ use super::arguments::{array, give, required};
 use super::family::{SCHEDM_COUNTER, SCHEDM_GAUGE, SCHEDM_HISTOGRAM, schedm_kind_t};
 use super::guard::ask;
 use super::options::{self, schedm_view_t};
-use super::registry::schedm_registry_t;
+use super::registry::{hold, schedm_registry_t};
 use super::status::{schedm_error_t, schedm_status_t};
 use super::text::{schedm_label_t, schedm_str_t};
 use crate::encode::lookup::Lookup;
@@ -124,7 +124,7 @@ pub unsafe extern "C" fn schedm_visit(
     context: *mut c_void,
     error: Option<&mut MaybeUninit<schedm_error_t>>,
 ) -> schedm_status_t {
-    ask(registry, error, |registry| {
+    ask(hold(registry).as_ref(), error, |registry| {
         let (view, visit) = (options::view(view)?, required(visit, "the callback")?);
         ensure!(
             [View::Native, registry.0.options.view].contains(&view),
@@ -153,7 +153,7 @@ pub unsafe extern "C" fn schedm_read_sample(
     value: Option<&mut MaybeUninit<f64>>,
     error: Option<&mut MaybeUninit<schedm_error_t>>,
 ) -> schedm_status_t {
-    ask(registry, error, |registry| {
+    ask(hold(registry).as_ref(), error, |registry| {
         give(value, || {
             // SAFETY: the header's rule for arrays.
             let labels = unsafe { array(labels, label_count, "the labels") }?;
