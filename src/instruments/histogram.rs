@@ -14,6 +14,8 @@ const SUM_WORDS: usize = 2;
 
 #[derive(Default)]
 struct Readers {
+    /// A bit for each stripe that has been seen in use. The others' pages are never touched.
+    used_stripes: u32,
     /// The highest sum read so far, which keeps the sum from ever falling.
     highest_sum: u128,
     /// The sum's words cannot be cleared together, so a reset only notes where they stood.
@@ -45,20 +47,26 @@ impl Histogram {
         wide_sum::add(&stripe[0], &stripe[1], value);
     }
 
-    /// Each stripe that has been written to, with its sum. Only a recording of 0 leaves a sum at 0.
-    fn used_stripes(&self) -> impl Iterator<Item = (u128, &[AtomicU64])> {
-        let stripes = self.cells.stripes().map(|stripe| (wide_sum::read(&stripe[0], &stripe[1]), &stripe[SUM_WORDS..]));
-        stripes.filter(|(sum, slots)| *sum > 0 || slots[0].load(Relaxed) > 0)
-    }
-
-    fn copy(&self, readers: &mut Readers) -> Distribution {
+    /// Goes through the counts that are not 0 with `get`, which may clear them.
+    fn gather(&self, readers: &mut Readers, get: impl Fn(&AtomicU64, u64) -> u64) -> Distribution {
         let mut copy = Distribution::default();
-        for (sum, slots) in self.used_stripes() {
-            let counts = slots.iter().map(|count| count.load(Relaxed)).enumerate();
-            copy.absorb(&Distribution { slots: counts.filter(|&(_, count)| count > 0).collect(), sum });
+        for (place, stripe) in self.cells.stripes().enumerate() {
+            let (sum, slots) = (wide_sum::read(&stripe[0], &stripe[1]), &stripe[SUM_WORDS..]);
+            // Only a recording of 0 leaves a sum at 0. Remembered, since vast ones in flight can bring it back there.
+            readers.used_stripes |= u32::from(sum > 0 || slots[0].load(Relaxed) > 0) << place;
+            if readers.used_stripes >> place & 1 != 0 {
+                let counts = slots.iter().map(|cell| (cell, cell.load(Relaxed))).enumerate();
+                let filled = counts.filter(|&(_, (_, count))| count > 0);
+                let slots = filled.map(|(slot, (cell, count))| (slot, get(cell, count))).collect();
+                copy.absorb(&Distribution { slots, sum });
+            }
         }
         readers.highest_sum = readers.highest_sum.max(copy.sum);
         Distribution { sum: readers.highest_sum - readers.sum_at_reset, ..copy }
+    }
+
+    fn copy(&self, readers: &mut Readers) -> Distribution {
+        self.gather(readers, |_, count| count)
     }
 
     pub fn read(&self) -> Distribution {
@@ -81,13 +89,13 @@ impl Histogram {
         readers.window_start = now;
     }
 
-    pub fn reset(&self) {
+    /// Starts again from nothing. A recording that races this is either in the result or stays in the histogram.
+    pub fn take(&self) -> Distribution {
         let mut readers = self.readers.lock();
-        self.copy(&mut readers);
-        let filled = self.used_stripes().flat_map(|(_, slots)| slots).filter(|count| count.load(Relaxed) > 0);
-        filled.for_each(|count| count.store(0, Relaxed));
-        *readers =
-            Readers { highest_sum: readers.highest_sum, sum_at_reset: readers.highest_sum, ..Readers::default() };
+        let taken = self.gather(&mut readers, |cell, _| cell.swap(0, Relaxed));
+        readers.sum_at_reset = readers.highest_sum;
+        (readers.window_start, readers.last_window) = Default::default();
+        taken
     }
 }
 
@@ -135,7 +143,7 @@ mod tests {
             exact += u128::from(value);
             assert_eq!(timer.read().sum, exact);
         }
-        timer.reset();
+        assert_eq!(timer.take().sum, exact);
         timer.record(9);
         assert_eq!((timer.read().count(), timer.read().sum), (1, 9));
     }

@@ -19,8 +19,9 @@ impl Counter {
         self.0.stripes().fold(0, |total, stripe| total.saturating_add(stripe[0].load(Relaxed)))
     }
 
-    pub fn reset(&self) {
-        self.0.stripes().for_each(|stripe| stripe[0].store(0, Relaxed));
+    /// Starts again from 0. An add that races this is either in the result or stays in the counter.
+    pub fn take(&self) -> u64 {
+        self.0.stripes().fold(0, |total, stripe| total.saturating_add(stripe[0].swap(0, Relaxed)))
     }
 }
 

@@ -104,21 +104,25 @@ impl Series {
 
     /// What the series has counted, for an ancestor to keep. A gauge has counted nothing.
     pub fn legacy(&self) -> Option<Reading> {
-        match self.read(&Pulled::default())? {
-            Reading::Gauge(_) => None,
-            Reading::Histogram(histogram) => {
-                Some(Reading::Histogram(Box::new(Distributions { last_window: Distribution::default(), ..*histogram })))
-            }
-            counter => Some(counter),
-        }
+        self.counted(Counter::read, Histogram::read)
     }
 
-    pub fn reset_counts(&mut self) {
+    /// Zeroes the series, and gives its `legacy` up to that very moment.
+    pub fn reset_counts(&mut self) -> Option<Reading> {
+        let legacy = self.counted(Counter::take, Histogram::take);
         self.inherited = None;
-        match &self.instrument {
-            Some(Instrument::Counter(counter)) => counter.reset(),
-            Some(Instrument::Histogram(histogram)) => histogram.reset(),
-            _ => {}
-        }
+        legacy
+    }
+
+    fn counted(&self, count: fn(&Counter) -> u64, copy: fn(&Histogram) -> Distribution) -> Option<Reading> {
+        let own = match &self.instrument {
+            Some(Instrument::Counter(counter)) => Some(Reading::Counter(count(counter))),
+            Some(Instrument::Histogram(histogram)) => {
+                let distributions = Distributions { total: copy(histogram), last_window: Distribution::default() };
+                Some(Reading::Histogram(Box::new(distributions)))
+            }
+            _ => None,
+        };
+        Reading::sum(own.into_iter().chain(self.inherited.clone()))
     }
 }

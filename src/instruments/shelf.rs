@@ -148,7 +148,7 @@ impl Shelf {
     pub fn remove(&mut self, key: &SeriesKey, heir: Option<QueueSerial>, used: &mut Use, discarded: &mut Discarded) {
         let Some(series) = self.series.remove(&key.0[..]) else { return };
         used.series -= 1;
-        self.bequeath(key, &series, heir, used);
+        self.bequeath(key, &series.labels, || series.legacy(), heir, used);
         if let Some(instrument) = series.instrument {
             used.bytes -= self.cell_bytes();
             used.pull_gauges -= usize::from(matches!(instrument, Instrument::Pull(_)));
@@ -158,8 +158,8 @@ impl Shelf {
 
     pub fn reset_counts(&mut self, key: &SeriesKey, heir: Option<QueueSerial>, used: &mut Use) {
         let Some(mut series) = self.series.remove(&key.0[..]) else { return };
-        self.bequeath(key, &series, heir, used);
-        series.reset_counts();
+        let legacy = series.reset_counts();
+        self.bequeath(key, &series.labels, || legacy, heir, used);
         match series.instrument {
             Some(_) => drop(self.series.insert(key.0[..].into(), series)),
             None => used.series -= 1,
@@ -167,12 +167,19 @@ impl Shelf {
     }
 
     /// Leaves a series' counts to an ancestor, so that no sum above it falls.
-    fn bequeath(&mut self, key: &SeriesKey, series: &Series, heir: Option<QueueSerial>, used: &mut Use) {
+    fn bequeath(
+        &mut self,
+        key: &SeriesKey,
+        labels: &Arc<[Label]>,
+        legacy: impl FnOnce() -> Option<Reading>,
+        heir: Option<QueueSerial>,
+        used: &mut Use,
+    ) {
         let Some(heir) = heir.filter(|_| self.family.declared.owner == Owner::SummedQueue) else { return };
-        let Some(legacy) = series.legacy() else { return };
+        let Some(legacy) = legacy() else { return };
         let heir = self.series.entry(key.in_queue(heir).0[..].into()).or_insert_with(|| {
             used.series += 1;
-            Series { labels: series.labels.clone(), instrument: None, inherited: None }
+            Series { labels: labels.clone(), instrument: None, inherited: None }
         });
         heir.inherited = Reading::sum(heir.inherited.take().into_iter().chain([legacy]));
     }
