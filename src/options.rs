@@ -67,7 +67,6 @@ impl Default for Options {
 impl Options {
     pub fn check(&self) -> Result<()> {
         let namespace = &self.namespace;
-        self.limits.admit_text(namespace, "bytes in the namespace")?;
         ensure!(is_plain_name(namespace), InvalidArgument, "the namespace {} is not a legal name", quoted(namespace));
         ensure!(self.constant_labels.len() <= MAX_LABELS, InvalidArgument, "more than {MAX_LABELS} constant labels");
         for (place, label) in self.constant_labels.iter().enumerate() {

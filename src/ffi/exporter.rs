@@ -42,7 +42,7 @@ fn start(
     let defaults = Settings::default();
     let settings = Settings {
         address: if address.is_empty() { defaults.address } else { address.to_owned() },
-        token: options.token.optional("the token")?,
+        token: Some(options.token.passing("the token")?).filter(|token| !token.is_empty()).map(str::to_owned),
         max_connections: if options.max_connections == 0 {
             defaults.max_connections
         } else {
@@ -81,7 +81,7 @@ pub unsafe extern "C" fn schedm_start_exporter(
     ask(registry, error, |registry| {
         // SAFETY: the header's rule for structs.
         let options = unsafe { schedm_exporter_options_t::read(options) }?;
-        give_handle(exporter, || start(registry, address.text("the address")?, &options))
+        give_handle(exporter, || start(registry, address.passing("the address")?, &options))
     })
 }
 

@@ -9,7 +9,7 @@ use super::text::{schedm_label_t, schedm_str_t, texts};
 use crate::error::{Cause, Result, ensure};
 use crate::instruments::{Declaration, Family, Kind, MAX_BUCKETS, Owner};
 use crate::model::QueueKey;
-use crate::options::View;
+use crate::options::{Options, View};
 use crate::registry::Registry;
 use std::mem::MaybeUninit;
 use std::sync::Arc;
@@ -72,7 +72,7 @@ unsafe impl Versioned for schedm_family_options_t<'_> {}
 impl schedm_family_options_t<'_> {
     /// # Safety
     /// The arrays follow the header.
-    unsafe fn declaration(&self, view: View) -> Result<Declaration> {
+    unsafe fn declaration(&self, Options { view, limits, .. }: &Options) -> Result<Declaration> {
         let known = SCHEDM_FAMILY_STRIPED | SCHEDM_FAMILY_PER_QUEUE | SCHEDM_FAMILY_SUMMED | SCHEDM_FAMILY_NO_QUANTILES;
         check_flags(self.flags, known)?;
         let has = |flag: u32| self.flags & flag != 0;
@@ -100,21 +100,23 @@ impl schedm_family_options_t<'_> {
                 array(self.buckets, self.bucket_count, "buckets")?,
             )
         };
+        let labels = texts(labels, "a label name")?;
+        let (name, help) = (self.name.text("the family's name")?, self.help.text("the help")?);
+        // Before they are copied.
+        labels
+            .iter()
+            .chain([&name, &help])
+            .try_for_each(|text| limits.admit_text(text, "bytes in a text of a family"))?;
         Ok(Declaration {
-            unit: self.unit.text("the unit")?.to_owned(),
+            unit: self.unit.optional("the unit", limits)?.unwrap_or_default(),
             timed: self.kind == SCHEDM_TIMER,
             // One more than the most is enough for the declaration to be refused.
             buckets: buckets.iter().copied().take(MAX_BUCKETS + 1).collect(),
             quantiles: !has(SCHEDM_FAMILY_NO_QUANTILES),
             striped: has(SCHEDM_FAMILY_STRIPED),
             owner,
-            view_name: view_name.optional("the view name")?,
-            ..Declaration::new(
-                kind,
-                self.name.text("the family's name")?,
-                self.help.text("the help")?,
-                &texts(labels, "a label name")?,
-            )
+            view_name: view_name.optional("the view name", limits)?,
+            ..Declaration::new(kind, name, help, &labels)
         })
     }
 }
@@ -156,7 +158,7 @@ pub unsafe extern "C" fn schedm_declare_family(
         give_handle(family, || {
             required((!options.is_null()).then_some(()), "the declaration")?;
             // SAFETY: the header's rules for structs and arrays.
-            let declaration = unsafe { schedm_family_options_t::read(options)?.declaration(registry.0.options.view) }?;
+            let declaration = unsafe { schedm_family_options_t::read(options)?.declaration(&registry.0.options) }?;
             Ok(schedm_family_t { family: registry.0.store_mut()?.declare(declaration)?, registry: registry.0.clone() })
         })
     })

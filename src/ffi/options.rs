@@ -161,12 +161,12 @@ impl schedm_options_t<'_> {
         let labels = unsafe { array(self.constant_labels, self.constant_label_count, "constant_labels") }?;
         let window = duration(self.window_ns, "the window")?.unwrap_or(DEFAULT_WINDOW);
         Ok(Options {
-            namespace: self.name_prefix.optional("the namespace")?.unwrap_or(defaults.namespace),
+            namespace: self.name_prefix.optional("the namespace", &limits)?.unwrap_or(defaults.namespace),
             constant_labels: schedm_label_t::copy_all(labels, &limits)?,
             view,
             legacy_names: !has(SCHEDM_NO_LEGACY_NAMES),
             roll_up: !has(SCHEDM_NO_ROLL_UP),
-            separator: self.separator.optional("the separator")?.unwrap_or(defaults.separator),
+            separator: self.separator.optional("the separator", &limits)?.unwrap_or(defaults.separator),
             limits,
             manual_clock: has(SCHEDM_MANUAL_CLOCK).then_some(self.start_time_ns),
             history: has(SCHEDM_HISTORY).then_some(history_options(self.history_period_ns, self.history_capacity)?),

@@ -42,10 +42,10 @@ impl<'a> schedm_request_t<'a> {
     fn request(&self) -> Result<Request<'a>> {
         let or = |text: &'a str, default| if text.is_empty() { default } else { text };
         Ok(Request {
-            method: or(self.method.text("the method")?, "GET"),
-            target: or(self.target.text("the target")?, "/metrics"),
-            accept: self.accept.text("the Accept header")?,
-            accept_encoding: self.accept_encoding.text("the Accept-Encoding header")?,
+            method: or(self.method.passing("the method")?, "GET"),
+            target: or(self.target.passing("the target")?, "/metrics"),
+            accept: self.accept.passing("the Accept header")?,
+            accept_encoding: self.accept_encoding.passing("the Accept-Encoding header")?,
         })
     }
 }
@@ -90,7 +90,7 @@ pub unsafe extern "C" fn schedm_render(
 ) -> schedm_status_t {
     ask(hold(registry).as_ref(), error, |registry| {
         required(write, "the write callback")?;
-        let reply = routes::page(&registry.0, &Request::get(target.text("the target")?))?;
+        let reply = routes::page(&registry.0, &Request::get(target.passing("the target")?))?;
         if reply.status != 200 {
             let mut why = Vec::new();
             // Writing to memory cannot fail.

@@ -36,9 +36,17 @@ impl<'a> schedm_str_t<'a> {
         if bytes.is_empty() { Ok("") } else { str::from_utf8(bytes).map_err(invalid) }
     }
 
-    /// Nothing for the empty string.
-    pub fn optional(self, what: &str) -> Result<Option<String>> {
+    /// A copy, which is made only if the text is within its limit. Nothing for the empty string.
+    pub fn optional(self, what: &str, limits: &Limits) -> Result<Option<String>> {
+        limits.admit_text(self.bytes(what)?, what)?;
         Ok(Some(self.text(what)?).filter(|text| !text.is_empty()).map(str::to_owned))
+    }
+
+    /// Text that is parsed and not kept, and so has a bound of its own, far above what HTTP servers let through.
+    pub fn passing(self, what: &str) -> Result<&'a str> {
+        const LONGEST: usize = 64 * 1024;
+        ensure!(self.len <= LONGEST, InvalidArgument, "{what} is longer than {LONGEST} bytes");
+        self.text(what)
     }
 }
 

@@ -75,9 +75,6 @@ impl Declaration {
     }
 
     fn check(&self, options: &Options) -> Result<()> {
-        for text in [&self.name, &self.help, &self.unit].into_iter().chain(&self.labels).chain(&self.view_name) {
-            options.limits.admit_text(text, "bytes in a text of a family")?;
-        }
         ensure!(is_plain_name(&self.name), InvalidFamily, "{} is not a legal family name", quoted(&self.name));
         let unit = &self.unit;
         ensure!(unit.is_empty() || is_plain_name(unit), InvalidFamily, "{} is not a legal unit", quoted(unit));

@@ -33,6 +33,10 @@ impl SeriesKey {
     }
 }
 
+fn queue_of(key: &[u8]) -> Option<QueueSerial> {
+    key.first_chunk().copied().map(QueueSerial::from_be_bytes)
+}
+
 /// How much of each limit the series take up.
 #[derive(Default)]
 pub(super) struct Use {
@@ -107,7 +111,6 @@ impl Shelf {
             "the family {} takes {wanted} label values, not {given}",
             quoted(name)
         );
-        values.iter().try_for_each(|value| limits.admit_text(value, "bytes in a label value"))?;
         let known = self.get(key);
         if let Some(instrument) = known.and_then(|series| series.instrument.as_ref()) {
             let shared = pull.is_none() && !matches!(instrument, Instrument::Pull(_));
@@ -143,6 +146,15 @@ impl Shelf {
             .filter(|(_, series)| labels.iter().all(|label| series.labels.contains(label)))
             .map(|(key, _)| SeriesKey(SmallVec::from_slice(key)))
             .collect()
+    }
+
+    /// The series of these queues, which are in order. It goes through whichever there are fewer of.
+    pub fn of_queues(&self, queues: &[QueueSerial]) -> Vec<SeriesKey> {
+        if queues.len() < self.series.len() {
+            return queues.iter().flat_map(|&queue| self.matching(Some(queue), &[])).collect();
+        }
+        let wanted = |key: &[u8]| queue_of(key).is_some_and(|queue| queues.binary_search(&queue).is_ok());
+        self.series.keys().filter(|key| wanted(key)).map(|key| SeriesKey(SmallVec::from_slice(key))).collect()
     }
 
     pub fn remove(&mut self, key: &SeriesKey, heir: Option<QueueSerial>, used: &mut Use, discarded: &mut Discarded) {
@@ -187,8 +199,7 @@ impl Shelf {
     /// In order of queue, then of labels.
     pub fn read(&self, pulled: &Pulled) -> Vec<SeriesReading> {
         let read = |(key, series): (&[u8], &Series)| {
-            let queue = QueueSerial::from_be_bytes(*key.first_chunk()?);
-            Some(SeriesReading { queue, labels: series.labels.clone(), reading: series.read(pulled)? })
+            Some(SeriesReading { queue: queue_of(key)?, labels: series.labels.clone(), reading: series.read(pulled)? })
         };
         self.series.iter().filter_map(|(key, series)| read((key, series))).collect()
     }

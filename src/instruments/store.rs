@@ -114,10 +114,11 @@ impl Store {
         discarded
     }
 
-    pub fn remove_queues(&mut self, queues: &[QueueSerial], heir: Option<QueueSerial>) -> Discarded {
+    pub fn remove_queues(&mut self, mut queues: Vec<QueueSerial>, heir: Option<QueueSerial>) -> Discarded {
+        queues.sort_unstable();
         let mut discarded = Discarded::default();
         for shelf in self.shelves.iter_mut().filter(|shelf| shelf.family.declared.owner != Owner::Registry) {
-            for key in queues.iter().flat_map(|&queue| shelf.matching(Some(queue), &[])).collect::<Vec<_>>() {
+            for key in shelf.of_queues(&queues) {
                 shelf.remove(&key, heir, &mut self.used, &mut discarded);
             }
         }

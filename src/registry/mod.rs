@@ -22,6 +22,10 @@ use parking_lot::{Mutex, MutexGuard, RwLock, RwLockReadGuard, RwLockWriteGuard};
 use std::sync::Arc;
 use std::time::Duration;
 
+/// The longest that a request can make a page wait for pull gauges, unless the host's own timeout is longer.
+/// Stopping an exporter waits for such a page.
+const LONGEST_ASKED_TIMEOUT: Duration = Duration::from_secs(10);
+
 pub struct Registry {
     pub options: Arc<Options>,
     pub health: Arc<Health>,
@@ -101,6 +105,7 @@ impl Registry {
     }
 
     pub fn capture(&self, pull_timeout: Duration) -> Result<Captured> {
+        let pull_timeout = pull_timeout.min(self.options.pull_timeout.max(LONGEST_ASKED_TIMEOUT));
         let gauges = self.store()?.pull_gauges();
         let pulled = self.workers.pull(gauges, pull_timeout, &self.health);
         // Cells are read under the store's lock, so that a removal comes wholly before or after.

@@ -29,7 +29,7 @@ impl Registry {
         let mut store = self.store_mut()?;
         if let Some(removed) = self.change(|model, now| model.remove_queue(path, now))? {
             let queues: Vec<_> = removed.queues.iter().map(|queue| queue.serial).collect();
-            let discarded = store.remove_queues(&queues, self.heir(Some(removed.parent)));
+            let discarded = store.remove_queues(queues, self.heir(Some(removed.parent)));
             drop(store);
             drop(discarded);
         }

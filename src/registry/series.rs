@@ -69,6 +69,11 @@ fn check_queue(family: &Family, queue: Option<QueueKey>) -> Result<()> {
 }
 
 impl Registry {
+    fn series_key(&self, queue: QueueKey, values: &[&str]) -> Result<SeriesKey> {
+        values.iter().try_for_each(|value| self.options.limits.admit_text(value, "bytes in a label value"))?;
+        Ok(SeriesKey::new(queue.serial, values))
+    }
+
     /// No queue is the cluster.
     pub fn open(
         self: &Arc<Self>,
@@ -104,7 +109,7 @@ impl Registry {
         ensure!(is == kind, InvalidArgument, "the family {} is a {is:?}, not a {kind:?}", quoted(&family.name));
         check_queue(family, queue)?;
         let queue = queue.unwrap_or(QueueKey::CLUSTER);
-        let key = SeriesKey::new(queue.serial, values);
+        let key = self.series_key(queue, values)?;
         let mut store = self.store_mut()?;
         let is_live = self.model()?.queue(queue).is_ok();
         // A queue can be removed at any time, so opening a series in one gives an orphan, not an error.
@@ -119,7 +124,7 @@ impl Registry {
         values: &[&str],
         write: impl FnOnce(&Instrument) -> Result<()>,
     ) -> Result<()> {
-        let key = SeriesKey::new(QueueKey::CLUSTER.serial, values);
+        let key = self.series_key(QueueKey::CLUSTER, values)?;
         let store = self.store()?;
         if let Some(instrument) = store.get(store.built_in(built_in), &key) {
             return write(instrument);
