@@ -583,8 +583,9 @@ schedm_status_t schedm_registry_new(const schedm_options_t *options,
                                     schedm_registry_t **registry,
                                     schedm_error_t *error);
 
-// Joins the ticker thread, releases the callbacks and frees the values, but leaves the handle
+// Stops the ticker thread, releases the callbacks and frees the values, but leaves the handle
 // valid, as an orphan. Use it where other threads may still hold the handle. It may be repeated.
+// It never waits for a callback: one that has begun goes on, and its `release` follows it.
 void schedm_registry_close(const schedm_registry_t *registry);
 
 // Closes the registry and frees this handle. Its other handles become orphans, and its exporters answer 503.

@@ -73,7 +73,7 @@ impl Registry {
             workers: Arc::default(),
             options,
         });
-        registry.start_timetable(now)?;
+        registry.start_timetable(now).inspect_err(|_| registry.close())?;
         Ok(registry)
     }
 
