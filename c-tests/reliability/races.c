@@ -1,0 +1,296 @@
+// Writers race scrapes, resets, the removal of queues and the end of the registry.
+#define _GNU_SOURCE
+#include "support/calls.h"
+
+#include <math.h>
+#include <sched.h>
+#include <stdlib.h>
+
+enum { WRITERS = 3, TASKS_EACH = 8, LATENCY = 3000000 };
+#define STRIPED_SUM (SCHEDM_FAMILY_STRIPED | SCHEDM_FAMILY_SUMMED)
+
+static schedm_registry_t *registry;
+static schedm_family_t *events, *delays;
+static schedm_resource_t cpu;
+static struct {
+    schedm_queue_t *queue;
+    schedm_counter_t *counter;
+    schedm_histogram_t *timer;
+} places[3];
+static const char *const PATHS[] = {"root.kept", "root.kept.child", "root.other"};
+static atomic_bool done;
+static atomic_long recorded, removed, turns;
+static pthread_t threads[WRITERS + 2];
+static int running;
+
+static void set_up(const schedm_options_t *options) {
+    registry = new_registry(options);
+    events = new_family(registry, SCHEDM_COUNTER, STRIPED_SUM, "events");
+    delays = new_family(registry, SCHEDM_TIMER, STRIPED_SUM, "delay");
+    cpu = new_resource(registry, "cpu");
+    for (size_t i = 0; i < COUNT(places); i++) {
+        places[i].queue = new_queue(registry, PATHS[i]);
+        places[i].counter = new_counter(events, places[i].queue, "k");
+        places[i].timer = new_histogram(delays, places[i].queue, "k");
+    }
+}
+
+static void free_handles(void) {
+    for (size_t i = 0; i < COUNT(places); i++) {
+        schedm_queue_free(places[i].queue);
+        schedm_counter_free(places[i].counter);
+        schedm_histogram_free(places[i].timer);
+    }
+    schedm_family_free(events);
+    schedm_family_free(delays);
+}
+
+static void report_all(int writer, size_t place, schedm_state_t state) {
+    for (int task = 0; task < TASKS_EACH; task++) {
+        OK(report(places[place].queue, formatted("%d/%d", writer, task), state, cpu));
+    }
+}
+
+// Records everywhere, and moves its tasks between the first two queues and between two states.
+static void *write_on(void *argument) {
+    int writer = *(int *)argument;
+    for (size_t turn = 0; !done; turn++) {
+        for (size_t i = 0; i < 300; i++) {
+            schedm_counter_add(places[i % COUNT(places)].counter, 1);
+            schedm_histogram_record(places[i % COUNT(places)].timer, LATENCY);
+        }
+        recorded += 300;
+        report_all(writer, turn % 2, turn % 3 ? SCHEDM_TASK_RUNNING : SCHEDM_TASK_PENDING);
+        turns++;
+        sched_yield();
+    }
+    return NULL;
+}
+
+static void start(void *(*run)(void *), void *argument) {
+    threads[running++] = start_thread(run, argument);
+}
+
+static void start_writers(void) {
+    static int numbers[WRITERS] = {0, 1, 2};
+    for (int writer = 0; writer < WRITERS; writer++) {
+        report_all(writer, 0, SCHEDM_TASK_PENDING);
+        start(write_on, &numbers[writer]);
+    }
+}
+
+static void stop_all(void) {
+    done = true;
+    while (running > 0) {
+        join_thread(threads[--running]);
+    }
+    done = false;
+}
+
+static void let_writers_on(void) {
+    long seen = turns;
+    EVENTUALLY(turns > seen)
+}
+
+static void *remove_queues(void *unused) {
+    for (; !done; sched_yield()) {
+        schedm_queue_t *queue = new_queue(registry, "root.brief.leaf");
+        schedm_counter_t *counter = new_counter(events, queue, "k");
+        schedm_counter_add(counter, 1);
+        OK(report(queue, "brief", SCHEDM_TASK_RUNNING, 0));
+        OK(schedm_remove_queue(registry, schedm_str("root.brief"), NULL));
+        removed++;
+        schedm_counter_add(counter, 1000);
+        schedm_counter_free(counter);
+        schedm_queue_free(queue);
+    }
+    return unused;
+}
+
+static void *reset_other_queue(void *unused) {
+    for (; !done; sched_yield()) {
+        OK(schedm_reset_queue(places[2].queue, SCHEDM_RESET_COUNTERS, NULL));
+    }
+    return unused;
+}
+
+static double tasks_in(const text_t *page, const char *queue, const char *state) {
+    double count = value_in(page, formatted("sched_queue_tasks{queue=\"%s\",state=\"%s\"}", queue, state));
+    return isnan(count) ? 0 : count;
+}
+
+static double cpus_in(const text_t *page, const char *state) {
+    double cpus =
+        value_in(page, formatted("sched_queue_resource{queue=\"root.kept\",state=\"%s\",resource=\"cpu\"}", state));
+    return isnan(cpus) ? 0 : cpus;
+}
+
+// What holds on every page, even beside a reset.
+static void check_consistent(const text_t *page) {
+    EQUAL(cpus_in(page, "allocated"), tasks_in(page, "root.kept", "running"));
+    EQUAL(cpus_in(page, "pending"), tasks_in(page, "root.kept", "pending"));
+    EQUAL(tasks_in(page, "root", "running"),
+          tasks_in(page, "root.kept", "running") + tasks_in(page, "root.brief", "running"));
+    EQUAL(value_in(page, "sched_events_total{key=\"k\"}"),
+          value_in(page, "sched_queue_events_total{queue=\"root\",key=\"k\"}"));
+    CHECK(!strstr(page->data, "} -"));
+    double below = 0;
+    for (const char *line = page->data; (line = strstr(line + 1, "_bucket{"));) {
+        char *end;
+        double count = strtod(strstr(line, "} ") + 2, &end);
+        CHECK(count >= below);
+        bool is_last = memmem(line, (size_t)(end - line), "+Inf", 4);
+        if (is_last) {
+            EQUAL(strtod(strchr(strstr(end, "_count"), ' '), NULL), count);
+        }
+        below = is_last ? 0 : count;
+    }
+}
+
+TEST(totals_are_exact_and_no_counter_falls_beside_removals_and_queue_resets) {
+    static const char *const counters[] = {
+        "sched_events_total{key=\"k\"}",
+        "sched_delay_seconds_count{key=\"k\"}",
+        "sched_delay_seconds_sum{key=\"k\"}",
+        "sched_queue_allocations_total{queue=\"root\"}",
+        "sched_releases_total",
+        "sched_tasks_entered_total{state=\"running\"}",
+        "sched_wait_seconds_count",
+    };
+    double before[COUNT(counters)] = {0};
+    set_up(NULL);
+    schedm_exporter_t *exporter = new_exporter(registry);
+    start_writers();
+    start(remove_queues, NULL);
+    start(reset_other_queue, NULL);
+    text_t page = {0};
+    for (int pages = scale(100, 10000); pages > 0; pages--) {
+        let_writers_on();
+        if (pages % 2) {
+            OK(render(registry, "/metrics", &page));
+        } else {
+            EQUAL(http_get(schedm_exporter_port(exporter), "/metrics", &page), 200);
+        }
+        check_consistent(&page);
+        EQUAL(tasks_in(&page, "root.kept", "pending") + tasks_in(&page, "root.kept", "running"), WRITERS * TASKS_EACH);
+        EQUAL(value_in(&page, "sched_allocations_total") - value_in(&page, "sched_releases_total"),
+              tasks_in(&page, "root", "running"));
+        for (size_t i = 0; i < COUNT(counters); i++) {
+            double now = value_in(&page, counters[i]);
+            if (!(now >= before[i])) {
+                FAIL("%s fell from %f to %f", counters[i], before[i], now);
+            }
+            before[i] = now;
+        }
+    }
+    EVENTUALLY(removed > 0)
+    stop_all();
+    EQUAL(value_of(registry, counters[0]), recorded + removed);
+    EQUAL(value_of(registry, counters[1]), recorded);
+    EQUAL(value_of(registry, counters[2]), (double)recorded * 3 / 1000);
+    EQUAL(value_of(registry, "sched_queue_events_total{queue=\"root.kept\",key=\"k\"}"), recorded - recorded / 3);
+    schedm_exporter_free(exporter);
+    free(page.data);
+}
+
+static void *reset_everything(void *unused) {
+    for (uint32_t turn = 0; !done; turn++, pause_ms(1)) {
+        OK(schedm_reset(registry, turn % 2 ? SCHEDM_RESET_COUNTERS : 0, NULL));
+    }
+    return unused;
+}
+
+TEST(pages_are_consistent_beside_resets_and_nothing_drifts) {
+    set_up(&(schedm_options_t){.flags = SCHEDM_WINDOWS, .window_ns = 5 * MILLISECOND});
+    start_writers();
+    start(reset_everything, NULL);
+    text_t page = {0};
+    for (int pages = scale(100, 10000); pages > 0; pages--) {
+        let_writers_on();
+        OK(render(registry, "/metrics", &page));
+        check_consistent(&page);
+    }
+    stop_all();
+    for (int writer = 0; writer < WRITERS; writer++) {
+        report_all(writer, 1, SCHEDM_TASK_RUNNING);
+    }
+    EQUAL(value_of(registry, "sched_tasks{state=\"running\"}"), WRITERS * TASKS_EACH);
+    EQUAL(value_of(registry, "sched_tasks{state=\"pending\"}"), 0);
+    schedm_registry_free(registry);
+    free(page.data);
+}
+
+static atomic_int releases, pulls_in_flight;
+
+static int32_t pull_and_write(void *context, double *value) {
+    EQUAL(++pulls_in_flight, 1);
+    OK(schedm_set_count(places[2].queue, SCHEDM_APP_RUNNING, 1, NULL));
+    EQUAL(releases, 0);
+    pulls_in_flight--;
+    return pull_one(context, value);
+}
+
+static void *scrape_on(void *exporter) {
+    for (int status = 200; status != 503;) {
+        status = http_get(schedm_exporter_port(exporter), "/metrics", NULL);
+        CHECK(status == 200 || status == 503);
+    }
+    return NULL;
+}
+
+TEST(handles_outlive_a_registry_that_is_freed_under_them) {
+    for (int round = scale(20, 2000); round > 0; round--) {
+        set_up(&(schedm_options_t){.flags = SCHEDM_HISTORY, .history_period_ns = MILLISECOND});
+        releases = 0;
+        schedm_family_t *levels = new_family(registry, SCHEDM_GAUGE, 0, "level");
+        schedm_pull_gauge_t *gauge = new_pull_gauge(levels, NULL, "k", pull_and_write, &releases, count_release);
+        schedm_exporter_t *exporter = new_exporter(registry);
+        start_writers();
+        start(scrape_on, exporter);
+        start(scrape_on, exporter);
+        pause_ms((int)random_below(10));
+        schedm_registry_free(registry);
+        let_writers_on();
+        stop_all();
+        EVENTUALLY(releases > 0)
+        EQUAL(schedm_read_totals(places[0].queue, SCHEDM_OWN, &(schedm_queue_totals_t){0}, NULL), SCHEDM_GONE);
+        schedm_pull_gauge_free(gauge);
+        schedm_family_free(levels);
+        schedm_exporter_free(exporter);
+        free_handles();
+        EQUAL(releases, 1);
+    }
+}
+
+static pthread_barrier_t line_up;
+static atomic_int endings;
+
+static void *end_tasks(void *state) {
+    for (int task = 0; task < scale(5000, 500000); task++) {
+        if (task % 100 == 0) {
+            pthread_barrier_wait(&line_up);
+        }
+        schedm_status_t status = report(places[0].queue, formatted("%d", task), *(schedm_state_t *)state, 0);
+        CHECK(status == SCHEDM_OK || status == SCHEDM_UNKNOWN_ID);
+        endings += status == SCHEDM_OK;
+    }
+    return NULL;
+}
+
+TEST(of_two_endings_that_race_exactly_one_is_counted) {
+    set_up(NULL);
+    int tasks = scale(5000, 500000);
+    for (int task = 0; task < tasks; task++) {
+        OK(report(places[0].queue, formatted("%d", task), SCHEDM_TASK_RUNNING, cpu));
+    }
+    pthread_barrier_init(&line_up, NULL, 2);
+    start(end_tasks, &(schedm_state_t){SCHEDM_TASK_FINISHED});
+    start(end_tasks, &(schedm_state_t){SCHEDM_TASK_KILLED});
+    stop_all();
+    EQUAL(endings, tasks);
+    EQUAL(value_of(registry, "sched_tasks_entered_total{state=\"finished\"}") +
+              value_of(registry, "sched_tasks_entered_total{state=\"killed\"}"),
+          tasks);
+    EQUAL(value_of(registry, "sched_releases_total"), tasks);
+    EQUAL(value_of(registry, "sched_refused_total{reason=\"unknown_task\"}"), tasks);
+}
