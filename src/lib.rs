@@ -37,5 +37,8 @@ mod http;
 #[allow(unsafe_code)]
 mod ffi;
 
+#[allow(unsafe_code)]
+mod jni;
+
 #[cfg(test)]
 mod tests;

@@ -1,0 +1,202 @@
+package schedmetrics;
+
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.DoubleSupplier;
+
+/**
+ * A family of counters, gauges, histograms or timers.
+ *
+ * <p>Opening a series creates it at 0 if it is new; keep the result, since recording through it needs no lookup. Label
+ * values are in the order of the family's label names. Without a queue, or with null, a series is the cluster's.
+ */
+public final class Family extends Owner {
+  Family(Registry registry, long handle) {
+    super(registry, Reclaimer.Type.FAMILY, handle);
+  }
+
+  /**
+   * Begins a declaration, for {@link Registry#declareFamily}. The name has ASCII letters, digits and {@code _}. The
+   * page puts the namespace before it, and the unit and a counter's {@code _total} after it unless they are there.
+   */
+  public static Builder builder(Kind kind, String name) {
+    return new Builder(kind, name);
+  }
+
+  /** Opens a series of a counter family. */
+  public Counter openCounter(String... labelValues) {
+    return openCounter(null, labelValues);
+  }
+
+  /** Opens a queue's series of a counter family. */
+  public Counter openCounter(Queue queue, String... labelValues) {
+    return new Counter(registry, nativeOpenCounter(handle, queue, handleOf(queue), labelValues));
+  }
+
+  /** Opens a series of a gauge family. */
+  public Gauge openGauge(String... labelValues) {
+    return openGauge(null, labelValues);
+  }
+
+  /** Opens a queue's series of a gauge family. */
+  public Gauge openGauge(Queue queue, String... labelValues) {
+    return new Gauge(registry, nativeOpenGauge(handle, queue, handleOf(queue), labelValues));
+  }
+
+  /** Opens a series of a histogram family. */
+  public Histogram openHistogram(String... labelValues) {
+    return openHistogram(null, labelValues);
+  }
+
+  /** Opens a queue's series of a histogram family. */
+  public Histogram openHistogram(Queue queue, String... labelValues) {
+    return new Histogram(registry, nativeOpenHistogram(handle, queue, handleOf(queue), labelValues));
+  }
+
+  /** Opens a series of a timer family. */
+  public Timer openTimer(String... labelValues) {
+    return openTimer(null, labelValues);
+  }
+
+  /** Opens a queue's series of a timer family. */
+  public Timer openTimer(Queue queue, String... labelValues) {
+    return new Timer(registry, nativeOpenHistogram(handle, queue, handleOf(queue), labelValues));
+  }
+
+  /**
+   * Makes a series of a gauge family that asks a supplier for its value before each snapshot, one call at a time, on a
+   * daemon thread of the library. The supplier may block and may call the library. If it throws, gives NaN or misses
+   * the deadline, the series is left out of that page and the failure is counted.
+   *
+   * @throws SchedMetricsException.Conflict if the series exists
+   */
+  public PullGauge openPullGauge(DoubleSupplier supplier, String... labelValues) {
+    return openPullGauge(null, supplier, labelValues);
+  }
+
+  /** As {@link #openPullGauge(DoubleSupplier, String...)}, for a queue's series. */
+  public PullGauge openPullGauge(Queue queue, DoubleSupplier supplier, String... labelValues) {
+    return new PullGauge(
+        registry, supplier, gauge -> nativeOpenPullGauge(handle, queue, handleOf(queue), labelValues, gauge));
+  }
+
+  /** Removes the series, of any queue, that have all of these labels; with none, every series. */
+  public void removeSeries(Map<String, String> labels) {
+    removeSeries(null, labels);
+  }
+
+  /** As {@link #removeSeries(Map)}, in one queue. Null means all queues. */
+  public void removeSeries(Queue queue, Map<String, String> labels) {
+    nativeRemoveSeries(handle, queue, handleOf(queue), Abi.flatten(labels));
+  }
+
+  private static long handleOf(Queue queue) {
+    return queue == null ? 0 : queue.handle;
+  }
+
+  private native long nativeOpenCounter(long family, Queue owner, long queue, String[] values);
+  private native long nativeOpenGauge(long family, Queue owner, long queue, String[] values);
+  private native long nativeOpenHistogram(long family, Queue owner, long queue, String[] values);
+  private native long nativeOpenPullGauge(long family, Queue owner, long queue, String[] values, PullGauge gauge);
+  private native void nativeRemoveSeries(long family, Queue owner, long queue, String[] labels);
+
+  /** The declaration of a family. */
+  public static final class Builder {
+    private static final int STRIPED = 1;
+    private static final int PER_QUEUE = 2;
+    private static final int SUMMED = 4;
+    private static final int NO_QUANTILES = 8;
+
+    final Kind kind;
+    final String name;
+    int flags;
+    String help;
+    String unit;
+    String[] labelNames = {};
+    long[] buckets = {};
+    String yunikornName;
+    String mesosName;
+    String yarnName;
+
+    Builder(Kind kind, String name) {
+      this.kind = Objects.requireNonNull(kind, "kind");
+      this.name = Objects.requireNonNull(name, "name");
+    }
+
+    /** Says what the family measures. */
+    public Builder help(String help) {
+      this.help = Objects.requireNonNull(help, "help");
+      return this;
+    }
+
+    /** Sets the unit, such as {@code bytes}. A timer's is {@code seconds}. */
+    public Builder unit(String unit) {
+      this.unit = Objects.requireNonNull(unit, "unit");
+      return this;
+    }
+
+    /** Names the labels, at most 32. */
+    public Builder labelNames(String... labelNames) {
+      this.labelNames = labelNames.clone();
+      return this;
+    }
+
+    /** Sets a histogram's inclusive upper bounds, rising, at most 256. The default is powers of ten. */
+    public Builder buckets(long... bounds) {
+      buckets = bounds.clone();
+      if (Arrays.stream(buckets).anyMatch(bound -> bound < 0)) {
+        throw new SchedMetricsException.InvalidArgument("a bucket's bound is negative: " + Arrays.toString(buckets));
+      }
+      return this;
+    }
+
+    /** Sets a timer's inclusive upper bounds. The default runs from 10 microseconds to 1,000 seconds. */
+    public Builder buckets(Duration... bounds) {
+      return buckets(Arrays.stream(bounds).mapToLong(Duration::toNanos).toArray());
+    }
+
+    /** Spreads a counter or histogram over 16 stripes, for many busy threads. Off by default. */
+    public Builder striped(boolean on) {
+      flags = Abi.flag(flags, STRIPED, on);
+      return this;
+    }
+
+    /** Makes each series belong to a queue and go with it. Off by default. */
+    public Builder perQueue(boolean on) {
+      flags = Abi.flag(flags, PER_QUEUE, on);
+      return this;
+    }
+
+    /** As {@link #perQueue}, and with roll-up a parent shows the sum of its subtree. Off by default. */
+    public Builder summed(boolean on) {
+      flags = Abi.flag(flags, SUMMED, on);
+      return this;
+    }
+
+    /** Says whether a histogram keeps quantiles, which take 15 kB a stripe. On by default. */
+    public Builder quantiles(boolean on) {
+      flags = Abi.flag(flags, NO_QUANTILES, !on);
+      return this;
+    }
+
+    /** Shows the family in the YuniKorn view. In the name, <code>{label}</code> stands for that label's value. */
+    public Builder yunikornName(String name) {
+      yunikornName = Objects.requireNonNull(name, "name");
+      return this;
+    }
+
+    /** As {@link #yunikornName}, for the key in the Mesos view. */
+    public Builder mesosName(String name) {
+      mesosName = Objects.requireNonNull(name, "name");
+      return this;
+    }
+
+    /** As {@link #yunikornName}, for the attribute in the YARN view. */
+    public Builder yarnName(String name) {
+      yarnName = Objects.requireNonNull(name, "name");
+      return this;
+    }
+  }
+}

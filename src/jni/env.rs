@@ -1,0 +1,149 @@
+//! The calling thread's JNI environment: objects, methods and exceptions.
+
+use crate::ffi::guard::ErrorOut;
+use crate::ffi::status::{SCHEDM_NULL_ARGUMENT, SCHEDM_OK, SCHEDM_UNKNOWN_ID, schedm_status_t};
+use jni_sys::{JNIEnv, jint, jmethodID, jobject, jvalue};
+use std::ffi::CStr;
+use std::mem::MaybeUninit;
+
+/// A Java exception is pending, so the native method must return.
+pub struct Thrown;
+
+pub type Java<T> = Result<T, Thrown>;
+
+/// Calls a function of the JNI table.
+macro_rules! jni {
+    ($env:expr, $function:ident $(, $argument:expr)*) => {
+        ((**$env.0).v1_6.$function)($env.0 $(, $argument)*)
+    };
+}
+pub(super) use jni;
+
+/// It comes from the JVM, for this thread.
+#[derive(Clone, Copy)]
+#[repr(transparent)]
+pub struct Env(pub *mut JNIEnv);
+
+/// Null, or a live reference from the JVM.
+#[derive(Clone, Copy, Default)]
+#[repr(transparent)]
+pub struct Object(pub jobject);
+
+impl Object {
+    pub fn is_null(self) -> bool {
+        self.0.is_null()
+    }
+
+    pub fn value(self) -> jvalue {
+        jvalue { l: self.0 }
+    }
+}
+
+/// A method of one object.
+#[derive(Clone, Copy)]
+pub struct Method {
+    pub receiver: Object,
+    pub id: jmethodID,
+}
+
+impl Env {
+    pub fn check(self) -> Java<()> {
+        // SAFETY: it may be called at any time.
+        if unsafe { jni!(self, ExceptionCheck) } { Err(Thrown) } else { Ok(()) }
+    }
+
+    /// The result of a JNI function that gives null if it throws.
+    pub fn made(self, object: jobject) -> Java<Object> {
+        self.check().map(|()| Object(object))
+    }
+
+    pub fn class(self, name: &CStr) -> Java<Object> {
+        // SAFETY: the name ends in a NUL.
+        self.made(unsafe { jni!(self, FindClass, name.as_ptr()) })
+    }
+
+    pub fn method(self, receiver: Object, name: &CStr, signature: &CStr) -> Java<Method> {
+        self.required(receiver, "the callback")?;
+        // SAFETY: the receiver is not null, and the texts end in a NUL.
+        let id = unsafe {
+            jni!(self, GetMethodID, jni!(self, GetObjectClass, receiver.0), name.as_ptr(), signature.as_ptr())
+        };
+        self.check().map(|()| Method { receiver, id })
+    }
+
+    /// # Safety
+    /// The method returns nothing, and the arguments fit its signature.
+    pub unsafe fn invoke(self, method: Method, arguments: &[jvalue]) -> Java<()> {
+        // SAFETY: this function's condition.
+        unsafe { jni!(self, CallVoidMethodA, method.receiver.0, method.id, arguments.as_ptr()) };
+        self.check()
+    }
+
+    /// Frees the references that `body` makes, which a callback would otherwise pile up.
+    pub fn framed<T>(self, body: impl FnOnce() -> Java<T>) -> Java<T> {
+        const REFERENCES: jint = 16;
+        self.check()?;
+        // SAFETY: no exception is pending.
+        if unsafe { jni!(self, PushLocalFrame, REFERENCES) } != 0 {
+            return Err(Thrown);
+        }
+        let result = body();
+        // SAFETY: it pairs with the push, and may be called with an exception pending.
+        unsafe { jni!(self, PopLocalFrame, std::ptr::null_mut()) };
+        result
+    }
+
+    /// # Safety
+    /// The reference is local, and is not used again.
+    pub unsafe fn forget(self, object: Object) {
+        // SAFETY: this function's condition.
+        unsafe { jni!(self, DeleteLocalRef, object.0) };
+    }
+
+    pub fn required(self, object: Object, what: &str) -> Java<()> {
+        if object.is_null() { self.throw(SCHEDM_NULL_ARGUMENT, &format!("{what} is null")) } else { Ok(()) }
+    }
+
+    /// Always an error. An exception that a callback left pending stays, since it is the real cause.
+    #[cold]
+    fn throw<T>(self, status: schedm_status_t, message: &str) -> Java<T> {
+        self.check()?;
+        let (class, message) = (self.class(c"schedmetrics/SchedMetricsException")?, self.string(message)?);
+        // SAFETY: the arguments fit the signature, and the method is called only if it was found.
+        unsafe {
+            let raise = jni!(self, GetStaticMethodID, class.0, c"raise".as_ptr(), c"(ILjava/lang/String;)V".as_ptr());
+            self.check()?;
+            jni!(self, CallStaticVoidMethodA, class.0, raise, [jvalue { i: status }, message.value()].as_ptr());
+        }
+        Err(Thrown)
+    }
+
+    /// Makes a call of the C ABI. An unknown id, being routine, gives false; other failures throw.
+    pub fn report(self, call: impl FnOnce(ErrorOut) -> schedm_status_t) -> Java<bool> {
+        let mut error = MaybeUninit::uninit();
+        match call(Some(&mut error)) {
+            SCHEDM_OK => Ok(true),
+            SCHEDM_UNKNOWN_ID => Ok(false),
+            status => {
+                // SAFETY: a call that fails writes a message that ends in a NUL.
+                let message = unsafe { CStr::from_ptr(error.assume_init_ref().message.as_ptr()) };
+                self.throw(status, &message.to_string_lossy())
+            }
+        }
+    }
+
+    /// Makes a call of the C ABI that takes no id.
+    pub fn tell(self, call: impl FnOnce(ErrorOut) -> schedm_status_t) -> Java<()> {
+        self.report(call).map(drop)
+    }
+
+    /// Makes a call of the C ABI that has an output.
+    pub fn ask<T>(self, call: impl FnOnce(Option<&mut MaybeUninit<T>>, ErrorOut) -> schedm_status_t) -> Java<T> {
+        let mut output = MaybeUninit::uninit();
+        if !self.report(|error| call(Some(&mut output), error))? {
+            return self.throw(SCHEDM_UNKNOWN_ID, "unknown id");
+        }
+        // SAFETY: a call that succeeds writes its output.
+        Ok(unsafe { output.assume_init() })
+    }
+}

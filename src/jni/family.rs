@@ -1,0 +1,106 @@
+//! `schedmetrics.Family`. A queue comes with its Java object, which keeps its handle from being freed.
+
+use super::arrays::{Longs, Strings};
+use super::env::{Env, Java, Object};
+use super::handle::Handle;
+use super::kept;
+use super::queue::Queue;
+use super::registry::Registry;
+use super::text::{JavaString, labels, strs};
+use crate::ffi::family::*;
+use crate::ffi::guard::ErrorOut;
+use crate::ffi::instruments::*;
+use crate::ffi::pull::{schedm_pull_gauge_open, schedm_pull_gauge_t};
+use crate::ffi::queue::schedm_queue_t;
+use crate::ffi::status::schedm_status_t;
+use crate::ffi::text::schedm_str_t;
+use std::mem::MaybeUninit;
+
+type Family = Handle<schedm_family_t>;
+
+type Open<T> = unsafe extern "C" fn(
+    Option<&schedm_family_t>,
+    Option<&schedm_queue_t>,
+    *const schedm_str_t,
+    usize,
+    Option<&mut MaybeUninit<*mut T>>,
+    ErrorOut,
+) -> schedm_status_t;
+
+fn open<T>(env: Env, open: Open<T>, family: Family, queue: Queue, values: Strings) -> Java<Handle<T>> {
+    let texts = env.texts(values, "a label value")?;
+    let values = strs(&texts);
+    // SAFETY: the pointer and the length are those of `values`.
+    env.ask(|out, error| unsafe { open(family.get(), queue.get(), values.as_ptr(), values.len(), out, error) })
+        .map(Handle::new)
+}
+
+natives! { Registry:
+    fn nativeDeclareFamily(
+        env, registry: Registry, kind: u32, flags: u32, name: JavaString, help: JavaString, unit: JavaString,
+        label_names: Strings, buckets: Longs, yunikorn_name: JavaString, mesos_name: JavaString, yarn_name: JavaString,
+    ) -> Family {
+        let (name, buckets) = (env.text(name, "the name")?, env.longs(buckets)?);
+        let [help, unit, yunikorn_name, mesos_name, yarn_name] =
+            [help, unit, yunikorn_name, mesos_name, yarn_name].map(|string| env.optional_text(string));
+        let texts = env.texts(label_names, "a label name")?;
+        let label_names = strs(&texts);
+        let options = schedm_family_options_t {
+            size: size_of::<schedm_family_options_t>(),
+            kind,
+            flags,
+            name: name.str(),
+            help: help.str(),
+            unit: unit.str(),
+            label_names: label_names.as_ptr(),
+            label_count: label_names.len(),
+            buckets: buckets.as_ptr(),
+            bucket_count: buckets.len(),
+            yunikorn_name: yunikorn_name.str(),
+            mesos_name: mesos_name.str(),
+            yarn_name: yarn_name.str(),
+        };
+        // SAFETY: what the options point to outlives the call.
+        env.ask(|out, error| unsafe { schedm_declare_family(registry.get(), &options, out, error) }).map(Handle::new)
+    }
+}
+
+natives! { Family:
+    fn nativeOpenCounter(env, family: Family, _owner: Object, queue: Queue, values: Strings) -> Handle<schedm_counter_t> {
+        open(env, schedm_counter_open, family, queue, values)
+    }
+
+    fn nativeOpenGauge(env, family: Family, _owner: Object, queue: Queue, values: Strings) -> Handle<schedm_gauge_t> {
+        open(env, schedm_gauge_open, family, queue, values)
+    }
+
+    fn nativeOpenHistogram(
+        env, family: Family, _owner: Object, queue: Queue, values: Strings,
+    ) -> Handle<schedm_histogram_t> {
+        open(env, schedm_histogram_open, family, queue, values)
+    }
+
+    fn nativeOpenPullGauge(
+        env, family: Family, _owner: Object, queue: Queue, values: Strings, gauge: Object,
+    ) -> Handle<schedm_pull_gauge_t> {
+        let texts = env.texts(values, "a label value")?;
+        let (values, context) = (strs(&texts), kept::keep_pull(env, gauge)?);
+        // SAFETY: the pointer and the length are those of `values`, and the context is the one the callbacks expect.
+        let opened = env.ask(|out, error| unsafe {
+            schedm_pull_gauge_open(
+                family.get(), queue.get(), values.as_ptr(), values.len(),
+                Some(kept::pull), context, Some(kept::release), out, error,
+            )
+        });
+        opened.map(Handle::new)
+    }
+
+    fn nativeRemoveSeries(env, family: Family, _owner: Object, queue: Queue, wanted: Strings) {
+        let texts = env.texts(wanted, "a label")?;
+        let wanted = labels(&texts);
+        // SAFETY: the pointer and the length are those of `wanted`.
+        env.tell(|error| unsafe {
+            schedm_family_remove_series(family.get(), queue.get(), wanted.as_ptr(), wanted.len(), error)
+        })
+    }
+}

@@ -1,0 +1,51 @@
+//! `schedmetrics.Counter`, `Gauge` and `Histogram`: the hot path.
+
+use super::arrays::Longs;
+use super::handle::Handle;
+use crate::ffi::instruments::*;
+use crate::ffi::read::{schedm_counter_read, schedm_gauge_read, schedm_histogram_read};
+
+natives! { Counter:
+    fn nativeCounterAdd(_, counter: Handle<schedm_counter_t>, n: u64) {
+        schedm_counter_add(counter.get(), n);
+        Ok(())
+    }
+
+    fn nativeCounterRead(env, counter: Handle<schedm_counter_t>, scope: u32) -> u64 {
+        env.ask(|out, error| schedm_counter_read(counter.get(), scope, out, error))
+    }
+}
+
+natives! { Gauge:
+    fn nativeGaugeSet(_, gauge: Handle<schedm_gauge_t>, value: f64) {
+        schedm_gauge_set(gauge.get(), value);
+        Ok(())
+    }
+
+    fn nativeGaugeAdd(_, gauge: Handle<schedm_gauge_t>, delta: f64) {
+        schedm_gauge_add(gauge.get(), delta);
+        Ok(())
+    }
+
+    fn nativeGaugeRead(env, gauge: Handle<schedm_gauge_t>, scope: u32) -> f64 {
+        env.ask(|out, error| schedm_gauge_read(gauge.get(), scope, out, error))
+    }
+}
+
+natives! { Histogram:
+    fn nativeHistogramRecord(_, histogram: Handle<schedm_histogram_t>, value: u64) {
+        schedm_histogram_record(histogram.get(), value);
+        Ok(())
+    }
+
+    fn nativeHistogramRead(env, histogram: Handle<schedm_histogram_t>, scope: u32, quantiles: Longs) -> Longs {
+        let quantiles: Vec<_> = env.longs(quantiles)?.into_iter().map(f64::from_bits).collect();
+        let mut values = vec![0.0; quantiles.len()];
+        // SAFETY: both arrays have this length.
+        let summary = env.ask(|out, error| unsafe {
+            schedm_histogram_read(histogram.get(), scope, quantiles.as_ptr(), values.as_mut_ptr(), values.len(), out, error)
+        })?;
+        let doubles = [summary.sum, summary.mean].into_iter().chain(values).map(f64::to_bits);
+        env.new_longs(&[summary.count].into_iter().chain(doubles).collect::<Vec<_>>())
+    }
+}

@@ -1,0 +1,33 @@
+//! The native methods of the Java binding. Each converts its arguments and calls the C ABI, which
+//! has the panic guard and the checks.
+//!
+//! Nothing about the JVM is kept in a static, since several class loaders may use one copy of this code.
+
+/// Exports native methods of the class `schedmetrics.$class`. A body gives a `Java<_>`.
+///
+/// The receiver goes unused, but being an argument keeps it reachable, and so its handle unfreed,
+/// until the call returns.
+macro_rules! natives {
+    ($class:ident: $(fn $name:ident($env:pat $(, $argument:ident: $type:ty)* $(,)?) $(-> $result:ty)? $body:block)+) => {$(
+        #[allow(non_snake_case)]
+        #[unsafe(export_name = concat!("Java_schedmetrics_", stringify!($class), "_", stringify!($name)))]
+        extern "system" fn $name($env: super::env::Env, _: super::env::Object $(, $argument: $type)*) $(-> $result)? {
+            #[allow(clippy::redundant_closure_call)]
+            let result: super::env::Java<_> = (|| $body)();
+            result.unwrap_or_default()
+        }
+    )+};
+}
+
+mod arrays;
+mod env;
+mod handle;
+mod kept;
+mod text;
+
+mod exporter;
+mod family;
+mod instruments;
+mod pages;
+mod queue;
+mod registry;

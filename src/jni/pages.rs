@@ -1,0 +1,130 @@
+//! Pages and samples. Their callbacks run on the calling thread: one that throws stops the call, and
+//! its exception stays pending for the caller.
+
+use super::arrays::{Bytes, Strings};
+use super::env::{Env, Java, Method, Object};
+use super::registry::Registry;
+use super::text::{JavaString, labels};
+use crate::ffi::arguments::array;
+use crate::ffi::pages::{schedm_render, schedm_request_t, schedm_respond};
+use crate::ffi::text::{schedm_label_t, schedm_str_t};
+use crate::ffi::visit::{schedm_read_sample, schedm_sample_t, schedm_visit};
+use jni_sys::jvalue;
+use std::ffi::{c_char, c_void};
+
+fn names_and_values<'a>(labels: &[schedm_label_t<'a>]) -> impl Iterator<Item = schedm_str_t<'a>> {
+    labels.iter().flat_map(|label| [label.name, label.value])
+}
+
+fn context<T>(value: &T) -> *mut c_void {
+    std::ptr::from_ref(value).cast_mut().cast()
+}
+
+/// A `schedmetrics.PageWriter`.
+struct PageWriter {
+    env: Env,
+    head: Method,
+    write: Method,
+    buffer: Bytes,
+    capacity: usize,
+}
+
+impl PageWriter {
+    fn new(env: Env, writer: Object, buffer: Bytes) -> Java<PageWriter> {
+        let head = env.method(writer, c"head", c"(I[Ljava/lang/String;)V")?;
+        let write = env.method(writer, c"write", c"([BI)V")?;
+        Ok(PageWriter { env, head, write, capacity: env.capacity(&buffer)?.max(1), buffer })
+    }
+}
+
+/// # Safety
+/// The context is a `PageWriter`, and the rest follows the header.
+unsafe extern "C" fn head(context: *mut c_void, status: u32, headers: *const schedm_label_t, count: usize) -> i32 {
+    // SAFETY: this function's condition.
+    let (writer, headers) = unsafe { (&*context.cast::<PageWriter>(), array(headers, count, "").unwrap_or_default()) };
+    let sent = writer.env.framed(|| {
+        let headers = writer.env.new_strings(&names_and_values(headers).collect::<Vec<_>>())?;
+        // SAFETY: the arguments fit the signature in `PageWriter::new`.
+        unsafe { writer.env.invoke(writer.head, &[jvalue { i: status as i32 }, headers.value()]) }
+    });
+    sent.is_err().into()
+}
+
+/// # Safety
+/// As for `head`.
+unsafe extern "C" fn write(context: *mut c_void, data: *const c_char, length: usize) -> i32 {
+    // SAFETY: this function's condition.
+    let (writer, data) =
+        unsafe { (&*context.cast::<PageWriter>(), array(data.cast(), length, "").unwrap_or_default()) };
+    let sent = data.chunks(writer.capacity).try_for_each(|chunk| {
+        writer.env.fill(&writer.buffer, chunk)?;
+        // SAFETY: the arguments fit the signature in `PageWriter::new`.
+        unsafe { writer.env.invoke(writer.write, &[writer.buffer.0.value(), jvalue { i: chunk.len() as i32 }]) }
+    });
+    sent.is_err().into()
+}
+
+/// # Safety
+/// The context is an environment and `Sample.Visitor.visit`, and the sample follows the header.
+unsafe extern "C" fn visit(context: *mut c_void, sample: *const schedm_sample_t) -> i32 {
+    // SAFETY: this function's condition.
+    let ((env, method), sample, labels, buckets) = unsafe {
+        let sample = &*sample;
+        let labels = array(sample.labels, sample.label_count, "").unwrap_or_default();
+        let buckets = array(sample.buckets, sample.bucket_count, "").unwrap_or_default();
+        (*context.cast::<(Env, Method)>(), sample, labels, buckets)
+    };
+    let texts: Vec<_> = [sample.name, sample.help, sample.unit].into_iter().chain(names_and_values(labels)).collect();
+    let buckets = buckets.iter().flat_map(|bucket| [bucket.bound.to_bits(), bucket.count]);
+    let numbers: Vec<_> =
+        [sample.kind.into(), sample.value.to_bits(), sample.count].into_iter().chain(buckets).collect();
+    let visited = env.framed(|| {
+        let arguments = [env.new_strings(&texts)?.value(), env.new_longs(&numbers)?.0.value()];
+        // SAFETY: the arguments fit the signature in `nativeVisit`.
+        unsafe { env.invoke(method, &arguments) }
+    });
+    visited.is_err().into()
+}
+
+natives! { Registry:
+    fn nativeRender(env, registry: Registry, target: JavaString, writer: Object, buffer: Bytes) {
+        let (target, writer) = (env.text(target, "the target")?, PageWriter::new(env, writer, buffer)?);
+        // SAFETY: the context is the one that the callback expects.
+        env.tell(|error| unsafe { schedm_render(registry.get(), target.str(), Some(write), context(&writer), error) })
+    }
+
+    fn nativeRespond(
+        env, registry: Registry, method: JavaString, target: JavaString, accept: JavaString, encoding: JavaString,
+        writer: Object, buffer: Bytes,
+    ) {
+        let (method, target) = (env.text(method, "the method")?, env.text(target, "the target")?);
+        let (accept, encoding) = (env.optional_text(accept), env.optional_text(encoding));
+        let writer = PageWriter::new(env, writer, buffer)?;
+        let request = schedm_request_t {
+            size: size_of::<schedm_request_t>(),
+            method: method.str(),
+            target: target.str(),
+            accept: accept.str(),
+            accept_encoding: encoding.str(),
+        };
+        // SAFETY: the texts outlive the call, and the context is the one that the callbacks expect.
+        env.tell(|error| unsafe {
+            schedm_respond(registry.get(), &request, Some(head), Some(write), context(&writer), error)
+        })
+    }
+
+    fn nativeVisit(env, registry: Registry, view: u32, visitor: Object) {
+        let visitor = (env, env.method(visitor, c"visit", c"([Ljava/lang/String;[J)V")?);
+        // SAFETY: the context is the one that the callback expects.
+        env.tell(|error| unsafe { schedm_visit(registry.get(), view, Some(visit), context(&visitor), error) })
+    }
+
+    fn nativeReadSample(env, registry: Registry, name: JavaString, wanted: Strings) -> f64 {
+        let (name, texts) = (env.text(name, "the name")?, env.texts(wanted, "a label")?);
+        let wanted = labels(&texts);
+        // SAFETY: the pointer and the length are those of `wanted`.
+        env.ask(|out, error| unsafe {
+            schedm_read_sample(registry.get(), name.str(), wanted.as_ptr(), wanted.len(), out, error)
+        })
+    }
+}

@@ -1,0 +1,198 @@
+//! `schedmetrics.Registry`, less its pages.
+
+use super::arrays::{Longs, Strings};
+use super::env::Object;
+use super::handle::Handle;
+use super::kept;
+use super::text::{JavaString, labels};
+use crate::ffi::arguments::Versioned;
+use crate::ffi::counts::*;
+use crate::ffi::family::{schedm_family_t, schedm_find_family};
+use crate::ffi::history::*;
+use crate::ffi::instruments::*;
+use crate::ffi::options::schedm_options_t;
+use crate::ffi::queue::*;
+use crate::ffi::registry::*;
+use crate::ffi::resources::schedm_register_resource;
+use crate::ffi::states::{schedm_declare_state, schedm_find_state};
+use std::mem::MaybeUninit;
+
+pub type Registry = Handle<schedm_registry_t>;
+
+/// The options that are plain numbers, in the order of `Registry.Builder`'s array.
+fn numbers<'a>(options: &'a mut schedm_options_t) -> [&'a mut u64; 16] {
+    [
+        &mut options.history_period_ns,
+        &mut options.history_capacity,
+        &mut options.window_ns,
+        &mut options.pull_timeout_ns,
+        &mut options.max_queues,
+        &mut options.max_depth,
+        &mut options.max_path_bytes,
+        &mut options.max_resource_types,
+        &mut options.max_tasks,
+        &mut options.max_apps,
+        &mut options.max_statuses,
+        &mut options.max_series,
+        &mut options.max_series_bytes,
+        &mut options.max_pull_gauges,
+        &mut options.max_families,
+        &mut options.max_text_bytes,
+    ]
+}
+
+natives! { NativeLibrary:
+    fn nativeVersion(_) -> u32 {
+        Ok(schedm_version())
+    }
+}
+
+natives! { Registry:
+    fn nativeNew(
+        env, flags: u32, view: u32, prefix: JavaString, separator: JavaString, constant_labels: Strings,
+        start_time_ns: i64, given_numbers: Longs, log: Object,
+    ) -> Registry {
+        let (prefix, separator) = (env.optional_text(prefix), env.optional_text(separator));
+        let texts = env.texts(constant_labels, "a constant label")?;
+        let constant_labels = labels(&texts);
+        let mut options = schedm_options_t {
+            size: size_of::<schedm_options_t>(),
+            flags,
+            view,
+            name_prefix: prefix.str(),
+            separator: separator.str(),
+            constant_labels: constant_labels.as_ptr(),
+            constant_label_count: constant_labels.len(),
+            start_time_ns,
+            ..Versioned::zeroed()
+        };
+        numbers(&mut options).into_iter().zip(env.longs(given_numbers)?).for_each(|(option, given)| *option = given);
+        if !log.is_null() {
+            options.log_context = kept::keep_log(env, log)?;
+            options.log = Some(kept::log);
+            options.log_release = Some(kept::release);
+        }
+        // SAFETY: the labels outlive the call, and the context is the one that the callbacks expect.
+        env.ask(|out, error| unsafe { schedm_registry_new(&options, out, error) }).map(Handle::new)
+    }
+
+    fn nativeClose(_, registry: Registry) {
+        schedm_registry_close(registry.get());
+        Ok(())
+    }
+
+    fn nativeReset(env, registry: Registry, flags: u32) {
+        env.tell(|error| schedm_reset(registry.get(), flags, error))
+    }
+
+    fn nativeSetTime(env, registry: Registry, time_ns: i64) {
+        env.tell(|error| schedm_set_time(registry.get(), time_ns, error))
+    }
+
+    fn nativeRegisterQueue(env, registry: Registry, path: JavaString) -> Handle<schedm_queue_t> {
+        let path = env.text(path, "the path")?;
+        env.ask(|out, error| schedm_register_queue(registry.get(), path.str(), out, error)).map(Handle::new)
+    }
+
+    fn nativeGetCluster(env, registry: Registry) -> Handle<schedm_queue_t> {
+        env.ask(|out, error| schedm_get_cluster(registry.get(), out, error)).map(Handle::new)
+    }
+
+    fn nativeRemoveQueue(env, registry: Registry, path: JavaString) {
+        let path = env.text(path, "the path")?;
+        env.tell(|error| schedm_remove_queue(registry.get(), path.str(), error))
+    }
+
+    fn nativeDeclareState(env, registry: Registry, kind: u32, name: JavaString, phase: u32) -> u32 {
+        let name = env.text(name, "the name")?;
+        env.ask(|out, error| schedm_declare_state(registry.get(), kind, name.str(), phase, out, error))
+    }
+
+    fn nativeFindState(env, registry: Registry, kind: u32, name: JavaString) -> Longs {
+        let (name, mut phase) = (env.text(name, "the name")?, MaybeUninit::new(0));
+        let state = env.ask(|out, error| {
+            schedm_find_state(registry.get(), kind, name.str(), out, Some(&mut phase), error)
+        })?;
+        // SAFETY: it began with a value.
+        env.new_longs(&[state, unsafe { phase.assume_init() }].map(u64::from))
+    }
+
+    fn nativeRegisterResource(env, registry: Registry, name: JavaString) -> u32 {
+        let name = env.text(name, "the name")?;
+        env.ask(|out, error| schedm_register_resource(registry.get(), name.str(), out, error))
+    }
+
+    fn nativeCountTaskStatus(env, registry: Registry, state: u32, source: JavaString, reason: JavaString) {
+        let (source, reason) = (env.text(source, "the source")?, env.text(reason, "the reason")?);
+        env.tell(|error| schedm_count_task_status(registry.get(), state, source.str(), reason.str(), error))
+    }
+
+    fn nativeCountMessage(env, registry: Registry, message_type: JavaString) {
+        let message_type = env.text(message_type, "the message type")?;
+        env.tell(|error| schedm_count_message(registry.get(), message_type.str(), error))
+    }
+
+    fn nativeRecordLatency(env, registry: Registry, operation: JavaString, latency_ns: u64) {
+        let operation = env.text(operation, "the operation")?;
+        env.tell(|error| schedm_record_latency(registry.get(), operation.str(), latency_ns, error))
+    }
+
+    fn nativeSetNodes(env, registry: Registry, state: JavaString, count: u64) {
+        let state = env.text(state, "the state")?;
+        env.tell(|error| schedm_set_nodes(registry.get(), state.str(), count, error))
+    }
+
+    fn nativeSetFrameworks(env, registry: Registry, state: JavaString, count: u64) {
+        let state = env.text(state, "the state")?;
+        env.tell(|error| schedm_set_frameworks(registry.get(), state.str(), count, error))
+    }
+
+    fn nativeSetLeader(env, registry: Registry, leads: u8) {
+        env.tell(|error| schedm_set_leader(registry.get(), leads.into(), error))
+    }
+
+    fn nativeFindFamily(env, registry: Registry, name: JavaString) -> Handle<schedm_family_t> {
+        let name = env.text(name, "the name")?;
+        env.ask(|out, error| schedm_find_family(registry.get(), name.str(), out, error)).map(Handle::new)
+    }
+
+    fn nativeOpenMessageCounter(env, registry: Registry, message_type: JavaString) -> Handle<schedm_counter_t> {
+        let name = env.text(message_type, "the message type")?;
+        env.ask(|out, error| schedm_open_message_counter(registry.get(), name.str(), out, error)).map(Handle::new)
+    }
+
+    fn nativeOpenLatencyTimer(env, registry: Registry, operation: JavaString) -> Handle<schedm_histogram_t> {
+        let name = env.text(operation, "the operation")?;
+        env.ask(|out, error| schedm_open_latency_timer(registry.get(), name.str(), out, error)).map(Handle::new)
+    }
+
+    fn nativeStartHistory(env, registry: Registry, period_ns: u64, capacity: u64) {
+        env.tell(|error| schedm_start_history(registry.get(), period_ns, capacity, error))
+    }
+
+    fn nativeStopHistory(env, registry: Registry) {
+        env.tell(|error| schedm_stop_history(registry.get(), error))
+    }
+
+    fn nativeAddHistory(env, registry: Registry, apps: i64, containers: i64) {
+        env.tell(|error| schedm_add_history(registry.get(), apps, containers, error))
+    }
+
+    fn nativeReadHistory(env, registry: Registry) -> Longs {
+        let mut records: Vec<schedm_history_record_t> = Vec::new();
+        loop {
+            let (room, capacity) = (records.as_mut_ptr(), records.capacity());
+            // SAFETY: the room is the vector's own.
+            let total = env.ask(|out, error| unsafe { schedm_read_history(registry.get(), room, capacity, out, error) })?;
+            if total <= capacity {
+                // SAFETY: the call wrote that many.
+                unsafe { records.set_len(total) };
+                break;
+            }
+            // With some to spare, since the history may grow between the calls.
+            records.reserve(total + 64);
+        }
+        let fields = records.iter().flat_map(|record| [record.time_ns, record.apps, record.containers]);
+        env.new_longs(&fields.map(i64::cast_unsigned).collect::<Vec<_>>())
+    }
+}
