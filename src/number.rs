@@ -1,9 +1,10 @@
 //! Exact amounts, and the numbers on a page.
 
-use crate::error::{Result, ensure};
+use crate::error::{Cause, Result, ensure};
 use std::ops::{Add, AddAssign, Neg};
 
 pub const BILLION: u64 = 1_000_000_000;
+const TWO_TO_63: f64 = (1u64 << 63) as f64;
 
 /// A number with nine decimals. Sums wrap, so that taking away what was added always restores it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -21,18 +22,26 @@ impl Fixed {
         self.0
     }
 
-    pub fn from_f64(value: f64) -> Result<Fixed> {
-        const TWO_TO_63: f64 = (1u64 << 63) as f64;
-        if value.abs() < TWO_TO_63 {
-            // Scaled apart, since the whole number times a billion would be rounded.
-            let whole = value as i64;
-            let fraction = (value - whole as f64) * BILLION as f64;
-            let rounded = (fraction + 0.5f64.copysign(fraction)) as i64;
-            return Ok(Fixed(i128::from(whole) * i128::from(BILLION) + i128::from(rounded)));
+    #[inline(always)]
+    pub fn check(value: f64) -> Result<()> {
+        if value.abs() <= 2.0 * TWO_TO_63 {
+            return Ok(());
         }
         ensure!(value.is_finite(), InvalidNumber, "an amount must be finite, not {value}");
-        ensure!(value.abs() <= 2.0 * TWO_TO_63, InvalidNumber, "the amount {value:e} is beyond 2^64");
-        Ok(Fixed(value as i128 * i128::from(BILLION)))
+        Err(Cause::InvalidNumber.because(format!("the amount {value:e} is beyond 2^64")))
+    }
+
+    /// Takes a value that has passed `check`.
+    #[inline(always)]
+    pub fn nearest(value: f64) -> Fixed {
+        if value.abs() >= TWO_TO_63 {
+            return Fixed(value as i128 * i128::from(BILLION));
+        }
+        // Scaled apart, since the whole number times a billion would be rounded.
+        let whole = value as i64;
+        let fraction = (value - whole as f64) * BILLION as f64;
+        let rounded = if fraction == 0.0 { 0 } else { (fraction + 0.5f64.copysign(fraction)) as i64 };
+        Fixed(i128::from(whole) * i128::from(BILLION) + i128::from(rounded))
     }
 
     /// The whole part and the billionths of the magnitude.
@@ -133,7 +142,7 @@ impl Number {
             }
             Number::Float(f64::INFINITY) => out.extend_from_slice(b"+Inf"),
             Number::Float(f64::NEG_INFINITY) => out.extend_from_slice(b"-Inf"),
-            Number::Float(float) => out.extend_from_slice(ryu::Buffer::new().format(float).as_bytes()),
+            Number::Float(float) => out.extend_from_slice(zmij::Buffer::new().format(float).as_bytes()),
         }
     }
 }
@@ -155,7 +164,7 @@ mod tests {
     use super::*;
 
     fn text(value: f64) -> String {
-        Number::Exact(Fixed::from_f64(value).unwrap()).to_string()
+        Number::Exact(Fixed::nearest(value)).to_string()
     }
 
     #[test]
@@ -175,7 +184,7 @@ mod tests {
             let whole = (random.i64(..) >> random.u32(0..63)) as f64;
             let decimal = random.i64(-1_000_000_000_000..1_000_000_000_000) as f64 / 1e6;
             for value in [whole, decimal] {
-                assert_eq!(Fixed::from_f64(value).unwrap().to_f64(), value);
+                assert_eq!(Fixed::nearest(value).to_f64(), value);
             }
         }
     }
@@ -183,7 +192,7 @@ mod tests {
     #[test]
     fn what_does_not_fit_is_refused() {
         for value in [f64::NAN, f64::INFINITY, f64::NEG_INFINITY, 1e20, f64::MIN] {
-            assert!(Fixed::from_f64(value).is_err(), "{value}");
+            assert!(Fixed::check(value).is_err(), "{value}");
         }
     }
 

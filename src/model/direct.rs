@@ -1,8 +1,8 @@
 //! Reports that the library keeps as it is told them.
 
 use super::Model;
+use super::amounts::Amounts;
 use super::queue::QueueKey;
-use super::sets::Amounts;
 use super::states::{Phase, StateId, StateKind};
 use crate::clock::Time;
 use crate::error::{Cause, Result, ensure, quoted};

@@ -40,7 +40,7 @@ mod tests {
     use super::*;
 
     fn of(amount: f64, seconds: u64) -> Integral {
-        Integral::of(Fixed::from_f64(amount).unwrap(), seconds * 1_000_000_000)
+        Integral::of(Fixed::nearest(amount), seconds * 1_000_000_000)
     }
 
     #[test]

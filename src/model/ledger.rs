@@ -1,10 +1,10 @@
 //! Reports by id, from which the gauges and counters are derived.
 
 use super::Model;
+use super::amounts::{Amount, Amounts};
 use super::queue::QueueKey;
-use super::sets::{Amount, Amounts};
 use super::states::{Phase, StateId, StateKind};
-use super::table::{Standing, Table};
+use super::table::{Row, Standing, Table};
 use super::values::Values;
 use super::waiting::Waiting;
 use crate::clock::{Time, elapsed};
@@ -198,7 +198,8 @@ impl Model {
     fn apply(&mut self, report: &Report, row: Option<u32>, to: Side, now: Time) {
         let Ledger { tasks, apps, waiting } = &mut self.ledger;
         let row = row.map(|row| if report.kind == StateKind::App { apps.row(row) } else { tasks.row(row) });
-        let from = row.map(|row| Side::new(row.standing, self.names.known(row.standing.state).phase, &row.resources));
+        let kept = row.map(Row::resources).unwrap_or_default();
+        let from = row.map(|row| Side::new(row.standing, self.names.known(row.standing.state).phase, &kept));
         let resources = from.filter(|_| to.resources.is_empty()).map_or(to.resources, |from| from.resources);
         let transition = Transition { from, to: Side { resources, ..to }, counted: report.restored_age.is_none(), now };
         let queue = transition.to.standing.queue;
@@ -216,14 +217,11 @@ impl Model {
     /// Remembers where the task stands now, or forgets one that has ended.
     fn keep(&mut self, report: &Report, row: Option<u32>, standing: Option<Standing>, resources: &[Amount]) {
         let table = self.ledger.table(report.kind);
-        let Some(standing) = standing else {
-            return row.into_iter().for_each(|row| table.remove(row));
-        };
-        let row = row.unwrap_or_else(|| table.insert(report.id, standing));
-        table.update(row, standing);
-        let kept = &mut table.row_mut(row).resources;
-        if !resources.is_empty() && **kept != *resources {
-            *kept = resources.into();
+        match (row, standing) {
+            (Some(row), Some(standing)) => table.update(row, standing, resources),
+            (None, Some(standing)) => table.insert(report.id, standing, resources),
+            (Some(row), None) => table.remove(row),
+            (None, None) => {}
         }
     }
 }

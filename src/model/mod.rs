@@ -1,5 +1,6 @@
 //! Queues, their resource sets, and their tasks and applications. No locks, threads or formats.
 
+mod amounts;
 mod direct;
 mod integral;
 mod ledger;
@@ -14,10 +15,10 @@ mod values;
 mod waiting;
 mod waits;
 
+pub use amounts::Amounts;
 pub use direct::{Move, SetChange};
 pub use ledger::Report;
 pub use queue::{Queue, QueueKey};
-pub use sets::Amounts;
 pub use states::{Names, Phase, ResourceId, StateId, StateKind};
 pub use statuses::StatusCounts;
 pub use tree::Running;

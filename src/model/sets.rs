@@ -1,49 +1,19 @@
 //! A queue's resource sets.
 
+use super::amounts::Amount;
 use super::states::{Names, Phase, ResourceId, StateId, StateKind};
-use crate::error::{Result, ensure};
 use crate::number::Fixed;
-use smallvec::SmallVec;
-use std::ops::Range;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Amount {
-    pub resource: ResourceId,
-    pub amount: Fixed,
-}
-
-/// Amounts as a host gave them: finite, each type once, in order of type.
-#[derive(Debug, Default)]
-pub struct Amounts(SmallVec<[Amount; 8]>);
-
-impl Amounts {
-    pub fn new(given: impl Iterator<Item = (ResourceId, f64)>) -> Result<Amounts> {
-        let mut amounts = SmallVec::<[Amount; 8]>::new();
-        for (resource, amount) in given {
-            amounts.push(Amount { resource, amount: Fixed::from_f64(amount)? });
-        }
-        amounts.sort_unstable_by_key(|amount| amount.resource);
-        for pair in amounts.windows(2) {
-            let id = pair[0].resource;
-            ensure!(id != pair[1].resource, InvalidArgument, "resource id {} is in the set twice", id.0);
-        }
-        Ok(Amounts(amounts))
-    }
-
-    pub(super) fn checked(&self, names: &Names) -> Result<&[Amount]> {
-        self.0.iter().try_for_each(|amount| names.check_resource(amount.resource))?;
-        Ok(&self.0)
-    }
-}
-
+/// Most of a large tree's memory is these.
 #[derive(Clone, Copy, Debug)]
+#[repr(Rust, packed)]
 pub struct Entry {
     /// The state's index in the top byte, then the resource.
     key: u32,
     /// The host has replaced the set by one without this type.
     dropped: bool,
-    direct: Fixed,
-    ledger: Fixed,
+    /// The direct part and the ledger's together.
+    amount: Fixed,
 }
 
 impl Entry {
@@ -56,7 +26,11 @@ impl Entry {
     }
 
     pub fn amount(&self) -> Fixed {
-        self.direct + self.ledger
+        self.amount
+    }
+
+    fn add(&mut self, more: Fixed) {
+        self.amount = self.amount() + more;
     }
 }
 
@@ -64,101 +38,152 @@ fn key(state: StateId, resource: ResourceId) -> u32 {
     u32::from(state.index()) << 24 | resource.0
 }
 
+/// How many entries come before `key`. A short run is scanned, which lets the processor fetch ahead;
+/// a binary search would wait for each cache line in turn.
+#[inline(always)]
+fn count_before(entries: &[Entry], key: u32) -> usize {
+    const SHORT: usize = 32;
+    match entries.len() {
+        ..=SHORT => entries.iter().take_while(|entry| entry.key < key).count(),
+        _ => entries.partition_point(|entry| entry.key < key),
+    }
+}
+
 /// All of a queue's sets in one vector, in order of state and type: small, and quick to copy.
 #[derive(Clone, Debug, Default)]
-pub struct ResourceSets(Vec<Entry>);
+pub struct ResourceSets {
+    entries: Vec<Entry>,
+    /// The ledger's part of each entry, as far as the last one that a task has counted in.
+    of_tasks: Vec<Fixed>,
+}
 
 impl ResourceSets {
     pub fn entries(&self) -> &[Entry] {
-        &self.0
+        &self.entries
     }
 
+    #[inline(always)]
+    fn start_of(&self, state: StateId) -> usize {
+        count_before(&self.entries, key(state, ResourceId(0)))
+    }
+
+    #[inline(always)]
     pub fn of(&self, state: StateId) -> &[Entry] {
-        &self.0[self.range(state)]
-    }
-
-    fn range(&self, state: StateId) -> Range<usize> {
-        let state = u32::from(state.index());
-        let start = self.0.partition_point(|entry| entry.key >> 24 < state);
-        start..start + self.0[start..].partition_point(|entry| entry.key >> 24 == state)
-    }
-
-    fn find(&self, state: StateId, resource: ResourceId) -> Option<&Entry> {
-        self.0.binary_search_by_key(&key(state, resource), |entry| entry.key).ok().map(|place| &self.0[place])
+        let rest = &self.entries[self.start_of(state)..];
+        &rest[..rest.iter().take_while(|entry| entry.state() == state).count()]
     }
 
     /// 0 for a type that the set lacks.
     pub fn amount(&self, state: StateId, resource: ResourceId) -> Fixed {
-        self.find(state, resource).map_or(Fixed::ZERO, Entry::amount)
+        self.amounts(state)(resource)
+    }
+
+    /// As `amount`, for types that are asked for in rising order. Each search starts where the last one ended.
+    #[inline(always)]
+    pub fn amounts(&self, state: StateId) -> impl FnMut(ResourceId) -> Fixed {
+        let mut rest = self.entries();
+        move |resource| {
+            let key = key(state, resource);
+            rest = &rest[count_before(rest, key)..];
+            rest.first().filter(|entry| entry.key == key).map_or(Fixed::ZERO, Entry::amount)
+        }
     }
 
     /// The types that a setting has now, which tells a limit of 0 from one that is gone.
+    #[inline(always)]
     pub fn in_force(&self, state: StateId) -> impl Iterator<Item = &Entry> {
         self.of(state).iter().filter(|entry| !entry.dropped)
     }
 
     /// Whether the queue waits for this guaranteed type while it holds less than the guarantee.
     pub fn is_short_of(&self, guarantee: &Entry) -> bool {
-        self.amount(StateId::PENDING, guarantee.resource()) > Fixed::ZERO
-            && self.amount(StateId::ALLOCATED, guarantee.resource()) < guarantee.amount()
+        self.amount(StateId::ALLOCATED, guarantee.resource()) < guarantee.amount()
+            && self.amount(StateId::PENDING, guarantee.resource()) > Fixed::ZERO
     }
 
     pub(super) fn is_starved(&self) -> bool {
         self.in_force(StateId::GUARANTEED).any(|guarantee| self.is_short_of(guarantee))
     }
 
-    /// The entry for `key`, made if need be. `next` is where to look first, and is left just after it.
-    fn seek(&mut self, next: &mut usize, key: u32) -> &mut Entry {
-        if self.0.get(*next).is_none_or(|entry| entry.key != key) {
-            *next = self.0.binary_search_by_key(&key, |entry| entry.key).unwrap_or_else(|place| {
-                if self.0.len() == self.0.capacity() {
-                    // Doubling would leave a third of a large tree's memory unused.
-                    self.0.reserve_exact(4.max(self.0.len() / 4));
-                }
-                self.0.insert(place, Entry { key, dropped: false, direct: Fixed::ZERO, ledger: Fixed::ZERO });
-                place
-            });
+    /// The place of the entry for `key`, made if need be. No entry before `from` is the one.
+    #[inline(always)]
+    fn seek(&mut self, from: usize, key: u32) -> usize {
+        let place = from + count_before(&self.entries[from..], key);
+        if self.entries.get(place).is_none_or(|entry| entry.key != key) {
+            self.insert(place, key);
         }
-        *next += 1;
-        &mut self.0[*next - 1]
+        place
     }
 
-    fn update(&mut self, state: StateId, amounts: &[Amount], change: impl Fn(&mut Entry, Fixed)) {
+    #[cold]
+    fn insert(&mut self, place: usize, key: u32) {
+        if self.entries.len() == self.entries.capacity() {
+            // Doubling would leave a third of a large tree's memory unused.
+            self.entries.reserve_exact(4.max(self.entries.len() / 4));
+        }
+        self.entries.insert(place, Entry { key, dropped: false, amount: Fixed::ZERO });
+        if place < self.of_tasks.len() {
+            self.of_tasks.insert(place, Fixed::ZERO);
+        }
+    }
+
+    fn update(&mut self, state: StateId, amounts: &[Amount], change: impl Fn(&mut Self, usize, Fixed)) {
         let mut next = 0;
         for given in amounts {
-            change(self.seek(&mut next, key(state, given.resource)), given.amount);
+            let place = self.seek(next, key(state, given.resource));
+            change(self, place, given.fixed());
+            next = place + 1;
         }
+    }
+
+    fn set_direct(&mut self, place: usize, direct: Fixed, dropped: bool) {
+        let entry = &mut self.entries[place];
+        (entry.amount, entry.dropped) = (direct + self.of_tasks.get(place).copied().unwrap_or_default(), dropped);
+    }
+
+    fn add_of_task(&mut self, place: usize, more: Fixed) {
+        if self.of_tasks.len() <= place {
+            self.of_tasks.resize(place + 1, Fixed::ZERO);
+        }
+        self.of_tasks[place] += more;
+        self.entries[place].add(more);
     }
 
     pub(super) fn replace(&mut self, state: StateId, amounts: &[Amount]) {
-        let range = self.range(state);
-        for entry in &mut self.0[range] {
-            (entry.direct, entry.dropped) = (Fixed::ZERO, true);
+        let mut place = self.start_of(state);
+        while self.entries.get(place).is_some_and(|entry| entry.state() == state) {
+            self.set_direct(place, Fixed::ZERO, true);
+            place += 1;
         }
         self.set(state, amounts);
     }
 
     pub(super) fn set(&mut self, state: StateId, amounts: &[Amount]) {
-        self.update(state, amounts, |entry, amount| (entry.direct, entry.dropped) = (amount, false));
+        self.update(state, amounts, |sets, place, amount| sets.set_direct(place, amount, false));
     }
 
     pub(super) fn add(&mut self, state: StateId, amounts: &[Amount]) {
-        self.update(state, amounts, |entry, amount| (entry.direct, entry.dropped) = (entry.direct + amount, false));
+        self.update(state, amounts, |sets, place, amount| {
+            sets.entries[place].add(amount);
+            sets.entries[place].dropped = false;
+        });
     }
 
     pub(super) fn add_task(&mut self, state: StateId, amounts: &[Amount]) {
-        self.update(state, amounts, |entry, amount| entry.ledger += amount);
+        self.update(state, amounts, Self::add_of_task);
     }
 
     pub(super) fn remove_task(&mut self, state: StateId, amounts: &[Amount]) {
-        self.update(state, amounts, |entry, amount| entry.ledger += -amount);
+        self.update(state, amounts, |sets, place, amount| sets.add_of_task(place, -amount));
     }
 
-    /// Adds a child's usage. Its settings stay its own.
+    /// Adds a child's usage to a sum, whose parts are never told apart. Its settings stay its own.
     pub(super) fn absorb(&mut self, child: &ResourceSets, names: &Names) {
         let mut next = 0;
-        for entry in child.0.iter().filter(|entry| names.known(entry.state()).phase == Phase::Usage) {
-            self.seek(&mut next, entry.key).ledger += entry.amount();
+        for entry in child.entries.iter().filter(|entry| names.known(entry.state()).phase == Phase::Usage) {
+            let place = self.seek(next, entry.key);
+            self.entries[place].add(entry.amount);
+            next = place + 1;
         }
     }
 }

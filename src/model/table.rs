@@ -1,6 +1,6 @@
 //! Live tasks or applications, found by id or by queue.
 
-use super::sets::Amount;
+use super::amounts::{Amount, AmountList};
 use super::states::StateId;
 use crate::clock::Time;
 use hashbrown::{DefaultHashBuilder, HashTable};
@@ -22,12 +22,39 @@ pub(super) struct Standing {
 }
 
 pub(super) struct Row {
-    id: Box<[u8]>,
-    pub resources: Box<[Amount]>,
+    /// The id and then the resources, so that a task takes one allocation.
+    bytes: Box<[u8]>,
+    id_len: u32,
     pub standing: Standing,
     /// Neighbours in the list of the queue's rows. `next` also chains the free rows.
     previous: u32,
     next: u32,
+}
+
+impl Row {
+    fn id(&self) -> &[u8] {
+        &self.bytes[..self.id_len as usize]
+    }
+
+    pub fn resources(&self) -> AmountList {
+        self.bytes[self.id_len as usize..].as_chunks().0.iter().copied().map(Amount::from_bytes).collect()
+    }
+
+    fn set_resources(&mut self, resources: &[Amount]) {
+        if self.bytes.len() != self.id().len() + resources.len() * Amount::BYTES {
+            self.bytes = with_room(self.id(), resources);
+        }
+        let places = self.bytes[self.id_len as usize..].as_chunks_mut().0;
+        places.iter_mut().zip(resources).for_each(|(place, amount)| *place = amount.to_bytes());
+    }
+}
+
+fn with_room(id: &[u8], resources: &[Amount]) -> Box<[u8]> {
+    let len = id.len() + resources.len() * Amount::BYTES;
+    let mut bytes = Vec::with_capacity(len);
+    bytes.extend_from_slice(id);
+    bytes.resize(len, 0);
+    bytes.into()
 }
 
 #[derive(Clone, Copy)]
@@ -66,14 +93,14 @@ impl Table {
         &self.chunks[row as usize / CHUNK][row as usize % CHUNK]
     }
 
-    pub fn row_mut(&mut self, row: u32) -> &mut Row {
+    fn row_mut(&mut self, row: u32) -> &mut Row {
         &mut self.chunks[row as usize / CHUNK][row as usize % CHUNK]
     }
 
     pub fn find(&self, id: &[u8]) -> Option<u32> {
         let (shard, hash) = self.locate(id);
         let link =
-            self.shards.get(shard)?.find(spread(hash), |link| link.hash == hash && *self.row(link.row).id == *id);
+            self.shards.get(shard)?.find(spread(hash), |link| link.hash == hash && self.row(link.row).id() == id);
         link.map(|link| link.row)
     }
 
@@ -81,15 +108,15 @@ impl Table {
         self.first_of_queue.get(queue as usize).copied().filter(|&row| row != NO_ROW)
     }
 
-    pub fn insert(&mut self, id: &[u8], standing: Standing) -> u32 {
-        let row =
-            self.store(Row { id: id.into(), resources: Box::default(), standing, previous: NO_ROW, next: NO_ROW });
+    pub fn insert(&mut self, id: &[u8], standing: Standing, resources: &[Amount]) {
+        let bytes = with_room(id, resources);
+        let row = self.store(Row { bytes, id_len: id.len() as u32, standing, previous: NO_ROW, next: NO_ROW });
+        self.row_mut(row).set_resources(resources);
         self.link(row);
         self.shards.resize_with(SHARDS, HashTable::new);
         let (shard, hash) = self.locate(id);
         self.shards[shard].insert_unique(spread(hash), Link { hash, row }, |link| spread(link.hash));
         self.len += 1;
-        row
     }
 
     fn store(&mut self, new: Row) -> u32 {
@@ -106,7 +133,11 @@ impl Table {
         self.len as u32
     }
 
-    pub fn update(&mut self, row: u32, standing: Standing) {
+    /// Without resources, the row keeps its last ones.
+    pub fn update(&mut self, row: u32, standing: Standing, resources: &[Amount]) {
+        if !resources.is_empty() {
+            self.row_mut(row).set_resources(resources);
+        }
         let moved = self.row(row).standing.queue != standing.queue;
         if moved {
             self.unlink(row);
@@ -119,13 +150,13 @@ impl Table {
 
     pub fn remove(&mut self, row: u32) {
         self.unlink(row);
-        let (shard, hash) = self.locate(&self.row(row).id);
+        let (shard, hash) = self.locate(self.row(row).id());
         if let Ok(link) = self.shards[shard].find_entry(spread(hash), |link| link.row == row) {
             link.remove();
         }
         let next = self.first_free.replace(row).unwrap_or(NO_ROW);
         let freed = self.row_mut(row);
-        (freed.id, freed.resources, freed.next) = (Box::default(), Box::default(), next);
+        (freed.bytes, freed.next) = (Box::default(), next);
         self.len -= 1;
     }
 

@@ -72,9 +72,9 @@ impl Values {
 
     pub fn resource_seconds(&self, now: Time) -> impl Iterator<Item = (ResourceId, Integral)> {
         let nanos = elapsed(self.integrated_until, now);
-        self.integrals.iter().map(move |&(resource, so_far)| {
-            (resource, so_far.plus(Integral::of(self.sets.amount(StateId::ALLOCATED, resource), nanos)))
-        })
+        let mut allocated = self.sets.amounts(StateId::ALLOCATED);
+        let so_far = self.integrals.iter();
+        so_far.map(move |&(resource, so_far)| (resource, so_far.plus(Integral::of(allocated(resource), nanos))))
     }
 
     fn integral_mut(&mut self, resource: ResourceId) -> &mut Integral {
@@ -89,11 +89,9 @@ impl Values {
     pub(super) fn change(&mut self, now: Time, change: impl FnOnce(&mut Values)) {
         let nanos = elapsed(std::mem::replace(&mut self.integrated_until, now), now);
         if nanos > 0 {
-            let mut integrals = self.integrals.iter_mut();
-            for entry in self.sets.of(StateId::ALLOCATED) {
-                if let Some((_, integral)) = integrals.find(|(resource, _)| *resource == entry.resource()) {
-                    *integral = integral.plus(Integral::of(entry.amount(), nanos));
-                }
+            let mut allocated = self.sets.amounts(StateId::ALLOCATED);
+            for (resource, integral) in &mut self.integrals {
+                *integral = integral.plus(Integral::of(allocated(*resource), nanos));
             }
         }
         let entries = self.sets.entries().len();
