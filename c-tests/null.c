@@ -1,5 +1,6 @@
 // NULL to every function. This is a program of its own, so that the coverage check holds it to all of them.
 
+#include "cells.h"
 #include "harness.h"
 
 #define IS_NULL(call) STATUS(call, SCHEDM_NULL_ARGUMENT)
@@ -82,7 +83,10 @@ TEST(the_other_calls_do_nothing) {
     EQUAL(schedm_exporter_port(NULL), 0);
     EQUAL(schedm_exporter_address(NULL).len, 0);
     EQUAL(schedm_str(NULL).len, 0);
-    CHECK(schedm_version() > 0);
+    CHECK(!schedm_private_counter_cells(NULL).words);
+    CHECK(!schedm_private_gauge_cells(NULL).words);
+    CHECK(!schedm_private_histogram_cells(NULL).words);
+    CHECK(schedm_version() > 0 && schedm_private_layout_version() > 0);
 }
 
 static int32_t pull_one(void *context, double *value) {

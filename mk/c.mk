@@ -29,7 +29,7 @@ lint-c:
 	$(CXX) -x c++ -std=c++17 $(C_WARNINGS) -Wold-style-cast -Werror -fsyntax-only include/schedmetrics.h
 	for source in examples/*.c examples/replay/*.c; do $(CC) $(C_FLAGS) -O2 -Werror -c -o /dev/null $$source; done
 
-C_HARNESS := c-tests/runner.c c-tests/fixture.c c-tests/harness.h include/schedmetrics.h
+C_HARNESS := c-tests/runner.c c-tests/fixture.c $(wildcard c-tests/*.h) include/schedmetrics.h
 C_SUITE := $(filter-out c-tests/null.c $(C_HARNESS),$(wildcard c-tests/*.c))
 C_TEST_PROGRAM = $(CC) $(C_FLAGS) -Werror -o $@ $(filter %.c,$^) $(LINK_SHARED) -Wl,-z,lazy -pthread -lm
 C_SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all

@@ -1,0 +1,24 @@
+#include "cells.h"
+#include "harness.h"
+
+TEST(cells_are_written_in_place_and_outlive_their_registry) {
+    CHECK(schedm_private_layout_version() > 0);
+    const cells_t counter = schedm_private_counter_cells(
+        open_counter(declare(FAMILY(SCHEDM_COUNTER, "c", .flags = SCHEDM_FAMILY_STRIPED)), NULL, NULL));
+    const cells_t gauge =
+        schedm_private_gauge_cells(open_gauge(declare(FAMILY(SCHEDM_GAUGE, "g", .flags = 0)), NULL, NULL));
+    const cells_t timer =
+        schedm_private_histogram_cells(open_histogram(declare(FAMILY(SCHEDM_TIMER, "t", .flags = 0)), NULL, NULL));
+    for (size_t stripe = 0; stripe <= counter.mask; stripe++) {
+        counter.words[stripe * counter.stride]++;
+    }
+    *gauge.words = 0x4004000000000000; // The bits of 2.5.
+    EQUAL(shown("sched_c_total"), counter.mask + 1);
+    EQUAL(shown("sched_g"), 2.5);
+
+    schedm_registry_free(registry);
+    registry = NULL;
+    CHECK(++*counter.words == 2 && *gauge.words != 0 && *timer.words == 0);
+    CHECK(timer.first_slots[timer.first_slot_count - 1] < timer.slot_count);
+    CHECK(timer.slot_bounds[0] < timer.slot_bounds[timer.slot_count - 1]);
+}
