@@ -53,6 +53,14 @@ pub fn join(thread: JoinHandle<()>) {
     }
 }
 
+/// Caps what the kernel queues, beyond what is in flight, on each connection that this socket accepts.
+#[cfg(feature = "exporter")]
+pub fn cap_unsent_bytes(socket: &impl std::os::fd::AsRawFd, bytes: libc::c_int) {
+    let (value, size) = ((&raw const bytes).cast(), size_of_val(&bytes) as libc::socklen_t);
+    // SAFETY: the descriptor is open, and `value` points to `size` bytes. On failure the system's default stays.
+    unsafe { libc::setsockopt(socket.as_raw_fd(), libc::IPPROTO_TCP, libc::TCP_NOTSENT_LOWAT, value, size) };
+}
+
 /// Frees a listening socket's port, even while a forked child holds a copy of the descriptor.
 #[cfg(feature = "exporter")]
 pub fn stop_listening(socket: &impl std::os::fd::AsRawFd) {

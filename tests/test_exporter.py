@@ -32,7 +32,11 @@ def status_of(server, field):
 
 
 def descriptors(server):
-    return [os.path.realpath(path) for path in Path(f"/proc/{server.process.pid}/fd").iterdir()]
+    names = []
+    for path in Path(f"/proc/{server.process.pid}/fd").iterdir():
+        with contextlib.suppress(FileNotFoundError):
+            names.append(os.readlink(path))
+    return names
 
 
 def wait_for_clients_to_go(server):
@@ -101,6 +105,14 @@ def test_clients_that_leave_unread_leave_no_descriptors(large):
         connect(large, GET).close()
     assert large.request().status == 200
     wait_for(lambda: sorted(descriptors(large)) == before, "the descriptors to be given back")
+
+
+def test_the_kernel_holds_little_for_a_client_that_never_reads(large):
+    with connect(large, GET) as client:
+        client.recv(1, socket.MSG_PEEK)
+        large.request()
+        ends = rf":{large.port:04X} \w+:{client.getsockname()[1]:04X} \w+ (\w+):"
+        assert 0 < int(re.search(ends, Path("/proc/net/tcp").read_text())[1], 16) < 1_000_000
 
 
 def test_a_burst_of_clients_fits_in_the_backlog(replay):

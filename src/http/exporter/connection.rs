@@ -85,6 +85,10 @@ impl Connection {
         }
     }
 
+    pub fn queued_question(&self) -> Option<&Question> {
+        if let State::Queued(question, _) = &self.state { Some(question) } else { None }
+    }
+
     pub fn awaits_answer(&self) -> bool {
         matches!(self.state, State::Queued(..) | State::Building(..))
     }

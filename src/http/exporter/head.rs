@@ -10,7 +10,7 @@ pub const MAX_BYTES: usize = 16 * 1024;
 const MAX_HEADERS: usize = 100;
 
 /// The part of a request that its reply depends on.
-#[derive(Clone, PartialEq)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Question {
     method: String,
     target: String,

@@ -9,6 +9,9 @@ use parking_lot::Mutex;
 
 use crate::os;
 
+/// Left alone, the kernel takes megabytes for a client that never reads, and keeps them after we close.
+const UNSENT_BYTES: i32 = 256 * 1024;
+
 pub struct Listener {
     socket: Mutex<Option<TcpListener>>,
     address: SocketAddr,
@@ -19,6 +22,7 @@ impl Listener {
         let mut socket = bind_first(&resolve(address)?)
             .map_err(|error| io::Error::new(error.kind(), format!("cannot listen on {address}: {error}")))?;
         os::widen_backlog(&socket);
+        os::cap_unsent_bytes(&socket, UNSENT_BYTES);
         registry.register(&mut socket, token, Interest::READABLE)?;
         Ok(Listener { address: socket.local_addr()?, socket: Mutex::new(Some(socket)) })
     }

@@ -1,12 +1,13 @@
 //! Who gives way when connections or memory run short.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use mio::Token;
 
 use super::connection::{Connection, State};
+use super::workers;
 
 pub type Connections = HashMap<Token, Connection>;
 
@@ -36,7 +37,7 @@ pub fn least_needed(connections: &Connections) -> Option<Token> {
 /// If replies hold too much memory: the client to drop first, and when it will have had its chance.
 ///
 /// The largest reply is not counted, so that a page of any size can be served.
-pub fn memory_hog(connections: &Connections) -> Option<(Instant, Token)> {
+pub fn memory_hog(connections: &Connections, max_connections: usize) -> Option<(Instant, Token)> {
     let senders = || {
         connections.iter().filter_map(|(&token, connection)| match &connection.state {
             State::Sending(sending) => Some((token, connection.since, sending)),
@@ -48,7 +49,14 @@ pub fn memory_hog(connections: &Connections) -> Option<(Instant, Token)> {
     if sizes.values().sum::<usize>() - sizes.values().max()? <= REPLY_BUDGET_BYTES {
         return None;
     }
+    let pause_allowed = if is_crowded(connections, max_connections) { JUST_MOVED } else { PAUSE_ALLOWED };
     senders()
-        .map(|(token, since, sending)| ((since + PAUSE_ALLOWED).min(sending.began + TRANSFER_ALLOWED), token))
+        .map(|(token, since, sending)| ((since + pause_allowed).min(sending.began + TRANSFER_ALLOWED), token))
         .min()
+}
+
+/// Whether waiting out every pause would let requests pile up until they were late or evicted.
+fn is_crowded(connections: &Connections, max_connections: usize) -> bool {
+    let questions: HashSet<_> = connections.values().filter_map(Connection::queued_question).collect();
+    questions.len() > workers::COUNT || connections.len() > max_connections / 4 * 3
 }

@@ -147,7 +147,7 @@ impl Server {
     fn start_jobs(&mut self) -> Option<Instant> {
         while self.workers.any_idle() {
             let question = self.next_question()?.clone();
-            while let Some((due, token)) = pressure::memory_hog(&self.connections) {
+            while let Some((due, token)) = pressure::memory_hog(&self.connections, self.settings.max_connections) {
                 if due > Instant::now() {
                     return Some(due);
                 }
@@ -169,10 +169,8 @@ impl Server {
 
     /// The oldest and the newest take turns: nobody starves, and nobody waits behind a whole burst.
     fn next_question(&self) -> Option<&Question> {
-        let queued = self.connections.values().filter_map(|connection| match &connection.state {
-            State::Queued(question, _) => Some((connection.since, question)),
-            _ => None,
-        });
+        let queued =
+            self.connections.values().filter_map(|connection| Some((connection.since, connection.queued_question()?)));
         let next =
             if self.serve_newest { queued.max_by_key(|entry| entry.0) } else { queued.min_by_key(|entry| entry.0) };
         next.map(|(_, question)| question)
