@@ -1,0 +1,14 @@
+// Package schedmetrics gives a cluster scheduler its metrics, through the native library of the same name.
+//
+// A [Registry] owns everything. A scheduler reports to its [Queue] values, either task by task or as
+// plain numbers, and records to a [Counter], [Gauge], [Histogram] or [Timer] that it opened once.
+// The registry is an [net/http.Handler], and can also serve its pages itself.
+//
+// Everything is safe for concurrent use. Handles are freed by the garbage collector. One whose series,
+// queue or registry is gone is an orphan: a write through it succeeds and shows nowhere, and a call that
+// needs an answer returns [ErrGone]. A nil handle never panics: its calls return [ErrNullArgument], or do
+// nothing if they return no error.
+//
+// The package finds the library through pkg-config. The build tag schedmetrics_static makes a fully
+// static program.
+package schedmetrics

@@ -1,0 +1,145 @@
+package schedmetrics
+
+// #include "shim.h"
+import "C"
+
+import "time"
+
+// A Kind is what a family's series are.
+type Kind uint32
+
+// The kinds.
+const (
+	KindCounter   Kind = C.SCHEDM_COUNTER   // a whole number that only rises
+	KindGauge     Kind = C.SCHEDM_GAUGE     // a finite float
+	KindHistogram Kind = C.SCHEDM_HISTOGRAM // a distribution of whole numbers up to 2^63
+	KindTimer     Kind = C.SCHEDM_TIMER     // a histogram of durations, which a page shows in seconds
+)
+
+// FamilyOptions declare a family. Only Kind and Name are needed.
+type FamilyOptions struct {
+	Kind Kind
+	// ASCII letters, digits and _. The page puts the namespace before it, and the unit and a counter's
+	// _total after it unless they are there.
+	Name       string
+	Help       string
+	Unit       string   // such as "bytes"
+	LabelNames []string // at most 32
+
+	Buckets      []uint64        // a histogram's inclusive upper bounds, rising, at most 256: powers of ten
+	TimerBuckets []time.Duration // a timer's: 10 µs to 1,000 s
+
+	Striped     bool // spreads a counter or histogram over 16 stripes, for many busy goroutines
+	PerQueue    bool // a series belongs to a queue and goes with it; see [Family.In]
+	Summed      bool // per queue, and with roll-up a parent shows the sum of its subtree
+	NoQuantiles bool // keeps only the buckets, and not the 15 kB a stripe that quantiles take
+
+	// The family's name in each view, where {label} stands for a label's value. Empty leaves it out.
+	YuniKornName, MesosName, YARNName string
+}
+
+// A Family is a family of counters, gauges, histograms or timers. Its Open methods take label values in
+// the order of the family's label names, and create the series at 0 if it is new.
+type Family struct {
+	handle *handle[*C.schedm_family_t]
+	queue  *Queue
+}
+
+// DeclareFamily declares a family, or gives the one that was declared the very same way.
+func (r *Registry) DeclareFamily(options FamilyOptions) (*Family, error) {
+	if len(options.TimerBuckets) > 0 && (options.Kind != KindTimer || len(options.Buckets) > 0) {
+		return nil, &refusal{ErrInvalidArgument, "TimerBuckets are for a timer, in place of Buckets"}
+	}
+	var l loan
+	defer l.Unpin()
+	var c call
+	var made *C.schedm_family_t
+	lent := options.lend(&l)
+	status := C.schedm_declare_family(r.c(), lent, &made, &c.error)
+	return newFamily(r, made, c.end(status, r))
+}
+
+func (o *FamilyOptions) lend(l *loan) *C.schedm_family_options_t {
+	lent := &C.schedm_family_options_t{
+		size: C.sizeof_schedm_family_options_t,
+		kind: C.schedm_kind_t(o.Kind),
+		flags: flag(o.Striped, C.SCHEDM_FAMILY_STRIPED) | flag(o.PerQueue, C.SCHEDM_FAMILY_PER_QUEUE) |
+			flag(o.Summed, C.SCHEDM_FAMILY_SUMMED) | flag(o.NoQuantiles, C.SCHEDM_FAMILY_NO_QUANTILES),
+		name:          l.text(o.Name),
+		help:          l.text(o.Help),
+		unit:          l.text(o.Unit),
+		yunikorn_name: l.text(o.YuniKornName),
+		mesos_name:    l.text(o.MesosName),
+		yarn_name:     l.text(o.YARNName),
+	}
+	lent.label_names, lent.label_count = l.texts(o.LabelNames)
+	var bounds []C.uint64_t
+	for _, bound := range o.Buckets {
+		bounds = append(bounds, C.uint64_t(bound))
+	}
+	for _, bound := range o.TimerBuckets {
+		bounds = append(bounds, C.uint64_t(bound))
+	}
+	lent.buckets, lent.bucket_count = pinArray(l, bounds)
+	return lent
+}
+
+// FindFamily finds a family by its name without the namespace: the host's, a view's, or one of
+// messages_total, latency_seconds, nodes, frameworks and leader.
+func (r *Registry) FindFamily(name string) (*Family, error) {
+	var c call
+	var made *C.schedm_family_t
+	status := C.schedm_find_family(r.c(), lend(name), &made, &c.error)
+	return newFamily(r, made, c.end(status, r))
+}
+
+func newFamily(r *Registry, made *C.schedm_family_t, err error) (*Family, error) {
+	if err != nil {
+		return nil, err
+	}
+	return &Family{handle: own(r, made, func(made *C.schedm_family_t) { C.schedm_family_free(made) })}, nil
+}
+
+// In gives the part of a per-queue family that belongs to one queue. Without it, series are opened in the
+// cluster and removed from every queue.
+func (f *Family) In(queue *Queue) *Family {
+	// A queue that could not be registered must not stand for the cluster, or for every queue.
+	if queue.c() == nil {
+		return nil
+	}
+	return &Family{orZero(f).handle, queue}
+}
+
+func (f *Family) c() (*C.schedm_family_t, *C.schedm_queue_t) {
+	return orZero(f).handle.get(), orZero(f).queue.c()
+}
+
+func (f *Family) registry() *Registry { return orZero(orZero(f).handle).registry }
+
+// RemoveSeries removes the series that have all of these labels; with none, every series.
+func (f *Family) RemoveSeries(labels Labels) error {
+	var l loan
+	defer l.Unpin()
+	var c call
+	family, queue := f.c()
+	first, count := l.labels(labels)
+	return c.end(C.schedm_family_remove_series(family, queue, first, count, &c.error), f)
+}
+
+// A seriesName is the arguments that every call to open a series starts with.
+type seriesName struct {
+	family *C.schedm_family_t
+	queue  *C.schedm_queue_t
+	values *C.schedm_str_t
+	count  C.size_t
+}
+
+func (f *Family) open(labelValues []string, open func(seriesName, *C.schedm_error_t) C.schedm_status_t) error {
+	var l loan
+	defer l.Unpin()
+	var name seriesName
+	name.family, name.queue = f.c()
+	name.values, name.count = l.texts(labelValues)
+	var c call
+	return c.end(open(name, &c.error), f)
+}

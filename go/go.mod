@@ -1,0 +1,3 @@
+module schedmetrics
+
+go 1.24

@@ -1,0 +1,6 @@
+//go:build !schedmetrics_static
+
+package schedmetrics
+
+// #cgo pkg-config: schedmetrics
+import "C"

@@ -1,0 +1,90 @@
+package schedmetrics
+
+// #include "shim.h"
+import "C"
+
+// A Scope is how much a reading covers.
+type Scope uint32
+
+// The scopes.
+const (
+	// Own is what was reported to this queue or series itself.
+	Own Scope = C.SCHEDM_OWN
+	// Subtree is the sum over the queue and its descendants, with roll-up or without. Settings stay the queue's own.
+	Subtree Scope = C.SCHEDM_SUBTREE
+	// LastWindow is a histogram's recordings in the last closed window.
+	LastWindow Scope = C.SCHEDM_LAST_WINDOW
+	// OpenWindow is a histogram's recordings since then.
+	OpenWindow Scope = C.SCHEDM_OPEN_WINDOW
+)
+
+// A StateCount is the tasks or applications of one state.
+type StateCount struct {
+	Current int64  // how many are in it; for an ending, how many have ended there since the last reset
+	Entered uint64 // how many times it was entered
+}
+
+// QueueTotals are the totals of a queue. Times are in seconds, since a sum of waits can pass the 292
+// years that a time.Duration holds.
+type QueueTotals struct {
+	Allocations       uint64  // times that a task began to hold resources
+	Releases          uint64  // times that a task ceased to
+	Containers        int64   // the ledger's holding tasks, plus direct allocations, less direct releases
+	Waits             uint64  // waits that have ended
+	WaitSeconds       float64 // their sum
+	OldestWaitSeconds float64 // the age of the oldest waiting task, or 0
+	StarvedSeconds    float64 // time with work pending while below the guarantee; the queue's own in either scope
+}
+
+// ReadResource reads one type of a resource set, the ledger's part included. A type that the set lacks is 0.
+func (q *Queue) ReadResource(scope Scope, state State, resource Resource) (float64, error) {
+	var c call
+	var amount C.double
+	status := C.schedm_read_resource(q.c(), C.schedm_scope_t(scope), C.schedm_state_t(state), C.schedm_resource_t(resource), &amount, &c.error)
+	return float64(amount), c.end(status, q)
+}
+
+// ReadResourceSeconds reads the integral over time of one type of [Allocated].
+func (q *Queue) ReadResourceSeconds(scope Scope, resource Resource) (float64, error) {
+	var c call
+	var seconds C.double
+	status := C.schedm_read_resource_seconds(q.c(), C.schedm_scope_t(scope), C.schedm_resource_t(resource), &seconds, &c.error)
+	return float64(seconds), c.end(status, q)
+}
+
+// ReadCount reads the tasks, or applications, of one state: the direct ones and the ledger's together.
+func (q *Queue) ReadCount(scope Scope, state State) (StateCount, error) {
+	var c call
+	var count C.schedm_state_count_t
+	status := C.schedm_read_count(q.c(), C.schedm_scope_t(scope), C.schedm_state_t(state), &count, &c.error)
+	return StateCount{int64(count.current), uint64(count.entered)}, c.end(status, q)
+}
+
+// ReadTotals reads a queue's allocations, releases and waits.
+func (q *Queue) ReadTotals(scope Scope) (QueueTotals, error) {
+	var c call
+	var totals C.schedm_queue_totals_t
+	status := C.schedm_read_totals(q.c(), C.schedm_scope_t(scope), &totals, &c.error)
+	return QueueTotals{
+		Allocations:       uint64(totals.allocations),
+		Releases:          uint64(totals.releases),
+		Containers:        int64(totals.containers),
+		Waits:             uint64(totals.waits),
+		WaitSeconds:       float64(totals.wait_seconds),
+		OldestWaitSeconds: float64(totals.oldest_wait_seconds),
+		StarvedSeconds:    float64(totals.starved_seconds),
+	}, c.end(status, q)
+}
+
+// ReadSample reads any value of the native page: the sum of the samples that have this whole name, such
+// as sched_refused_total, and at least these labels. It costs what a scrape does. If no sample matches,
+// the error is [ErrNotFound].
+func (r *Registry) ReadSample(name string, labels Labels) (float64, error) {
+	var l loan
+	defer l.Unpin()
+	var c call
+	var value C.double
+	first, count := l.labels(labels)
+	status := C.schedm_read_sample(r.c(), lend(name), first, count, &value, &c.error)
+	return float64(value), c.end(status, r)
+}

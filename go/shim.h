@@ -1,0 +1,46 @@
+// What cgo cannot say for itself: function pointers, a cgo.Handle as a context, and structs that
+// would hold Go pointers.
+
+#ifndef SCHEDMGO_SHIM_H
+#define SCHEDMGO_SHIM_H
+
+#include <schedmetrics.h>
+#include <stdbool.h>
+
+schedm_status_t schedmgo_registry_new(schedm_options_t *options, uintptr_t logger, schedm_registry_t **registry,
+                                      schedm_error_t *error);
+
+schedm_status_t schedmgo_task(const schedm_queue_t *queue, schedm_task_t task, bool restore, uint64_t age_ns,
+                              schedm_error_t *error);
+
+schedm_status_t schedmgo_pull_gauge_open(const schedm_family_t *family, const schedm_queue_t *queue,
+                                         const schedm_str_t *label_values, size_t label_count, uintptr_t pull,
+                                         schedm_pull_gauge_t **gauge, schedm_error_t *error);
+
+schedm_status_t schedmgo_render(const schedm_registry_t *registry, schedm_str_t target, uintptr_t receiver,
+                                schedm_error_t *error);
+
+schedm_status_t schedmgo_respond(const schedm_registry_t *registry, schedm_request_t request, uintptr_t receiver,
+                                 schedm_error_t *error);
+
+schedm_status_t schedmgo_visit(const schedm_registry_t *registry, schedm_view_t view, uintptr_t receiver,
+                               schedm_error_t *error);
+
+// Version 1 of the library's private layout. The functions are weak, since a library with another
+// version need not have them.
+typedef struct {
+    uint64_t *words;
+    size_t stride;
+    size_t mask;
+    const uint16_t *first_slots;
+    size_t first_slot_count;
+    const uint64_t *slot_bounds;
+    size_t slot_count;
+} schedm_private_cells_t;
+
+uint32_t schedm_private_layout_version(void);
+__attribute__((weak)) schedm_private_cells_t schedm_private_counter_cells(const schedm_counter_t *counter);
+__attribute__((weak)) schedm_private_cells_t schedm_private_gauge_cells(const schedm_gauge_t *gauge);
+__attribute__((weak)) schedm_private_cells_t schedm_private_histogram_cells(const schedm_histogram_t *histogram);
+
+#endif
