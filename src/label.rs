@@ -1,8 +1,34 @@
 //! A label that is escaped once, when it is made.
 
+pub const BLOCK: usize = 32;
+
+/// A text that is padded to whole blocks. A block is copied by two instructions, where a text of any
+/// length takes a call, and a page is millions of such copies.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Padded {
+    text: Box<str>,
+    len: usize,
+}
+
+impl Padded {
+    pub fn new(text: &str) -> Padded {
+        let padding = "\0".repeat(text.len().next_multiple_of(BLOCK) - text.len());
+        Padded { text: [text, &padding].concat().into(), len: text.len() }
+    }
+
+    pub fn blocks(&self) -> &[[u8; BLOCK]] {
+        self.text.as_bytes().as_chunks().0
+    }
+
+    pub fn padding(&self) -> usize {
+        self.text.len() - self.len
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Label {
-    text: Box<str>,
+    /// `name="escaped value",` as the text formats write it.
+    pub padded: Padded,
     name_len: usize,
     /// Kept only where escaping changed the value.
     raw: Option<Box<str>>,
@@ -12,21 +38,16 @@ impl Label {
     pub fn new(name: &str, value: &str) -> Label {
         let raw = value.contains(['\\', '"', '\n']).then(|| Box::from(value));
         let escaped = raw.as_deref().map(escape);
-        let text = [",", name, "=\"", escaped.as_deref().unwrap_or(value), "\""].concat();
-        Label { text: text.into(), name_len: name.len(), raw }
+        let text = [name, "=\"", escaped.as_deref().unwrap_or(value), "\","].concat();
+        Label { padded: Padded::new(&text), name_len: name.len(), raw }
     }
 
     pub fn name(&self) -> &str {
-        &self.text[1..=self.name_len]
+        &self.padded.text[..self.name_len]
     }
 
     pub fn value(&self) -> &str {
-        self.raw.as_deref().unwrap_or_else(|| &self.text[self.name_len + 3..self.text.len() - 1])
-    }
-
-    /// `,name="escaped value"`, as the text formats write it.
-    pub fn text(&self) -> &str {
-        &self.text
+        self.raw.as_deref().unwrap_or_else(|| &self.padded.text[self.name_len + 2..self.padded.len - 2])
     }
 }
 

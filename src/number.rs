@@ -68,24 +68,22 @@ impl Fixed {
         (divisor != Fixed::ZERO).then(|| self.to_f64() / divisor.to_f64())
     }
 
-    fn write(self, out: &mut Vec<u8>) {
-        if self < Fixed::ZERO {
-            out.push(b'-');
-        }
+    #[inline(always)]
+    fn write(self, room: &mut Room) -> usize {
+        room[0] = b'-';
+        let sign = usize::from(self < Fixed::ZERO);
         let (whole, fraction) = self.split();
-        match u64::try_from(whole) {
-            Ok(small) => write_integer(small, out),
-            Err(_) => write_integer(whole, out),
+        let point = match u64::try_from(whole) {
+            Ok(small) => write_integer(small, room, sign),
+            Err(_) => write_integer(whole, room, sign),
+        };
+        if fraction == 0 {
+            return point;
         }
-        if fraction != 0 {
-            // The leading 1 keeps the fraction's zeros, and gives its place to the point.
-            let point = out.len();
-            write_integer(BILLION as u32 + fraction, out);
-            out[point] = b'.';
-            while out.last() == Some(&b'0') {
-                out.pop();
-            }
-        }
+        // The leading 1 keeps the fraction's zeros, and gives its place to the point.
+        let end = write_integer(BILLION as u32 + fraction, room, point);
+        room[point] = b'.';
+        end - room[..end].iter().rev().take_while(|&&digit| digit == b'0').count()
     }
 }
 
@@ -131,32 +129,45 @@ impl Number {
         }
     }
 
-    /// Writes the number as the Prometheus text formats spell it, whatever the host's locale.
-    pub fn write(self, out: &mut Vec<u8>) {
+    /// Writes the number as the Prometheus text formats spell it, whatever the host's locale. Gives its length.
+    #[inline(always)]
+    pub fn write(self, room: &mut Room) -> usize {
         match self {
-            Number::Count(count) => write_integer(count, out),
-            Number::Level(level) => write_integer(level, out),
-            Number::Exact(exact) => exact.write(out),
+            Number::Count(count) => write_integer(count, room, 0),
+            Number::Level(level) => write_integer(level, room, 0),
+            Number::Exact(exact) => exact.write(room),
             Number::Float(float) if float.abs() < 1e18 && float as i64 as f64 == float => {
-                write_integer(float as i64, out);
+                write_integer(float as i64, room, 0)
             }
-            Number::Float(f64::INFINITY) => out.extend_from_slice(b"+Inf"),
-            Number::Float(f64::NEG_INFINITY) => out.extend_from_slice(b"-Inf"),
-            Number::Float(float) => out.extend_from_slice(zmij::Buffer::new().format(float).as_bytes()),
+            Number::Float(f64::INFINITY) => write_text("+Inf", room, 0),
+            Number::Float(f64::NEG_INFINITY) => write_text("-Inf", room, 0),
+            Number::Float(float) => write_text(zmij::Buffer::new().format(float), room, 0),
         }
     }
 }
 
 impl std::fmt::Display for Number {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let mut text = Vec::new();
-        self.write(&mut text);
-        formatter.write_str(&String::from_utf8_lossy(&text))
+        let mut room = [0; ROOM];
+        let len = self.write(&mut room);
+        formatter.write_str(&String::from_utf8_lossy(&room[..len]))
     }
 }
 
-fn write_integer(integer: impl itoa::Integer, out: &mut Vec<u8>) {
-    out.extend_from_slice(itoa::Buffer::new().format(integer).as_bytes());
+/// More than the longest number takes.
+pub const ROOM: usize = 48;
+type Room = [u8; ROOM];
+
+/// Gives the place where the text ends.
+#[inline(always)]
+fn write_text(text: &str, room: &mut Room, at: usize) -> usize {
+    room[at..][..text.len()].copy_from_slice(text.as_bytes());
+    at + text.len()
+}
+
+#[inline(always)]
+fn write_integer(integer: impl itoa::Integer, room: &mut Room, at: usize) -> usize {
+    write_text(itoa::Buffer::new().format(integer), room, at)
 }
 
 #[cfg(test)]

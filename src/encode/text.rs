@@ -1,8 +1,8 @@
 //! The two text formats. Their samples are the same; only the comments differ.
 
 use crate::instruments::Kind;
-use crate::label::{Label, escape};
-use crate::number::Number;
+use crate::label::{BLOCK, Label, Padded, escape};
+use crate::number::{self, Number};
 use crate::sample::{Header, HistogramSample, Sink};
 use std::io::{self, Write};
 
@@ -34,78 +34,122 @@ impl Dialect {
 /// Small enough to stay in the processor's cache on its way to the writer.
 const CHUNK: usize = 32 * 1024;
 
-pub struct TextEncoder<'a> {
-    dialect: Dialect,
+/// Gathers small writes for the writer. Its place is passed from call to call, and so stays in a register.
+struct Chunk<'a> {
     out: &'a mut dyn Write,
     /// After a failure nothing more is written.
     written: io::Result<()>,
-    chunk: Vec<u8>,
-    name: String,
-    /// The family's comments, until its first sample.
-    comments: String,
+    bytes: Box<[u8; CHUNK]>,
 }
+
+impl Chunk<'_> {
+    #[cold]
+    fn flush(&mut self, end: usize) {
+        if self.written.is_ok() {
+            self.written = self.out.write_all(&self.bytes[..end]);
+        }
+    }
+
+    #[inline(always)]
+    fn room<const N: usize>(&mut self, at: &mut usize) -> &mut [u8; N] {
+        if *at > CHUNK - N {
+            self.flush(std::mem::take(at));
+        }
+        self.bytes[*at..].first_chunk_mut().expect("there is room")
+    }
+
+    #[inline(always)]
+    fn put(&mut self, at: &mut usize, text: &Padded) {
+        for block in text.blocks() {
+            *self.room(at) = *block;
+            *at += BLOCK;
+        }
+        *at -= text.padding();
+    }
+}
+
+pub struct TextEncoder<'a> {
+    dialect: Dialect,
+    chunk: Chunk<'a>,
+    filled: usize,
+    /// For each of `SUFFIXES`, the family's name with it and an opening brace.
+    openings: [Padded; 4],
+    /// The family's comments, until its first sample.
+    comments: Option<Padded>,
+}
+
+#[derive(Clone, Copy)]
+enum Line {
+    Plain,
+    Bucket,
+    Sum,
+    Count,
+}
+
+/// By `Line`.
+const SUFFIXES: [&str; 4] = ["", "_bucket", "_sum", "_count"];
 
 impl<'a> TextEncoder<'a> {
     pub fn new(dialect: Dialect, out: &'a mut dyn Write) -> Self {
-        let chunk = Vec::with_capacity(2 * CHUNK);
-        TextEncoder { dialect, out, written: Ok(()), chunk, name: String::new(), comments: String::new() }
+        let chunk = Chunk { out, written: Ok(()), bytes: Box::new([0; CHUNK]) };
+        TextEncoder { dialect, chunk, filled: 0, openings: Default::default(), comments: None }
     }
 
     pub fn finish(mut self) -> io::Result<()> {
         if self.dialect == Dialect::OpenMetrics {
-            self.chunk.extend_from_slice(b"# EOF\n");
+            self.chunk.put(&mut self.filled, &Padded::new("# EOF\n"));
         }
-        self.flush();
-        self.written
+        self.chunk.flush(self.filled);
+        self.chunk.written
     }
 
-    fn flush(&mut self) {
-        if self.written.is_ok() {
-            self.written = self.out.write_all(&self.chunk);
-        }
-        self.chunk.clear();
+    #[cold]
+    fn write_comments(&mut self) {
+        self.chunk.put(&mut self.filled, &self.comments.take().unwrap_or_default());
     }
 
     #[inline(always)]
-    fn line(&mut self, suffix: &str, labels: &[&Label], bound: Option<&Label>, value: Number) {
-        if !self.comments.is_empty() {
-            self.chunk.append(&mut std::mem::take(&mut self.comments).into_bytes());
+    fn line(&mut self, line: Line, labels: &[&Label], bound: Option<&Label>, value: Number) {
+        if self.comments.is_some() {
+            self.write_comments();
         }
-        let chunk = &mut self.chunk;
-        chunk.extend_from_slice(self.name.as_bytes());
-        chunk.extend_from_slice(suffix.as_bytes());
-        let opening = chunk.len();
-        for label in labels.iter().copied().chain(bound) {
-            chunk.extend_from_slice(label.text().as_bytes());
+        let (chunk, mut at) = (&mut self.chunk, self.filled);
+        chunk.put(&mut at, &self.openings[line as usize]);
+        for label in labels {
+            chunk.put(&mut at, &label.padded);
         }
-        if let Some(first_comma) = chunk.get_mut(opening) {
-            *first_comma = b'{';
-            chunk.push(b'}');
+        if let Some(bound) = bound {
+            chunk.put(&mut at, &bound.padded);
         }
-        chunk.push(b' ');
-        value.write(chunk);
-        chunk.push(b'\n');
-        if chunk.len() >= CHUNK {
-            self.flush();
+        // Takes back the last label's comma, or the brace if there is no label.
+        at -= 1;
+        if !labels.is_empty() || bound.is_some() {
+            chunk.bytes[at] = b'}';
+            at += 1;
         }
+        let [blank, room @ ..] = chunk.room::<{ 1 + number::ROOM }>(&mut at);
+        *blank = b' ';
+        let len = value.write(room);
+        room[len] = b'\n';
+        self.filled = at + len + 2;
     }
 }
 
 impl Sink for TextEncoder<'_> {
     fn family(&mut self, header: Header) {
-        self.comments = self.dialect.comments(header);
-        header.name.clone_into(&mut self.name);
+        self.comments = Some(Padded::new(&self.dialect.comments(header)));
+        self.openings = SUFFIXES.map(|suffix| Padded::new(&[header.name, suffix, "{"].concat()));
     }
 
     fn sample(&mut self, labels: &[&Label], value: Number) {
-        self.line("", labels, None, value);
+        self.line(Line::Plain, labels, None, value);
     }
 
     fn histogram(&mut self, labels: &[&Label], histogram: HistogramSample) {
         for (bound, count) in histogram.buckets.labels.iter().zip(histogram.cumulative()) {
-            self.line("_bucket", labels, Some(bound), Number::Count(count));
+            self.line(Line::Bucket, labels, Some(bound), Number::Count(count));
         }
-        self.line("_sum", labels, None, histogram.shown_sum());
-        self.line("_count", labels, None, Number::Count(histogram.count()));
+        self.line(Line::Sum, labels, None, histogram.shown_sum());
+        self.line(Line::Count, labels, None, Number::Count(histogram.count()));
     }
 }

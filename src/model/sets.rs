@@ -150,12 +150,19 @@ impl ResourceSets {
     }
 
     pub(super) fn replace(&mut self, state: StateId, amounts: &[Amount]) {
-        let mut place = self.start_of(state);
-        while self.entries.get(place).is_some_and(|entry| entry.state() == state) {
-            self.set_direct(place, Fixed::ZERO, true);
+        let (mut place, mut rest) = (self.start_of(state), amounts);
+        while let Some(entry) = self.entries.get(place).filter(|entry| entry.state() == state) {
+            match rest.split_first().filter(|(given, _)| given.resource == entry.resource()) {
+                Some((given, later)) => {
+                    self.set_direct(place, given.fixed(), false);
+                    rest = later;
+                }
+                None => self.set_direct(place, Fixed::ZERO, true),
+            }
             place += 1;
         }
-        self.set(state, amounts);
+        // What is left starts with a type that the set has never had.
+        self.set(state, rest);
     }
 
     pub(super) fn set(&mut self, state: StateId, amounts: &[Amount]) {
