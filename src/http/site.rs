@@ -11,6 +11,10 @@ impl Site for Registry {
         super::routes::respond(self, request)
     }
 
+    fn sign_in(&self, request: &Request) -> Option<Reply> {
+        super::routes::sign_in(request)
+    }
+
     fn failed(&self, failure: ExporterFailure, detail: &str) {
         self.health.exporter_failures[failure as usize].add(1);
         // What a client can cause is only counted, so that no client can flood the host's log.

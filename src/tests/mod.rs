@@ -1,5 +1,6 @@
 //! Tests that cross modules.
 
 mod naive;
+mod status;
 pub mod support;
 mod time;

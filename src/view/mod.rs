@@ -1,6 +1,7 @@
 //! Views: functions from a snapshot to samples under one system's names.
 
 pub mod native;
+pub mod status;
 
 use crate::error::Result;
 use crate::options::View;

@@ -153,8 +153,12 @@ impl Connection {
                 self.input.drain(..length);
                 self.enter(State::Queued(question, framing));
             }
-            Head::Unauthorized(framing) => {
-                self.send(Answer::text(401, "a valid bearer token is needed").into(), framing)
+            Head::Unauthorized(question, framing) => {
+                let answer = match service.site.sign_in(&question.as_request()) {
+                    Some(reply) => Answer::build(reply, &|| false)?,
+                    None => Answer::text(401, "a valid bearer token is needed"),
+                };
+                self.send(answer.into(), framing);
             }
             Head::Malformed { status, cause } => {
                 service.report(ExporterFailure::BadRequest, &format!("{}: {cause}", self.peer));

@@ -40,7 +40,7 @@ pub struct Framing {
 pub enum Head {
     Incomplete,
     Complete { length: usize, question: Question, framing: Framing },
-    Unauthorized(Framing),
+    Unauthorized(Question, Framing),
     Malformed { status: u16, cause: String },
 }
 
@@ -71,15 +71,15 @@ pub fn parse(input: &[u8], token: Option<&str>) -> Head {
         omit_body: method == "HEAD",
         keep_alive: !has_body && !asks("close") && (!http_1_0 || asks("keep-alive")),
     };
-    if token.is_some_and(|token| !bears(&header("authorization"), token)) {
-        return Head::Unauthorized(Framing { keep_alive: false, ..framing });
-    }
     let question = Question {
         method: method.to_owned(),
         target: without_origin(request.path.unwrap_or_default()).to_owned(),
         accept: header("accept"),
         accept_encoding: header("accept-encoding"),
     };
+    if token.is_some_and(|token| !bears(&header("authorization"), token)) {
+        return Head::Unauthorized(question, Framing { keep_alive: false, ..framing });
+    }
     Head::Complete { length, question, framing }
 }
 

@@ -43,6 +43,10 @@ thread_local! {
 pub trait Site: Send + Sync + 'static {
     /// Runs on a worker and may block. Equal requests that wait at the same time share one call.
     fn respond(&self, request: &Request) -> Reply;
+    /// A 401 to send in place of the plain one. Runs on the event loop, so it must not block.
+    fn sign_in(&self, _: &Request) -> Option<Reply> {
+        None
+    }
     /// Runs on any of the exporter's threads, with no lock held.
     fn failed(&self, failure: ExporterFailure, detail: &str);
 }

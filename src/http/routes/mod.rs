@@ -2,6 +2,7 @@
 
 mod native;
 mod negotiate;
+mod status;
 
 use super::message::{Reply, Request};
 use crate::clock::{Clock, elapsed};
@@ -14,8 +15,12 @@ use flate2::write::GzEncoder;
 type Page = fn(&Registry, &Request) -> Result<Reply>;
 
 /// A path, the view that has it, and its page. Every registry has the native ones.
-const ROUTES: &[(&str, View, Page)] =
-    &[("/metrics", View::Native, native::metrics), ("/history", View::Native, native::history)];
+const ROUTES: &[(&str, View, Page)] = &[
+    ("/", View::Native, status::page),
+    ("/status", View::Native, status::report),
+    ("/metrics", View::Native, native::metrics),
+    ("/history", View::Native, native::history),
+];
 
 fn routes(registry: &Registry) -> impl Iterator<Item = (&'static str, Page)> {
     let offered = ROUTES.iter().filter(|(_, view, _)| [View::Native, registry.options.view].contains(view));
@@ -40,6 +45,13 @@ pub fn respond(registry: &Registry, request: &Request) -> Reply {
         .unwrap_or_else(|error| Reply::text(if error.cause == Cause::Absent { 404 } else { 503 }, error.message));
     let reply = reply.with_header("Vary", "Accept, Accept-Encoding");
     if reply.status == 200 && negotiate::accepts_gzip(request.accept_encoding) { gzipped(reply) } else { reply }
+}
+
+/// What a browser gets at `/` without the bearer token. It cannot send one by itself, so the page asks for it.
+#[cfg(feature = "exporter")]
+pub fn sign_in(request: &Request) -> Option<Reply> {
+    let is_browser = request.path() == "/" && negotiate::asks_for_html(request.accept);
+    is_browser.then(|| status::blank_page(401).with_header("WWW-Authenticate", "Bearer"))
 }
 
 fn gzipped(Reply { status, headers, body }: Reply) -> Reply {

@@ -52,6 +52,11 @@ pub fn format(accept: &str) -> Format {
     welcome.reduce(|best, next| if next.0 > best.0 { next } else { best }).map_or(Format::TEXT, |(_, format)| format)
 }
 
+#[cfg(feature = "exporter")]
+pub fn asks_for_html(accept: &str) -> bool {
+    Offer::all(accept).any(|offer| offer.is("text/html") && offer.quality() > 0.0)
+}
+
 pub fn accepts_gzip(accept_encoding: &str) -> bool {
     let offer = |name| Offer::all(accept_encoding).find(|offer| offer.is(name));
     offer("gzip").or_else(|| offer("*")).is_some_and(|offer| offer.quality() > 0.0)
