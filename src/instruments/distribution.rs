@@ -1,6 +1,7 @@
 //! A copy of a histogram's counts.
 
 use super::layout::Layout;
+use crate::buckets::Buckets;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Distribution {
@@ -42,7 +43,11 @@ impl Distribution {
 
     /// The count of each classic bucket, `+Inf` included, not cumulative.
     pub fn classic_counts(&self, layout: &Layout) -> Vec<u64> {
-        let bounds = &layout.buckets.bounds;
+        self.counts_in(&layout.buckets, layout)
+    }
+
+    /// Likewise in other buckets, which is exact for bounds that the layout has.
+    pub fn counts_in(&self, Buckets { bounds, .. }: &Buckets, layout: &Layout) -> Vec<u64> {
         let mut counts = vec![0; bounds.len() + 1];
         for &(slot, count) in &self.slots {
             counts[bounds.partition_point(|&bound| bound < layout.slot_bounds[slot])] += count;

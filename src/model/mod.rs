@@ -19,7 +19,7 @@ pub use amounts::Amounts;
 pub use direct::{Move, SetChange};
 pub use ledger::Report;
 pub use queue::{Queue, QueueKey};
-pub use states::{Names, Phase, ResourceId, StateId, StateKind};
+pub use states::{Names, Phase, ResourceId, State, StateId, StateKind};
 pub use statuses::StatusCounts;
 pub use tree::Running;
 pub use values::Values;

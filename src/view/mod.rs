@@ -2,6 +2,7 @@
 
 pub mod native;
 pub mod status;
+mod yunikorn;
 
 use crate::error::Result;
 use crate::options::View;
@@ -14,7 +15,7 @@ pub fn declare(registry: &Registry) -> Result<()> {
     match registry.options.view {
         View::Native => Ok(()),
 
-        View::YuniKorn => Ok(()),
+        View::YuniKorn => yunikorn::declare(registry),
 
         View::Mesos => Ok(()),
 
@@ -26,7 +27,7 @@ pub fn write(view: View, snapshot: &Snapshot, sink: &mut dyn Sink) {
     match view {
         View::Native => with_constant_labels(snapshot, sink, native::write),
 
-        View::YuniKorn => {}
+        View::YuniKorn => with_constant_labels(snapshot, sink, yunikorn::write),
 
         View::Mesos => {}
 

@@ -3,6 +3,7 @@
 mod native;
 mod negotiate;
 mod status;
+mod yunikorn;
 
 use super::message::{Reply, Request};
 use crate::clock::{Clock, elapsed};
@@ -20,6 +21,9 @@ const ROUTES: &[(&str, View, Page)] = &[
     ("/status", View::Native, status::report),
     ("/metrics", View::Native, native::metrics),
     ("/history", View::Native, native::history),
+    ("/ws/v1/metrics", View::YuniKorn, yunikorn::metrics),
+    ("/ws/v1/history/apps", View::YuniKorn, yunikorn::apps),
+    ("/ws/v1/history/containers", View::YuniKorn, yunikorn::containers),
 ];
 
 fn routes(registry: &Registry) -> impl Iterator<Item = (&'static str, Page)> {

@@ -1,0 +1,49 @@
+//! The pages of YuniKorn's web service.
+
+use super::native::text_page;
+use crate::error::{Cause, Result};
+use crate::history::Record;
+use crate::http::message::{Reply, Request};
+use crate::options::View;
+use crate::registry::Registry;
+use serde::Serialize;
+use serde_json::json;
+
+const JSON: &str = "application/json; charset=UTF-8";
+
+/// Always text: a gauge and a counter of this view would share a name in OpenMetrics.
+pub fn metrics(registry: &Registry, _: &Request) -> Result<Reply> {
+    text_page(registry, View::YuniKorn)
+}
+
+/// The time is in nanoseconds since 1970, and the count is a string.
+#[derive(Serialize)]
+#[serde(untagged, rename_all_fields = "camelCase")]
+enum Point {
+    Apps { timestamp: i64, total_applications: String },
+    Containers { timestamp: i64, total_containers: String },
+}
+
+pub fn apps(registry: &Registry, _: &Request) -> Result<Reply> {
+    history(registry, |record| Point::Apps { timestamp: record.time, total_applications: record.apps.to_string() })
+}
+
+pub fn containers(registry: &Registry, _: &Request) -> Result<Reply> {
+    history(registry, |record| Point::Containers {
+        timestamp: record.time,
+        total_containers: record.containers.to_string(),
+    })
+}
+
+fn history(registry: &Registry, point: fn(Record) -> Point) -> Result<Reply> {
+    let reply = match registry.history() {
+        Ok(records) => Reply::json(200, JSON, records.into_iter().map(point).collect::<Vec<_>>()),
+        Err(off) if off.cause == Cause::Absent => {
+            Reply::json(500, JSON, json!({"status_code": 500, "message": off.message, "description": off.message}))
+        }
+        Err(error) => return Err(error),
+    };
+    Ok(reply
+        .with_header("Access-Control-Allow-Origin", "*")
+        .with_header("Access-Control-Allow-Methods", "GET, OPTIONS"))
+}

@@ -1,0 +1,59 @@
+//! The names of Apache YuniKorn, served at `/ws/v1/metrics`.
+
+mod instruments;
+mod page;
+mod queues;
+mod scheduler;
+
+use crate::error::Result;
+use crate::instruments::{Declaration, Kind};
+use crate::model::{Phase, State, StateKind};
+use crate::registry::Registry;
+use crate::sample::Sink;
+use crate::snapshot::Snapshot;
+use page::Page;
+
+const STATES: [(StateKind, &str, Phase); 7] = [
+    (StateKind::App, "new", Phase::Waiting),
+    (StateKind::App, "accepted", Phase::Waiting),
+    (StateKind::App, "resuming", Phase::Waiting),
+    (StateKind::App, "completing", Phase::Holding),
+    (StateKind::App, "failing", Phase::Holding),
+    (StateKind::App, "expired", Phase::Ended),
+    (StateKind::Set, "maxRunningApps", Phase::Setting),
+];
+
+/// The attempts to place a container that the model has no count for.
+const FAILED_ATTEMPTS: &str = "failed_allocation_attempts_total";
+
+pub fn declare(registry: &Registry) -> Result<()> {
+    registry.options.check_free_labels(&["result", "level"])?;
+    for (kind, name, phase) in STATES {
+        registry.model()?.declare_state(kind, name, phase)?;
+    }
+    let attempts = "Attempts to place a container that were rejected or met an error.";
+    let usage = "Nodes by the part of a resource that is allocated on them.";
+    for declaration in [
+        Declaration::new(Kind::Counter, FAILED_ATTEMPTS, attempts, &["state"]),
+        Declaration {
+            view_name: Some("yunikorn_scheduler_{resource}_node_usage_total".to_owned()),
+            ..Declaration::new(Kind::Gauge, "node_usage", usage, &["resource", "range"])
+        },
+    ] {
+        registry.store_mut()?.declare(declaration)?;
+    }
+    Ok(())
+}
+
+/// Fixed names come first, so that no queue or family of the host's can take one.
+pub fn write(snapshot: &Snapshot, sink: &mut dyn Sink) {
+    let mut page = Page::new(sink);
+    scheduler::write(snapshot, &mut page);
+    queues::write(snapshot, &mut page);
+    instruments::write(snapshot, &mut page);
+    snapshot.health.view_collisions.set(page.collisions);
+}
+
+fn states<'a>(snapshot: &'a Snapshot, kind: StateKind, names: &[&str]) -> Vec<&'a State> {
+    snapshot.names.states(kind).iter().filter(|state| names.contains(&state.name())).collect()
+}
