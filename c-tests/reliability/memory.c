@@ -1,6 +1,7 @@
 // What the library asks of the allocator.
 #include "support/calls.h"
 
+#include <errno.h>
 #include <malloc.h>
 #include <math.h>
 
@@ -10,6 +11,7 @@ static _Thread_local long allocations;
 void *__libc_malloc(size_t size);
 void *__libc_calloc(size_t count, size_t size);
 void *__libc_realloc(void *block, size_t size);
+void *__libc_memalign(size_t alignment, size_t size);
 // NOLINTEND(bugprone-reserved-identifier)
 
 void *malloc(size_t size) {
@@ -20,6 +22,12 @@ void *calloc(size_t count, size_t size) {
 }
 void *realloc(void *block, size_t size) {
     return allocations++, __libc_realloc(block, size);
+}
+
+int posix_memalign(void **block, size_t alignment, size_t size) {
+    allocations++;
+    *block = __libc_memalign(alignment, size);
+    return *block ? 0 : ENOMEM;
 }
 
 static schedm_counter_t *counters[2];
