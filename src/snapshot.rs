@@ -45,9 +45,15 @@ pub struct ShownFamily {
     pub family: Arc<Family>,
     /// In order of queue, then of labels.
     pub series: Vec<ShownSeries>,
+    unanswered: Vec<Arc<[Label]>>,
 }
 
 impl ShownFamily {
+    /// Whether a series with these label values is missing because its pull gauge was late or failed.
+    pub fn is_unanswered(&self, values: &[&str]) -> bool {
+        self.unanswered.iter().any(|labels| labels.iter().map(Label::value).eq(values.iter().copied()))
+    }
+
     /// The reading with these label values, outside any queue.
     pub fn get(&self, values: &[&str]) -> Option<&Reading> {
         let has_values = |series: &&ShownSeries| series.labels.iter().map(Label::value).eq(values.iter().copied());
@@ -135,13 +141,17 @@ fn roll_up(queues: &mut [ShownQueue], names: &Names, now: Time) {
     }
 }
 
-fn place(FamilyReading { family, series }: FamilyReading, queues: &[ShownQueue], roll_up: bool) -> ShownFamily {
+fn place(
+    FamilyReading { family, series, unanswered }: FamilyReading,
+    queues: &[ShownQueue],
+    roll_up: bool,
+) -> ShownFamily {
     let placed = series.into_iter().filter_map(|series| {
         let queue = queues.binary_search_by_key(&series.queue, |shown| shown.queue.key.serial).ok()?;
         Some(ShownSeries { queue, labels: series.labels, reading: series.reading })
     });
     let summed = roll_up && family.declared.owner == Owner::SummedQueue;
-    ShownFamily { series: if summed { sum_upward(placed, queues) } else { placed.collect() }, family }
+    ShownFamily { series: if summed { sum_upward(placed, queues) } else { placed.collect() }, family, unanswered }
 }
 
 fn sum_upward(series: impl Iterator<Item = ShownSeries>, queues: &[ShownQueue]) -> Vec<ShownSeries> {

@@ -196,6 +196,12 @@ impl Shelf {
         heir.inherited = Reading::sum(heir.inherited.take().into_iter().chain([legacy]));
     }
 
+    /// The labels of the series whose pull gauges gave no value.
+    pub fn unanswered(&self, pulled: &Pulled) -> Vec<Arc<[Label]>> {
+        let gauges = (self.family.kind() == Kind::Gauge).then(|| self.series.values()).into_iter().flatten();
+        gauges.filter(|series| series.read(pulled).is_none()).map(|series| series.labels.clone()).collect()
+    }
+
     /// In order of queue, then of labels.
     pub fn read(&self, pulled: &Pulled) -> Vec<SeriesReading> {
         let read = |(key, series): (&[u8], &Series)| {

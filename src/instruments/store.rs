@@ -15,6 +15,8 @@ use std::sync::Arc;
 pub struct FamilyReading {
     pub family: Arc<Family>,
     pub series: Vec<SeriesReading>,
+    /// The labels of the series whose pull gauges were late or failed.
+    pub unanswered: Vec<Arc<[Label]>>,
 }
 
 pub struct Store {
@@ -163,7 +165,11 @@ impl Store {
     pub fn read(&self, pulled: &Pulled) -> Vec<FamilyReading> {
         self.shelves
             .iter()
-            .map(|shelf| FamilyReading { family: shelf.family.clone(), series: shelf.read(pulled) })
+            .map(|shelf| FamilyReading {
+                family: shelf.family.clone(),
+                series: shelf.read(pulled),
+                unanswered: shelf.unanswered(pulled),
+            })
             .collect()
     }
 

@@ -41,9 +41,11 @@ pub struct StateId(pub u32);
 impl StateId {
     pub const ALLOCATED: StateId = StateId::new(StateKind::Set, 0);
     pub const PENDING: StateId = StateId::new(StateKind::Set, 1);
+    pub const REVOCABLE_ALLOCATED: StateId = StateId::new(StateKind::Set, 4);
     pub const GUARANTEED: StateId = StateId::new(StateKind::Set, 5);
     pub const MAX: StateId = StateId::new(StateKind::Set, 6);
     pub const TOTAL: StateId = StateId::new(StateKind::Set, 8);
+    pub const REVOCABLE_TOTAL: StateId = StateId::new(StateKind::Set, 9);
     pub const APP_RUNNING: StateId = StateId::new(StateKind::App, 1);
 
     pub const fn new(kind: StateKind, index: u8) -> StateId {

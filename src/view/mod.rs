@@ -1,5 +1,6 @@
 //! Views: functions from a snapshot to samples under one system's names.
 
+pub mod mesos;
 pub mod native;
 pub mod status;
 mod yunikorn;
@@ -17,7 +18,7 @@ pub fn declare(registry: &Registry) -> Result<()> {
 
         View::YuniKorn => yunikorn::declare(registry),
 
-        View::Mesos => Ok(()),
+        View::Mesos => mesos::declare(registry),
 
         View::Yarn => Ok(()),
     }
@@ -29,7 +30,7 @@ pub fn write(view: View, snapshot: &Snapshot, sink: &mut dyn Sink) {
 
         View::YuniKorn => with_constant_labels(snapshot, sink, yunikorn::write),
 
-        View::Mesos => {}
+        View::Mesos => mesos::write(snapshot, sink),
 
         View::Yarn => {}
     }

@@ -1,5 +1,6 @@
 //! Which page answers which request.
 
+mod mesos;
 mod native;
 mod negotiate;
 mod status;
@@ -24,6 +25,7 @@ const ROUTES: &[(&str, View, Page)] = &[
     ("/ws/v1/metrics", View::YuniKorn, yunikorn::metrics),
     ("/ws/v1/history/apps", View::YuniKorn, yunikorn::apps),
     ("/ws/v1/history/containers", View::YuniKorn, yunikorn::containers),
+    ("/metrics/snapshot", View::Mesos, mesos::snapshot),
 ];
 
 fn routes(registry: &Registry) -> impl Iterator<Item = (&'static str, Page)> {

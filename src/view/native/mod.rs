@@ -52,7 +52,7 @@ pub fn write(snapshot: &Snapshot, sink: &mut dyn Sink) {
     }
 }
 
-fn write_instruments(snapshot: &Snapshot, ShownFamily { family, series }: &ShownFamily, sink: &mut dyn Sink) {
+fn write_instruments(snapshot: &Snapshot, ShownFamily { family, series, .. }: &ShownFamily, sink: &mut dyn Sink) {
     let header = Header { name: &family.name, help: family.help(), unit: family.unit(), kind: family.kind() };
     let (of_cluster, of_queues) = series.split_at(series.partition_point(|series| series.queue == 0));
     for (prefix, series) in [("", of_cluster), ("queue_", of_queues)] {

@@ -1,0 +1,38 @@
+//! The keys of the Apache Mesos master's `/metrics/snapshot`.
+
+mod families;
+mod host;
+mod keys;
+mod model;
+
+pub use keys::Keys;
+
+use crate::error::Result;
+use crate::number::Number;
+use crate::registry::Registry;
+use crate::sample::{Header, Sink};
+use crate::snapshot::Snapshot;
+
+pub fn declare(registry: &Registry) -> Result<()> {
+    model::declare(registry)?;
+    families::declare(registry)
+}
+
+/// The fixed keys come first, so that no text of the host's can take one.
+pub fn keys(snapshot: &Snapshot) -> Keys<'_> {
+    let mut keys = Keys::default();
+    model::add_fixed(snapshot, &mut keys);
+    families::add_fixed(snapshot, &mut keys);
+    model::add_statuses(snapshot, &mut keys);
+    families::add_others(snapshot, &mut keys);
+    host::add(snapshot, &mut keys);
+    snapshot.health.view_collisions.set(keys.collisions());
+    keys
+}
+
+pub fn write(snapshot: &Snapshot, sink: &mut dyn Sink) {
+    for (name, about, value) in keys(snapshot).iter() {
+        sink.family(Header { name, help: about.help, unit: "", kind: about.kind });
+        sink.sample(&[], Number::Float(value));
+    }
+}
