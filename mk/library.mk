@@ -11,7 +11,7 @@ SHARED := build/lib/libschedmetrics.so
 STATIC := build/lib/libschedmetrics.a
 PKG_CONFIG_FILE := build/lib/pkgconfig/schedmetrics.pc
 # What `make install` copies, by its path under build/. Other fragments may add to it.
-INSTALLED := $(STATIC) $(PKG_CONFIG_FILE) $(patsubst %,build/%,$(wildcard include/*))
+INSTALLED := $(STATIC) $(PKG_CONFIG_FILE) $(patsubst %,build/%,$(wildcard include/*.* include/*/*))
 # For programs in build/ that use the shared library.
 LINK_SHARED := -Lbuild/lib -lschedmetrics -Wl,-rpath,$(CURDIR)/build/lib
 
