@@ -7,7 +7,7 @@ use crate::snapshot::{ShownFamily, Snapshot};
 use std::collections::BTreeMap;
 
 pub fn write(snapshot: &Snapshot, page: &mut Page) {
-    for ShownFamily { family, series } in &snapshot.families {
+    for ShownFamily { family, series, .. } in &snapshot.families {
         let Some(pattern) = &family.view_name else { continue };
         // The labels that go into the name split the series into the page's families.
         let mut parts = BTreeMap::<_, Vec<_>>::new();
