@@ -1,0 +1,106 @@
+// What the workloads share. bench/README.md describes how a worker talks to the driver.
+#ifndef BENCH_HARNESS_HPP
+#define BENCH_HARNESS_HPP
+
+#include <malloc.h>
+#include <prometheus/registry.h>
+#include <prometheus/text_serializer.h>
+#include <schedmetrics.h>
+
+#include <chrono>
+#include <cstdint>
+#include <iostream>
+#include <map>
+#include <stdexcept>
+#include <string>
+
+using Clock = std::chrono::steady_clock;
+using Figures = std::map<std::string, double>;
+
+inline double nanos_since(Clock::time_point start) {
+    return std::chrono::duration<double, std::nano>(Clock::now() - start).count();
+}
+
+// Live bytes, the allocator's own overhead included.
+inline double heap_bytes() {
+    const auto heap = mallinfo2();
+    return static_cast<double>(heap.uordblks + heap.hblkhd);
+}
+
+// Runs a round for each line of input.
+template <typename Round>
+void serve(Round round) {
+    for (std::string line; std::getline(std::cin, line);) {
+        for (const auto &[name, value] : round()) {
+            std::cout << name << '=' << value << ' ';
+        }
+        std::cout << std::endl;
+    }
+}
+
+inline void finish(uint64_t recorded, const std::string &page) {
+    std::cout << recorded << '\n' << page;
+}
+
+// Calls the library, and throws what it refuses.
+template <typename Function, typename... Arguments>
+void call(Function function, Arguments... arguments) {
+    schedm_error_t error;
+    if (function(arguments..., &error) != SCHEDM_OK) {
+        throw std::runtime_error(error.message);
+    }
+}
+
+// As `call`, for a function with one output. Handles last as long as the process.
+template <typename Output, typename Function, typename... Arguments>
+Output make(Function function, Arguments... arguments) {
+    Output output{};
+    call(function, arguments..., &output);
+    return output;
+}
+
+inline schedm_registry_t *new_registry() {
+    schedm_options_t options{};
+    options.max_queues = 1'000'000;
+    return make<schedm_registry_t *>(schedm_registry_new, &options);
+}
+
+inline int32_t append(void *page, const char *data, size_t len) {
+    static_cast<std::string *>(page)->append(data, len);
+    return 0;
+}
+
+inline void render(const schedm_registry_t *registry, const schedm_request_t &request, std::string &page) {
+    page.clear();
+    const schedm_head_fn only_200 = [](void *, uint32_t status, const schedm_label_t *, size_t) {
+        return static_cast<int32_t>(status != 200);
+    };
+    call(schedm_respond, registry, &request, only_200, append, &page);
+}
+
+inline std::string page_of(const schedm_registry_t *registry) {
+    std::string page;
+    render(registry, {}, page);
+    return page;
+}
+
+inline std::string page_of(const prometheus::Registry &registry) {
+    return prometheus::TextSerializer().Serialize(registry.Collect());
+}
+
+// The workloads. Their argument is a number of threads, of tasks or of queues.
+void atomic_floor(size_t threads);
+void our_counter(size_t threads);
+void peer_counter(size_t threads);
+void our_timer(size_t threads);
+void peer_timer(size_t threads);
+void our_tasks(size_t tasks);
+void peer_tasks(size_t tasks);
+void our_text(size_t queues);
+void peer_text(size_t queues);
+void our_protobuf(size_t queues);
+void our_gzip(size_t queues);
+void our_http(size_t queues);
+void our_wait(size_t queues);
+
+#endif

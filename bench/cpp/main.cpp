@@ -1,0 +1,20 @@
+// The worker for the C ABI and for prometheus-cpp.
+#include "harness.hpp"
+
+int main(int argc, char **argv) {
+    const std::map<std::pair<std::string, std::string>, void (*)(size_t)> workloads = {
+        {{"counter", "atomic"}, atomic_floor},         {{"counter", "schedmetrics"}, our_counter},
+        {{"counter", "prometheus-cpp"}, peer_counter}, {{"timer", "schedmetrics"}, our_timer},
+        {{"timer", "prometheus-cpp"}, peer_timer},     {{"tasks", "schedmetrics"}, our_tasks},
+        {{"tasks", "prometheus-cpp"}, peer_tasks},     {{"text", "schedmetrics"}, our_text},
+        {{"text", "prometheus-cpp"}, peer_text},       {{"protobuf", "schedmetrics"}, our_protobuf},
+        {{"gzip", "schedmetrics"}, our_gzip},          {{"http", "schedmetrics"}, our_http},
+        {{"wait", "schedmetrics"}, our_wait},
+    };
+    const auto found = argc == 4 ? workloads.find({argv[1], argv[2]}) : workloads.end();
+    if (found == workloads.end()) {
+        std::cerr << "usage: " << argv[0] << " WORK SUBJECT NUMBER\n";
+        return 2;
+    }
+    found->second(std::stoul(argv[3]));
+}
