@@ -3,8 +3,6 @@
 BENCH_CPP := $(wildcard bench/cpp/*.cpp)
 BENCH_CPP_FLAGS = -std=c++17 -Iinclude -pthread $(C_WARNINGS)
 BENCH_RUST := --locked --manifest-path bench/rust/Cargo.toml --target-dir target/bench
-BENCH_GO := PKG_CONFIG_PATH=$(CURDIR)/build/lib/pkgconfig go -C bench/go
-BENCH_GO_NEEDS := $(SHARED) $(PKG_CONFIG_FILE) build/include/schedmetrics.h need-pkg-config
 BENCH_JAVA := build/bench/java
 
 LINTS += lint-bench
@@ -29,8 +27,8 @@ build/bench/rust:
 	cargo build --release $(BENCH_RUST)
 	@install -D target/bench/release/bench-rust $@
 
-build/bench/go: $(BENCH_GO_NEEDS)
-	$(BENCH_GO) build -ldflags='-r $(CURDIR)/build/lib' -o $(CURDIR)/$@
+build/bench/go: $$(GO_NEEDS) need-go
+	$(GO) build -C bench/go -buildvcs=false -ldflags='-r $(CURDIR)/build/lib' -o $(CURDIR)/$@
 
 $(BENCH_JAVA)/lib: bench/java/pom.xml | need-java
 	$(RM) -r $@
@@ -42,10 +40,10 @@ $(BENCH_JAVA)/classes: $(shell find bench/java -name '*.java') $(BENCH_JAVA)/lib
 		-cp '$(JAR):$(BENCH_JAVA)/lib/*' -d $@ $(filter %.java,$^) || { $(RM) -r $@; exit 1; }
 
 # clang-format, clang-tidy, Checkstyle and Ruff see bench/ with the rest of the tree.
-lint-bench: $(BENCH_GO_NEEDS) $(BENCH_JAVA)/classes $$(VENV)/installed need-prometheus-cpp
+lint-bench: $$(GO_NEEDS) need-go $(BENCH_JAVA)/classes $$(VENV)/installed need-prometheus-cpp
 	$(CXX) $(BENCH_CPP_FLAGS) -Werror -fsyntax-only $(BENCH_CPP)
 	cargo fmt --check --manifest-path bench/rust/Cargo.toml
 	cargo clippy $(BENCH_RUST) -- -D warnings
 	gofmt -d bench/go | diff /dev/null -
-	$(BENCH_GO) vet
+	$(GO) vet -C bench/go
 	$(VENV)/bin/mypy --strict --cache-dir build/mypy bench/driver
