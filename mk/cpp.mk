@@ -61,8 +61,8 @@ lint-clang-format:
 	mk/need clang-format clang-format
 	clang-format --dry-run --Werror $(C_AND_CPP)
 
-# The path-by-path analyzer takes minutes on GoogleTest's macros, and the sanitizers watch those paths run.
-tidy_command = clang-tidy --quiet $(if $(filter c-tests/%,$1),'--checks=-clang-analyzer-*') $1 -- \
+# The path-by-path analyzer takes minutes on the tests and benchmarks, so it reads only the rest.
+tidy_command = clang-tidy --quiet $(if $(filter bench/% c-tests/%,$1),'--checks=-clang-analyzer-*') $1 -- \
 	-std=$(if $(filter %.c,$1),gnu11,c++17) -Iinclude -isystem build/cpp/cgo -Igo $(TIDY_FLAGS)
 
 # What cgo declares for go/shim.c.

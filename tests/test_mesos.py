@@ -7,6 +7,7 @@ import shutil
 import signal
 
 import pytest
+
 from support.programs import ROOT, run, serving, wait_for
 from support.prometheus import promtool_check
 
