@@ -106,3 +106,11 @@ pub fn thread_identity() -> u64 {
         unsafe { libc::pthread_self() as u64 }
     }
 }
+
+/// Empty if the system has none.
+pub fn hostname() -> String {
+    let mut name = [0u8; 256];
+    // SAFETY: the call writes at most the length given, which leaves the last NUL in place.
+    unsafe { libc::gethostname(name.as_mut_ptr().cast(), name.len() - 1) };
+    std::ffi::CStr::from_bytes_until_nul(&name).unwrap_or_default().to_string_lossy().into_owned()
+}

@@ -1,5 +1,6 @@
 //! Formats. An encoder is a `Sink` that writes bytes.
 
+pub mod jmx;
 pub mod lookup;
 mod protobuf;
 #[cfg(test)]

@@ -22,6 +22,6 @@ pub use histogram::Histogram;
 pub use layout::{Layout, MAX_VALUE, NATIVE_SCHEMA};
 pub use pull::{Callback, PullGauge, Workers};
 pub use scalar::{Counter, Gauge};
-pub use series::{Instrument, Reading};
+pub use series::{Distributions, Instrument, Reading};
 pub use shelf::{QueueSerial, SeriesKey};
 pub use store::{FamilyReading, Store};

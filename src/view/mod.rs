@@ -3,6 +3,7 @@
 pub mod mesos;
 pub mod native;
 pub mod status;
+pub mod yarn;
 mod yunikorn;
 
 use crate::error::Result;
@@ -20,7 +21,7 @@ pub fn declare(registry: &Registry) -> Result<()> {
 
         View::Mesos => mesos::declare(registry),
 
-        View::Yarn => Ok(()),
+        View::Yarn => yarn::declare(registry),
     }
 }
 
@@ -32,7 +33,7 @@ pub fn write(view: View, snapshot: &Snapshot, sink: &mut dyn Sink) {
 
         View::Mesos => mesos::write(snapshot, sink),
 
-        View::Yarn => {}
+        View::Yarn => yarn::write(snapshot, sink),
     }
 }
 

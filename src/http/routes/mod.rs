@@ -4,6 +4,7 @@ mod mesos;
 mod native;
 mod negotiate;
 mod status;
+mod yarn;
 mod yunikorn;
 
 use super::message::{Reply, Request};
@@ -22,6 +23,7 @@ const ROUTES: &[(&str, View, Page)] = &[
     ("/status", View::Native, status::report),
     ("/metrics", View::Native, native::metrics),
     ("/history", View::Native, native::history),
+    ("/jmx", View::Yarn, yarn::jmx),
     ("/ws/v1/metrics", View::YuniKorn, yunikorn::metrics),
     ("/ws/v1/history/apps", View::YuniKorn, yunikorn::apps),
     ("/ws/v1/history/containers", View::YuniKorn, yunikorn::containers),
