@@ -5,9 +5,15 @@ use super::handle::Handle;
 use crate::ffi::instruments::*;
 use crate::ffi::read::{schedm_counter_read, schedm_gauge_read, schedm_histogram_read};
 
+/// A plain cast would turn `Long.MIN_VALUE` into 2^63, which the C ABI takes.
+#[inline(always)]
+fn unsigned(number: i64) -> u64 {
+    number.try_into().unwrap_or(u64::MAX)
+}
+
 natives! { Counter:
-    fn nativeCounterAdd(_, counter: Handle<schedm_counter_t>, n: u64) {
-        schedm_counter_add(counter.get(), n);
+    fn nativeCounterAdd(_, counter: Handle<schedm_counter_t>, n: i64) {
+        schedm_counter_add(counter.get(), unsigned(n));
         Ok(())
     }
 
@@ -33,8 +39,8 @@ natives! { Gauge:
 }
 
 natives! { Histogram:
-    fn nativeHistogramRecord(_, histogram: Handle<schedm_histogram_t>, value: u64) {
-        schedm_histogram_record(histogram.get(), value);
+    fn nativeHistogramRecord(_, histogram: Handle<schedm_histogram_t>, value: i64) {
+        schedm_histogram_record(histogram.get(), unsigned(value));
         Ok(())
     }
 
