@@ -4,6 +4,8 @@ import contextlib
 import json
 import math
 import random
+import re
+from pathlib import Path
 
 import pytest
 from prometheus_client.openmetrics import parser as openmetrics
@@ -128,6 +130,17 @@ def test_native_quantiles_are_within_2_2_percent(scraper, operation):
 def test_native_histograms_of_two_schedulers_merge(scraper):
     both = LATENCIES["one"]["wide"] + LATENCIES["other"]["wide"]
     assert_quantiles(scraper, 'sum(sched_latency_seconds{operation="wide"})', both)
+
+
+def test_a_protobuf_family_of_200_000_series_costs_little_more_than_its_bytes(replay):
+    amounts = " ".join(f"r{number}=1" for number in range(20))
+    with replay.listen("".join(f"0 set q{number} fair_share {amounts}\n" for number in range(10_000))) as server:
+        status = Path(f"/proc/{server.process.pid}/status")
+        before = status.read_text()
+        page = server.request(headers={"Accept": ACCEPT["protobuf"]}).body
+        peaks = [1024 * int(re.search(r"VmHWM:\s*(\d+)", text)[1]) for text in (before, status.read_text())]
+    assert page.count(b"fair_share") == 200_000
+    assert peaks[1] - peaks[0] < 2.5 * len(page)
 
 
 def assert_awkward_names(samples):
