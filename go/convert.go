@@ -59,7 +59,7 @@ func pinArray[T any](l *loan, items []T) (*T, C.size_t) {
 	return &items[0], C.size_t(len(items))
 }
 
-func flag(set bool, bit C.uint32_t) C.uint32_t {
+func bitIf(set bool, bit C.uint32_t) C.uint32_t {
 	if set {
 		return bit
 	}

@@ -70,5 +70,5 @@ func (r *Registry) SetFrameworks(state string, count int) error {
 // SetLeader says whether this scheduler leads or stands by.
 func (r *Registry) SetLeader(leads bool) error {
 	var c call
-	return c.end(C.schedm_set_leader(r.c(), C.int32_t(flag(leads, 1)), &c.error), r)
+	return c.end(C.schedm_set_leader(r.c(), C.int32_t(bitIf(leads, 1)), &c.error), r)
 }

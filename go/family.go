@@ -63,8 +63,8 @@ func (o *FamilyOptions) lend(l *loan) *C.schedm_family_options_t {
 	lent := &C.schedm_family_options_t{
 		size: C.sizeof_schedm_family_options_t,
 		kind: C.schedm_kind_t(o.Kind),
-		flags: flag(o.Striped, C.SCHEDM_FAMILY_STRIPED) | flag(o.PerQueue, C.SCHEDM_FAMILY_PER_QUEUE) |
-			flag(o.Summed, C.SCHEDM_FAMILY_SUMMED) | flag(o.NoQuantiles, C.SCHEDM_FAMILY_NO_QUANTILES),
+		flags: bitIf(o.Striped, C.SCHEDM_FAMILY_STRIPED) | bitIf(o.PerQueue, C.SCHEDM_FAMILY_PER_QUEUE) |
+			bitIf(o.Summed, C.SCHEDM_FAMILY_SUMMED) | bitIf(o.NoQuantiles, C.SCHEDM_FAMILY_NO_QUANTILES),
 		name:          l.text(o.Name),
 		help:          l.text(o.Help),
 		unit:          l.text(o.Unit),

@@ -65,9 +65,9 @@ func (o *Options) lend(l *loan, start C.int64_t) *C.schedm_options_t {
 	labels, labelCount := l.labels(o.ConstantLabels)
 	return &C.schedm_options_t{
 		size: C.sizeof_schedm_options_t,
-		flags: flag(o.NoRollUp, C.SCHEDM_NO_ROLL_UP) | flag(o.ManualClock, C.SCHEDM_MANUAL_CLOCK) |
-			flag(o.History, C.SCHEDM_HISTORY) | flag(o.Windows, C.SCHEDM_WINDOWS) |
-			flag(o.NoLegacyNames, C.SCHEDM_NO_LEGACY_NAMES),
+		flags: bitIf(o.NoRollUp, C.SCHEDM_NO_ROLL_UP) | bitIf(o.ManualClock, C.SCHEDM_MANUAL_CLOCK) |
+			bitIf(o.History, C.SCHEDM_HISTORY) | bitIf(o.Windows, C.SCHEDM_WINDOWS) |
+			bitIf(o.NoLegacyNames, C.SCHEDM_NO_LEGACY_NAMES),
 		view:                 C.schedm_view_t(o.View),
 		name_prefix:          l.text(o.Namespace),
 		separator:            l.text(o.Separator),

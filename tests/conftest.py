@@ -4,7 +4,7 @@ import pytest
 
 pytest.register_assert_rewrite("support")
 
-from support.programs import ROOT, Replay  # noqa: E402
+from support.programs import ROOT, Replay, run  # noqa: E402
 
 
 @pytest.fixture(scope="session")
@@ -27,3 +27,11 @@ def replay():
 def each_replay(request):
     """Every replay program that the Makefile lists in REPLAYS, in turn."""
     return Replay(request.param)
+
+
+@pytest.fixture(scope="session")
+def prefix(tmp_path_factory):
+    """Staged under DESTDIR and then moved, as a package is."""
+    folder = tmp_path_factory.mktemp("install")
+    run("make", "install", "PREFIX=/opt/metrics", f"DESTDIR={folder}/stage", cwd=ROOT)
+    return (folder / "stage/opt/metrics").rename(folder / "prefix")

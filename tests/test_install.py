@@ -28,14 +28,6 @@ int main(void) {
 """
 
 
-@pytest.fixture(scope="module")
-def prefix(tmp_path_factory):
-    """Staged under DESTDIR and then moved, as a package is."""
-    folder = tmp_path_factory.mktemp("install")
-    run("make", "install", "PREFIX=/opt/metrics", f"DESTDIR={folder}/stage", cwd=ROOT)
-    return (folder / "stage/opt/metrics").rename(folder / "prefix")
-
-
 def pkg_config(prefix, *options):
     environment = {**os.environ, "PKG_CONFIG_LIBDIR": f"{prefix}/lib/pkgconfig", "PKG_CONFIG_PATH": ""}
     return shlex.split(run("pkg-config", *options, "schedmetrics", env=environment))
