@@ -64,7 +64,7 @@ STATUSES = {
 
 
 @pytest.fixture(scope="module")
-def prefix(tmp_path_factory):
+def moved_prefix(tmp_path_factory):
     """An installation that has been moved since."""
     folder = tmp_path_factory.mktemp("cmake")
     run("make", "-C", ROOT, "install", f"PROFILE={os.environ.get('PROFILE', 'release')}", f"PREFIX={folder}/first")
@@ -78,8 +78,8 @@ def cmake(source, prefix):
 
 
 @pytest.fixture(scope="module")
-def built(prefix):
-    return cmake(shutil.copytree(ROOT / "examples/mesos-master", prefix.parent / "project"), prefix)
+def built(moved_prefix):
+    return cmake(shutil.copytree(ROOT / "examples/mesos-master", moved_prefix.parent / "project"), moved_prefix)
 
 
 @pytest.fixture(params=["shared", "static"])
@@ -132,7 +132,7 @@ def test_the_native_page_passes_promtool(master):
     assert page.value("sched_validated_messages_total", type="status_update", result="invalid") == 5
 
 
-def test_a_c_project_finds_the_package(prefix, tmp_path):
+def test_a_c_project_finds_the_package(moved_prefix, tmp_path):
     (tmp_path / "main.c").write_text("#include <schedmetrics.h>\nint main(void) { return schedm_version() == 0; }\n")
     (tmp_path / "CMakeLists.txt").write_text("""
         cmake_minimum_required(VERSION 3.16)
@@ -145,7 +145,7 @@ def test_a_c_project_finds_the_package(prefix, tmp_path):
         add_executable(plain main.c)
         target_link_libraries(plain schedmetrics::static)
     """)
-    run(cmake(tmp_path, prefix) / "plain")
+    run(cmake(tmp_path, moved_prefix) / "plain")
 
 
 def test_the_first_example_prints_its_page():

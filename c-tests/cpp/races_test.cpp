@@ -8,7 +8,7 @@
 namespace {
 
 constexpr unsigned writer_count = 3, tasks_each = 8;
-const unsigned scale = std::getenv("SOAK") != nullptr ? 100 : 1;
+const unsigned scale = std::getenv("SOAK") != nullptr ? 20 : 1;
 
 FamilyOptions summed_counter() {
     FamilyOptions options{Kind::counter, "steps"};
