@@ -177,7 +177,7 @@ TEST(max_text_bytes) {
     press("max_text_bytes", add_longer_text, 4096, 32);
 }
 
-// A search of every family for every queue would be a thousand million, and outlast the case.
+// Searching every family for every queue would take a thousand million steps: minutes in an unoptimised build.
 TEST(the_most_queues_are_removed_beside_the_most_families) {
     set_up(SCHEDM_COUNTER, SCHEDM_FAMILY_SUMMED);
     for (int n = 0; n < 10000 - FAMILIES_AT_FIRST; n++) {
