@@ -4,3 +4,4 @@ mod naive;
 mod status;
 pub mod support;
 mod time;
+mod yarn;

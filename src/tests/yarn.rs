@@ -1,0 +1,77 @@
+//! What the YARN view shows that a replay cannot report.
+
+use super::support::{SECOND, page, queue, registry};
+use crate::instruments::{BuiltIn, Declaration, Instrument, Kind, Owner};
+use crate::options::{DEFAULT_WINDOW, Options, View};
+use crate::registry::Registry;
+use serde_json::{Value, json};
+use std::sync::Arc;
+
+fn yarn() -> Arc<Registry> {
+    registry(Options { view: View::Yarn, window: Some(DEFAULT_WINDOW), separator: "/".into(), ..Options::default() })
+}
+
+fn bean(registry: &Registry, source: &str) -> Value {
+    let page = page(registry, &format!("/jmx?qry=Hadoop:service=ResourceManager,name={source}"));
+    serde_json::from_str::<Value>(&page).unwrap()["beans"][0].take()
+}
+
+/// Declares a family of queues with the label `pool`, and writes 4 to one series of it.
+fn write(registry: &Arc<Registry>, kind: Kind, name: &str, yarn_name: &str, path: &str, pool: &str) {
+    let declaration = Declaration {
+        owner: Owner::SummedQueue,
+        view_name: Some(yarn_name.into()),
+        ..Declaration::new(kind, name, "", &["pool"])
+    };
+    let family = registry.store_mut().unwrap().declare(declaration).unwrap();
+    match registry.open(&family, kind, Some(queue(registry, path)), &[pool]).unwrap().0 {
+        Instrument::Counter(counter) => counter.add(4),
+        Instrument::Gauge(gauge) => gauge.set(4.0),
+        Instrument::Histogram(histogram) => histogram.record(4),
+        _ => unreachable!("no pull gauge is opened"),
+    }
+}
+
+#[test]
+fn a_hosts_families_join_their_queues_beans() {
+    let registry = yarn();
+    write(&registry, Kind::Counter, "hits", "Hits.{pool}", "root/a.b", "x\"");
+    write(&registry, Kind::Histogram, "delay", "Delay", "root/a.b", "x");
+    registry.set_time(10 * SECOND).unwrap();
+    for source in ["QueueMetrics,q0=root,q1=a.b", "QueueMetrics,q0=root", "ClusterMetrics"] {
+        let bean = bean(&registry, source);
+        assert_eq!(
+            json!([bean["Hits.x\""], bean["DelayNumOps"], bean["DelayAvgTime"]]),
+            json!([4, 1, 4.0]),
+            "{source}"
+        );
+    }
+}
+
+#[test]
+fn the_first_holder_keeps_a_name() {
+    let registry = yarn();
+    for pool in ["name", "tag.Hostname", "NumLostNMs", "Fresh"] {
+        write(&registry, Kind::Gauge, "first", "{pool}", "", pool);
+    }
+    write(&registry, Kind::Counter, "second", "Fresh", "", "x");
+    let bean = bean(&registry, "ClusterMetrics");
+    assert!(bean["name"].is_string() && bean["tag.Hostname"].is_string());
+    assert_eq!(json!([bean["NumLostNMs"], bean["Fresh"]]), json!([0, 4.0]));
+    assert_eq!(registry.health.view_collisions.get(), 4);
+}
+
+#[test]
+fn each_node_state_has_its_attribute() {
+    let registry = yarn();
+    let nodes = registry.store().unwrap().built_in(BuiltIn::Nodes).clone();
+    let states = ["Active", "Decommissioned", "Decommissioning", "Lost", "Rebooted", "Shutdown", "Unhealthy"];
+    for (count, state) in (1..).zip(states) {
+        if let (Instrument::Gauge(gauge), _) =
+            registry.open(&nodes, Kind::Gauge, None, &[&state.to_lowercase()]).unwrap()
+        {
+            gauge.set(count.into());
+        }
+        assert_eq!(bean(&registry, "ClusterMetrics")[format!("Num{state}NMs")], count);
+    }
+}
