@@ -16,6 +16,7 @@
 
   <modules>
     <module>binding</module>
+    <module>hadoop</module>
   </modules>
 
   <properties>
@@ -58,6 +59,9 @@
             <!-- The JVM only warns of most misuses of JNI; `make test` looks for the warnings. -->
             <argLine>-Xcheck:jni -XX:+DisplayVMOutputToStderr -XX:+UseSerialGC -Xmx256m</argLine>
             <failIfNoTests>true</failIfNoTests>
+            <systemPropertyVariables>
+              <project.version>${project.version}</project.version>
+            </systemPropertyVariables>
             <forkedProcessTimeoutInSeconds>1800</forkedProcessTimeoutInSeconds>
           </configuration>
         </plugin>
@@ -73,7 +77,10 @@
             <sourceDirectories>
               <directory>${project.basedir}</directory>
               <directory>${project.basedir}/../examples</directory>
+              <directory>${project.basedir}/../tests/java</directory>
+              <directory>${project.basedir}/../bench/java</directory>
             </sourceDirectories>
+            <excludes>**/target/**</excludes>
             <consoleOutput>true</consoleOutput>
           </configuration>
         </plugin>

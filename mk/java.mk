@@ -1,14 +1,23 @@
 # The Java binding and the Hadoop adapter. `make jars` builds them in build/java.
 
 JAR := build/java/schedmetrics.jar
-JARS := $(JAR)
+HADOOP_JAR := build/java/schedmetrics-hadoop.jar
+JARS := $(JAR) $(HADOOP_JAR)
 
-# Maven's runs are short, so a quick start is worth more than the best code.
-MVN := MAVEN_OPTS="-XX:TieredStopAtLevel=1 -XX:+UseSerialGC $${MAVEN_OPTS:-}" mvn --batch-mode --quiet --file java/pom.xml
+# Maven's runs are short, so a quick start is worth more than the best code. They share folders, so they take turns.
+MVN := MAVEN_OPTS="-XX:TieredStopAtLevel=1 -XX:+UseSerialGC $${MAVEN_OPTS:-}" flock java/pom.xml \
+	mvn --batch-mode --quiet --file java/pom.xml
+JAVAC := javac --release 8 -encoding UTF-8 -Xlint:all,-options -Werror
 JAR_LIBRARY := build/java/native/$(shell uname -s | tr A-Z a-z)-$(shell uname -m)/libschedmetrics.so
 java_sources = java/pom.xml java/$1/pom.xml $(shell find java/$1/src/main -type f)
 
-.PHONY: jars need-java
+REPLAYS += build/replay-java
+E2E_NEEDS += $(JAR)
+LINTS += lint-java
+TESTS += test-java test-java-api
+SOAKS += soak-java
+
+.PHONY: jars need-java lint-java test-java test-java-api java-api soak-java
 
 jars: $(JARS)
 
@@ -23,3 +32,37 @@ $(JAR_LIBRARY): build/lib/$(SONAME)
 $(JAR): $(JAR_LIBRARY) $(call java_sources,binding) | need-java
 	$(MVN) --projects binding -Dmaven.test.skip package >&2
 	cp java/binding/target/schedmetrics-$(VERSION).jar $@
+
+$(HADOOP_JAR): $(call java_sources,hadoop) $(JAR)
+	$(MVN) -Dmaven.test.skip package >&2
+	cp java/hadoop/target/schedmetrics-hadoop-$(VERSION).jar $@
+
+build/replay-java: $(wildcard examples/replay-java/*) $(JAR)
+	@mkdir -p build/java/replay
+	$(JAVAC) -cp $(JAR) -d build/java/replay $(filter %.java,$^)
+	install examples/replay-java/replay-java $@
+
+lint-java: need-java
+	$(MVN) --non-recursive checkstyle:check
+
+# -Xcheck:jni only warns of most faults, so its warnings are looked for.
+define run_java_tests
+$(MVN) test $1 2>&1 | tee build/java/$@.log
+! grep -E 'WARNING in native method|WARNING: JNI|Warning: (Calling other JNI|SIG)' build/java/$@.log
+endef
+
+test-java: $(JAR_LIBRARY) need-java
+	$(call run_java_tests,$(JAVA_TEST_ARGS))
+
+soak-java: $(JAR_LIBRARY) need-java
+	$(call run_java_tests,--projects binding -Dschedmetrics.soak=100)
+
+build/java/api.txt: java/api.sh $(JARS)
+	java/api.sh $(JARS) >$@
+
+# A line that has left the baseline is a break. A new one is not, but must be recorded so that it is held to as well.
+test-java-api: build/java/api.txt
+	@diff java/api.txt $< || { echo "The Java API changed: '<' is a break; for '>' run make java-api." >&2; exit 1; }
+
+java-api: build/java/api.txt
+	cp $< java/api.txt

@@ -251,8 +251,8 @@ public final class Registry implements AutoCloseable {
   }
 
   /**
-   * Answers a request as the exporter would, for the host's own server. A 404 is an answer, and so is the 503 of a
-   * closed registry.
+   * Answers a request as the exporter would, for the host's own server. A 404 is an answer, and so are the 400 of a
+   * malformed or overlong request and the 503 of a closed registry.
    *
    * @param method the HTTP method; {@code HEAD} is answered as {@code GET}, for the server to leave the body out
    * @param target the path and any query, not decoded
@@ -263,7 +263,11 @@ public final class Registry implements AutoCloseable {
   public void respond(String method, String target, String accept, String acceptEncoding, Responder responder)
       throws IOException {
     PageWriter writer = new PageWriter(Objects.requireNonNull(responder, "responder"), null);
-    nativeRespond(handle, method, target, accept, acceptEncoding, writer, new byte[PageWriter.BUFFER_BYTES]);
+    try {
+      nativeRespond(handle, method, target, accept, acceptEncoding, writer, new byte[PageWriter.BUFFER_BYTES]);
+    } catch (SchedMetricsException.InvalidArgument refusal) {
+      writer.answerBadRequest(refusal);
+    }
   }
 
   /**

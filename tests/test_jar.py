@@ -1,0 +1,91 @@
+"""The packaged jar, used from outside the checkout by each JDK that the machine has."""
+
+import os
+import re
+import shutil
+import subprocess
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from support.page import Page
+from support.programs import PATIENCE, ROOT, run
+
+CANDIDATES = [shutil.which("java"), *Path("/usr/lib/jvm").glob("*/bin/java"), *os.environ.get("JAVAS", "").split()]
+JAVAS = sorted({Path(java).resolve() for java in CANDIDATES if java})
+JAR = "schedmetrics.jar"
+
+
+@pytest.fixture(scope="module")
+def project(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("project")
+    for file in ["build/java/schedmetrics.jar", "examples/First.java", "tests/java/Host.java"]:
+        shutil.copy(ROOT / file, folder)
+    run("javac", "--release", "8", "-Xlint:all,-options", "-Werror", "-cp", JAR, "First.java", "Host.java", cwd=folder)
+    (folder / "lib").mkdir()
+    shutil.copy(ROOT / "build/lib/libschedmetrics.so", folder / "lib")
+    return folder
+
+
+@pytest.fixture
+def start(project, tmp_path):
+    """Runs a JVM to its end, and checks that it left nothing in its temp folder."""
+
+    def start(*arguments, java="java"):
+        command = [java, "-Xcheck:jni", f"-Djava.io.tmpdir={tmp_path}", "-cp", f".:{JAR}", *arguments]
+        environment = {"PATH": os.environ["PATH"]}
+        done = subprocess.run(command, cwd=project, env=environment, capture_output=True, text=True, timeout=PATIENCE)
+        assert not list(tmp_path.iterdir())
+        # JDK 8 warns of CallStaticObjectMethod, which the library never calls.
+        assert not re.search("WARNING(?!.*CallStaticObjectMethod)", done.stdout)
+        return done
+
+    return start
+
+
+each_java = pytest.mark.parametrize("java", JAVAS, ids=lambda java: java.parents[1].name)
+
+
+def test_every_class_is_java_8_bytecode(project):
+    with zipfile.ZipFile(project / JAR) as jar:
+        assert {jar.read(name)[7] for name in jar.namelist() if name.endswith(".class")} == {52}
+
+
+@each_java
+def test_the_example_runs_with_the_jar_alone(start, java):
+    page = Page(start("-Duser.language=de", "-Duser.country=DE", "First", java=java).stdout)
+    assert page.value("sched_queue_resource", queue="root.ml", state="allocated", resource="cpu") == 4
+    assert page.value("sched_latency_seconds_count", operation="scheduling") == 1
+
+
+@each_java
+@pytest.mark.parametrize("option", ["-Dunset", "-Djava.library.path=lib"])
+def test_class_loaders_coexist_and_can_be_collected(start, java, option):
+    done = start(option, "Host", "loaders", JAR, java=java)
+    assert done.stdout.count('sched_nodes{state="up"} 1.5\n') == 3, done.stderr
+
+
+@each_java
+@pytest.mark.parametrize("ending", ["return", "halt"])
+def test_a_jvm_ends_with_the_librarys_threads_running_and_leaves_no_file(start, java, ending):
+    done = start("Host", ending, java=java)
+    assert done.returncode == 0, done.stderr
+    assert done.stdout.endswith("(deleted)\n")
+
+
+def test_the_property_comes_first_and_then_the_library_path(start, project):
+    shutil.copy(project / "lib/libschedmetrics.so", project / "libschedmetrics-named.so")
+    for named, loaded in [("libschedmetrics-named.so", "-named.so\n"), ("absent.so", "/lib/libschedmetrics.so\n")]:
+        done = start(f"-Dschedmetrics.library={named}", "-Djava.library.path=lib", "Host", "return")
+        assert done.stdout.endswith(loaded), done.stderr
+
+
+@pytest.mark.parametrize(
+    ("option", "cause"),
+    [("-Dos.arch=vax", "no library for this platform"), ("-Dschedmetrics.tmpdir=no-folder", "copied to no-folder")],
+)
+def test_a_failure_says_what_was_tried_and_what_to_set(start, option, cause):
+    message = start(option, "-Dschedmetrics.library=absent.so", "First").stderr
+    for part in ["UnsatisfiedLinkError", "absent.so", "java.library.path", cause, "property schedmetrics.library"]:
+        assert part in message
