@@ -33,7 +33,9 @@ def start(project, tmp_path):
     """Runs a JVM to its end, and checks that it left nothing in its temp folder."""
 
     def start(*arguments, java="java"):
-        command = [java, "-Xcheck:jni", f"-Djava.io.tmpdir={tmp_path}", "-cp", f".:{JAR}", *arguments]
+        # A background job starts with SIGINT ignored, which JDK 8 would remark on.
+        command = ["env", "--default-signal=INT"]
+        command += [java, "-Xcheck:jni", f"-Djava.io.tmpdir={tmp_path}", "-cp", f".:{JAR}", *arguments]
         environment = {"PATH": os.environ["PATH"]}
         done = subprocess.run(command, cwd=project, env=environment, capture_output=True, text=True, timeout=PATIENCE)
         assert not list(tmp_path.iterdir())

@@ -115,7 +115,8 @@ impl Env {
             self.check()?;
             jni!(self, CallStaticVoidMethodA, class.0, raise, [jvalue { i: status }, message.value()].as_ptr());
         }
-        Err(Thrown)
+        // It always throws, but JNI wants each call checked.
+        self.check().and(Err(Thrown))
     }
 
     /// Makes a call of the C ABI. An unknown id, being routine, gives false; other failures throw.
