@@ -204,7 +204,7 @@ impl Naive {
                 self.count(path, &format!("{}_entered_total", noun(kind)), &format!("state=\"{to}\""), entries);
             }
             Event::SetCount { path, kind, state, count } => {
-                drop(self.queue(path).counts.insert((noun(kind), state), count))
+                self.queue(path).counts.insert((noun(kind), state), count);
             }
             Event::Containers { path, allocations, releases } => {
                 self.count(path, "allocations_total", "", allocations as f64);

@@ -4,8 +4,6 @@ mod derived;
 mod queues;
 mod registry;
 
-pub use derived::{dominant_share, limit_usage};
-
 use crate::instruments::Kind;
 use crate::sample::{Header, Labels, Sink};
 use crate::snapshot::{ShownFamily, ShownSeries, Snapshot};
