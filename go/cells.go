@@ -26,12 +26,38 @@ func newCells(given C.schedm_private_cells_t) cells {
 	return cells{unsafe.Pointer(given.words), uintptr(given.stride) * wordBytes, uintptr(given.mask)}
 }
 
-// mine gives the stripe of the processor that runs the caller. Goroutines that run at the same time
-// have different processors, which no hash of a goroutine could promise.
-func (c *cells) mine() unsafe.Pointer {
-	processor := procPin()
+// A seat holds the stripe of the goroutines whose stacks hash to it. A hash alone would put one pair of
+// busy goroutines in sixteen on the same stripe, and asking for the processor on every write would cost
+// as much as the write. So a writer asks now and then: those that run at once have different processors.
+type seat struct{ stripe atomic.Uint32 }
+
+const (
+	seatBits = 12
+	// A writer checks its seat when it carries a count past a multiple of this.
+	checkEvery = 256
+	// No two stacks share an aligned block of 2^stackBits bytes.
+	stackBits = 11
+)
+
+var seats [1 << seatBits]seat
+
+func mySeat() *seat {
+	var onStack byte
+	block := uint64(uintptr(unsafe.Pointer(&onStack)) >> stackBits)
+	return &seats[block*0x9E3779B97F4A7C15>>(64-seatBits)]
+}
+
+//go:noinline
+func (s *seat) followProcessor() {
+	processor := uint32(procPin())
 	procUnpin()
-	return unsafe.Add(c.first, (uintptr(processor)&c.mask)*c.strideBytes)
+	if s.stripe.Load() != processor {
+		s.stripe.Store(processor)
+	}
+}
+
+func (c *cells) stripe(s *seat) unsafe.Pointer {
+	return unsafe.Add(c.first, (uintptr(s.stripe.Load())&c.mask)*c.strideBytes)
 }
 
 func word(stripe unsafe.Pointer, index uintptr) *atomic.Uint64 {

@@ -47,11 +47,21 @@ func (c *Counter) Inc() { c.Add(1) }
 
 // Add adds n. A number beyond 2^63, as a negative one becomes, is counted as refused.
 func (c *Counter) Add(n uint64) {
-	if c != nil && c.cells.first != nil && int64(n) >= 0 {
-		word(c.cells.mine(), 0).Add(n)
-	} else {
-		C.schedm_counter_add(c.c(), C.uint64_t(n))
+	if c == nil || c.cells.first == nil || int64(n) < 0 {
+		c.addByCall(n)
+		return
 	}
+	seat := mySeat()
+	count := word(c.cells.stripe(seat), 0).Add(n)
+	runtime.KeepAlive(c)
+	if count%checkEvery < n {
+		seat.followProcessor()
+	}
+}
+
+//go:noinline
+func (c *Counter) addByCall(n uint64) {
+	C.schedm_counter_add(c.c(), C.uint64_t(n))
 	runtime.KeepAlive(c)
 }
 

@@ -53,15 +53,25 @@ func (h *Histogram) c() *C.schedm_histogram_t { return orZero(h).handle.get() }
 
 // Record records a value. One beyond 2^63, as a negative one becomes, is counted as refused.
 func (h *Histogram) Record(value uint64) {
-	if h != nil && h.cells.first != nil && int64(value) >= 0 {
-		stripe := h.cells.mine()
-		word(stripe, firstSlotWord+h.slot(value)).Add(1)
-		if sum := word(stripe, sumWord).Add(value); int64(sum^(sum-value)) < 0 {
-			word(stripe, flipsWord).Add(1)
-		}
-	} else {
-		C.schedm_histogram_record(h.c(), C.uint64_t(value))
+	if h == nil || h.cells.first == nil || int64(value) < 0 {
+		h.recordByCall(value)
+		return
 	}
+	seat := mySeat()
+	stripe := h.cells.stripe(seat)
+	count := word(stripe, firstSlotWord+h.slot(value)).Add(1)
+	if sum := word(stripe, sumWord).Add(value); int64(sum^(sum-value)) < 0 {
+		word(stripe, flipsWord).Add(1)
+	}
+	runtime.KeepAlive(h)
+	if count%checkEvery == 0 {
+		seat.followProcessor()
+	}
+}
+
+//go:noinline
+func (h *Histogram) recordByCall(value uint64) {
+	C.schedm_histogram_record(h.c(), C.uint64_t(value))
 	runtime.KeepAlive(h)
 }
 
