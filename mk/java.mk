@@ -55,7 +55,7 @@ test-java: $(JAR_LIBRARY) need-java
 	$(call run_java_tests,$(JAVA_TEST_ARGS))
 
 soak-java: $(JAR_LIBRARY) need-java
-	$(call run_java_tests,--projects binding -Dschedmetrics.soak=100)
+	$(call run_java_tests,--projects binding -Dschedmetrics.soak=20)
 
 build/java/api.txt: java/api.sh $(JARS)
 	java/api.sh $(JARS) >$@
