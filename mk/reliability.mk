@@ -21,7 +21,7 @@ test-reliability: $(RELIABILITY_RUNS) reliability-rust-host reliability-memcheck
 soak-reliability: $(RELIABILITY_PROGRAMS:%=$(RELIABILITY_OUT)/%) $(SHARED) reliability-tsan reliability-overflow
 	mk/need valgrind valgrind
 	for program in $(RELIABILITY_PROGRAMS); do SOAK=1 $(RELIABILITY_OUT)/$$program; done
-	$(MEMCHECK) $(RELIABILITY_OUT)/fuzz_calls
+	SLOW=1 $(MEMCHECK) $(RELIABILITY_OUT)/fuzz_calls
 	LOOM_MAX_PREEMPTIONS=3 $(LOOM) run --quiet --locked $(LOOM_CRATE)
 
 $(RELIABILITY_RUNS): reliability-%: $(RELIABILITY_OUT)/% $(SHARED)

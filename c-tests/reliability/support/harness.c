@@ -79,7 +79,7 @@ static bool passes(const char *name, void (*run)(void)) {
     if (child == 0) {
         dup2(output, STDOUT_FILENO);
         dup2(output, STDERR_FILENO);
-        alarm((unsigned)scale(120, 900));
+        alarm(getenv("SLOW") || getenv("SOAK") ? 900 : 120);
         srand48(seed);
         run();
         exit(0);

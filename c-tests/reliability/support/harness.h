@@ -1,6 +1,7 @@
 // Runs each case in a process of its own. A case passes if that process exits with 0, in time, having printed nothing.
 //
 // Arguments pick cases by name. SOAK=1 asks for the long forms, and SEED=n for other random choices.
+// SLOW=1 gives the quick forms as much time as the long ones.
 #ifndef RELIABILITY_HARNESS_H
 #define RELIABILITY_HARNESS_H
 
