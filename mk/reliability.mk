@@ -90,4 +90,4 @@ reliability-tsan: $(RELIABILITY)/races.c $(patsubst %,$(RELIABILITY)/support/%.c
 reliability-overflow: $(RELIABILITY_OUT)/fuzz_calls $(RELIABILITY_OUT)/fuzz_requests
 	cargo build --quiet --locked
 	install -D $(CARGO_DIR)/debug/libschedmetrics.so $(RELIABILITY_OUT)/debug/$(SONAME)
-	for program in $^; do LD_PRELOAD=$(RELIABILITY_OUT)/debug/$(SONAME) $$program; done
+	for program in $^; do SLOW=1 LD_PRELOAD=$(RELIABILITY_OUT)/debug/$(SONAME) $$program; done

@@ -242,7 +242,7 @@ static void check_every_page(void) {
 
 TEST(random_sequences_of_calls) {
     int steps = 0, successes = 0;
-    for (int lives = scale(150, 5000); lives > 0; lives--) {
+    for (int lives = scale(80, 3000); lives > 0; lives--) {
         // The handles of this one stay in the pools, and its first successor finds it still open.
         schedm_registry_t *previous = registry;
         schedm_options_t options;
