@@ -1024,7 +1024,7 @@ schedm_status_t schedm_respond(const schedm_registry_t *registry,
 
 // Takes a snapshot and passes each of its samples to `visit`, on the calling thread and with no lock
 // held. `view` is `SCHEDM_VIEW_NATIVE` or the registry's own. A Mesos sample's name is its key; a YARN
-// sample's is its attribute, and its label `bean` is its bean's name.
+// sample's is its attribute, with the labels `bean`, `type` (Java's) and, for a queue, `queue`.
 //
 // Statuses: `SCHEDM_STOPPED`.
 schedm_status_t schedm_visit(const schedm_registry_t *registry,

@@ -113,7 +113,7 @@ impl<F: FnMut(&schedm_sample_t) -> bool> Sink for Visitor<F> {
 
 /// Takes a snapshot and passes each of its samples to `visit`, on the calling thread and with no lock
 /// held. `view` is `SCHEDM_VIEW_NATIVE` or the registry's own. A Mesos sample's name is its key; a YARN
-/// sample's is its attribute, and its label `bean` is its bean's name.
+/// sample's is its attribute, with the labels `bean`, `type` (Java's) and, for a queue, `queue`.
 ///
 /// Statuses: `SCHEDM_STOPPED`.
 #[unsafe(no_mangle)]
