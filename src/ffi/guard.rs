@@ -53,10 +53,15 @@ fn fail(failure: &Error, error: ErrorOut) -> schedm_status_t {
 }
 
 #[inline(always)]
+pub fn without_panic<T>(body: impl FnOnce() -> T) -> Result<T> {
+    catch_unwind(AssertUnwindSafe(body)).map_err(panicked)
+}
+
+#[inline(always)]
 pub fn guarded(error: ErrorOut, body: impl FnOnce() -> Result<()>) -> schedm_status_t {
     let result = match os::is_forked_child() {
         true => Err(Cause::Forked.because("the library cannot be used in a forked child")),
-        false => catch_unwind(AssertUnwindSafe(body)).unwrap_or_else(|payload| Err(panicked(payload))),
+        false => without_panic(body).unwrap_or_else(Err),
     };
     result.map_or_else(|failure| fail(&failure, error), |()| SCHEDM_OK)
 }

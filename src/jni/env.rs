@@ -1,6 +1,6 @@
 //! The calling thread's JNI environment: objects, methods and exceptions.
 
-use crate::ffi::guard::ErrorOut;
+use crate::ffi::guard::{ErrorOut, without_panic};
 use crate::ffi::status::{SCHEDM_NULL_ARGUMENT, SCHEDM_OK, SCHEDM_UNKNOWN_ID, schedm_status_t};
 use jni_sys::{JNIEnv, jint, jmethodID, jobject, jvalue};
 use std::ffi::CStr;
@@ -117,6 +117,12 @@ impl Env {
         }
         // It always throws, but JNI wants each call checked.
         self.check().and(Err(Thrown))
+    }
+
+    /// Runs a native method. A panic in its conversions becomes an exception, as one in the C ABI does.
+    #[inline(always)]
+    pub fn guarded<T>(self, body: impl FnOnce() -> Java<T>) -> Java<T> {
+        without_panic(body).unwrap_or_else(|panic| self.throw(panic.status(), &panic.message))
     }
 
     /// Makes a call of the C ABI. An unknown id, being routine, gives false; other failures throw.

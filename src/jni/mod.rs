@@ -1,5 +1,5 @@
 //! The native methods of the Java binding. Each converts its arguments and calls the C ABI, which
-//! has the panic guard and the checks.
+//! has the checks.
 //!
 //! Nothing about the JVM is kept in a static, since several class loaders may use one copy of this code.
 
@@ -11,10 +11,9 @@ macro_rules! natives {
     ($class:ident: $(fn $name:ident($env:pat $(, $argument:ident: $type:ty)* $(,)?) $(-> $result:ty)? $body:block)+) => {$(
         #[allow(non_snake_case)]
         #[unsafe(export_name = concat!("Java_schedmetrics_", stringify!($class), "_", stringify!($name)))]
-        extern "system" fn $name($env: super::env::Env, _: super::env::Object $(, $argument: $type)*) $(-> $result)? {
-            #[allow(clippy::redundant_closure_call)]
-            let result: super::env::Java<_> = (|| $body)();
-            result.unwrap_or_default()
+        extern "system" fn $name(env: super::env::Env, _: super::env::Object $(, $argument: $type)*) $(-> $result)? {
+            let $env = env;
+            env.guarded(|| $body).unwrap_or_default()
         }
     )+};
 }
