@@ -137,7 +137,9 @@ impl Model {
         let phase = state.phase;
         let resources = report.resources.checked(&self.names)?;
         let counted_as = self.counted_as(report, phase)?;
-        let row = self.ledger.table(report.kind).find(report.id);
+        // An overlong id cannot be live, and is not hashed under the lock.
+        let fits = report.id.len() as u64 <= self.options.limits.get(Limit::TextBytes);
+        let row = if fits { self.ledger.table(report.kind).find(report.id) } else { None };
         let before = row.map(|row| self.ledger.table(report.kind).row(row).standing);
         let queue = self.admit(queue, report, phase, before)?;
 

@@ -57,9 +57,13 @@ impl Default for Tree {
     }
 }
 
+fn admit_length(path: &str, options: &Options) -> Result<()> {
+    options.limits.admit(Limit::PathBytes, path.len(), "bytes in a queue path")
+}
+
 /// Where each of the path's ancestors ends, and then the path itself.
 fn level_ends(path: &str, options: &Options) -> Result<Vec<usize>> {
-    options.limits.admit(Limit::PathBytes, path.len(), "bytes in a queue path")?;
+    admit_length(path, options)?;
     let separator = options.separator.as_str();
     let whole = path.split(separator).all(|segment| !segment.is_empty());
     ensure!(whole, InvalidPath, "the queue path {} has an empty segment", quoted(path));
@@ -74,6 +78,8 @@ impl Tree {
     }
 
     pub fn register(&mut self, path: &str, options: &Options) -> Result<QueueKey> {
+        // Before the lookup, so that an overlong path is not hashed under the lock.
+        admit_length(path, options)?;
         if let Some(key) = self.by_path.get(path) {
             return Ok(*key);
         }
