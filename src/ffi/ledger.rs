@@ -3,7 +3,7 @@
 use super::arguments::{Versioned, array, duration, required};
 use super::guard::tell;
 use super::queue::schedm_queue_t;
-use super::resources::{amounts, schedm_amount_t};
+use super::resources::{fill, schedm_amount_t};
 use super::states::{optional_state, schedm_state_t};
 use super::status::{schedm_error_t, schedm_status_t};
 use super::text::schedm_str_t;
@@ -45,14 +45,14 @@ unsafe fn report_task(queue: &schedm_queue_t, task: *const schedm_task_t, restor
         let resources = array(task.resources, task.resource_count, "the resource set")?;
         (task, resources)
     };
-    let report = Report {
-        resources: amounts(queue, resources)?,
+    let mut report = Report {
         held_as: optional_state(task.held_as),
         source: task.source.text("the source")?,
         reason: task.reason.text("the reason")?,
         restored_age,
         ..Report::new(StateKind::Task, task.id.bytes("the id")?, StateId(task.state))
     };
+    fill(&mut report.resources, queue, resources)?;
     queue.registry.report(queue.key, &report)
 }
 

@@ -25,13 +25,15 @@ pub struct schedm_amount_t {
     pub amount: f64,
 }
 
-pub(super) fn amounts(queue: &schedm_queue_t, given: &[schedm_amount_t]) -> Result<Amounts> {
+#[inline(always)]
+pub(super) fn fill(amounts: &mut Amounts, queue: &schedm_queue_t, given: &[schedm_amount_t]) -> Result<()> {
     queue.registry.options.limits.admit(Limit::ResourceTypes, given.len(), "types in a resource set")?;
-    Amounts::new(given.iter().map(|given| (ResourceId(given.resource), given.amount)))
+    amounts.fill(given.iter().map(|given| (ResourceId(given.resource), given.amount)))
 }
 
 fn change_set(queue: &schedm_queue_t, state: schedm_state_t, how: SetChange, given: &[schedm_amount_t]) -> Result<()> {
-    let amounts = amounts(queue, given)?;
+    let mut amounts = Amounts::default();
+    fill(&mut amounts, queue, given)?;
     queue.change(|model, key, now| model.change_set(key, StateId(state), how, &amounts, now))
 }
 

@@ -36,14 +36,22 @@ pub(super) type AmountList = SmallVec<[Amount; 6]>;
 pub struct Amounts(AmountList);
 
 impl Amounts {
-    #[inline(always)]
+    #[cfg(test)]
     pub fn new(given: impl Iterator<Item = (ResourceId, f64)>) -> Result<Amounts> {
-        let mut amounts: AmountList = given.map(|(resource, given)| Amount { resource, given }).collect();
+        let mut amounts = Amounts::default();
+        amounts.fill(given).map(|()| amounts)
+    }
+
+    /// In place, since moving a set that was just written stalls the processor.
+    #[inline(always)]
+    pub fn fill(&mut self, given: impl Iterator<Item = (ResourceId, f64)>) -> Result<()> {
+        self.0.extend(given.map(|(resource, given)| Amount { resource, given }));
+        let amounts = self.0.as_mut_slice();
         amounts.iter().try_for_each(|amount| Fixed::check(amount.given))?;
-        if !amounts.is_sorted_by(|before, after| before.resource < after.resource) {
-            put_in_order(&mut amounts)?;
+        match amounts.is_sorted_by(|before, after| before.resource < after.resource) {
+            true => Ok(()),
+            false => put_in_order(amounts),
         }
-        Ok(Amounts(amounts))
     }
 
     pub(super) fn checked(&self, names: &Names) -> Result<&[Amount]> {
