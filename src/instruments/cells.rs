@@ -65,10 +65,12 @@ impl Cells {
         Cells { words: bytemuck::zeroed_slice_box(shape.words()), shape }
     }
 
-    /// The words from the start of the calling thread's stripe.
+    /// The words from the start of the calling thread's stripe. The recording paths use `get` and never
+    /// index, since a function that cannot panic needs no stack frame for the guard.
     #[inline(always)]
     pub fn mine(&self) -> &[AtomicU64] {
-        &self.words[self.shape.first + (thread_stripe() & self.shape.mask) * self.shape.stride..]
+        let start = self.shape.first + (thread_stripe() & self.shape.mask) * self.shape.stride;
+        self.words.get(start..).unwrap_or_default()
     }
 
     pub fn stripes(&self) -> impl Iterator<Item = &[AtomicU64]> {

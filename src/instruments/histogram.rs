@@ -42,9 +42,12 @@ impl Histogram {
     /// Takes a value up to `MAX_VALUE`.
     #[inline(always)]
     pub fn record(&self, value: u64) {
-        let stripe = self.cells.mine();
-        stripe[SUM_WORDS + self.layout.slot(value)].fetch_add(1, Relaxed);
-        wide_sum::add(&stripe[0], &stripe[1], value);
+        if let [low, flips, counts @ ..] = self.cells.mine()
+            && let Some(count) = counts.get(self.layout.slot(value))
+        {
+            count.fetch_add(1, Relaxed);
+            wide_sum::add(low, flips, value);
+        }
     }
 
     /// Goes through the counts that are not 0 with `get`, which may clear them.

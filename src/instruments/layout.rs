@@ -73,10 +73,11 @@ impl Layout {
     /// The slot of a value up to `MAX_VALUE`.
     #[inline(always)]
     pub fn slot(&self, value: u64) -> usize {
-        let mut slot = usize::from(self.first_slots[key(value)]);
+        let is_above = |slot: usize| self.slot_bounds.get(slot).is_some_and(|&bound| value > bound);
+        let mut slot = self.first_slots.get(key(value)).map_or(0, |&first| usize::from(first));
         // The first step is a toss-up, so it takes no branch. More are rare.
-        slot += usize::from(value > self.slot_bounds[slot]);
-        while value > self.slot_bounds[slot] {
+        slot += usize::from(is_above(slot));
+        while is_above(slot) {
             slot += 1;
         }
         slot

@@ -12,7 +12,9 @@ impl Counter {
 
     #[inline(always)]
     pub fn add(&self, n: u64) {
-        self.0.mine()[0].fetch_add(n, Relaxed);
+        if let Some(count) = self.0.mine().first() {
+            count.fetch_add(n, Relaxed);
+        }
     }
 
     pub fn read(&self) -> u64 {
