@@ -61,7 +61,7 @@ impl Chunk<'_> {
     #[inline(always)]
     fn put(&mut self, at: &mut usize, text: &Padded) {
         for block in text.blocks() {
-            *self.room(at) = *block;
+            self.room::<BLOCK>(at).copy_from_slice(block);
             *at += BLOCK;
         }
         *at -= text.padding();

@@ -29,9 +29,15 @@ impl Integral {
 
     pub fn unit_seconds(self) -> f64 {
         const SCALE: u128 = 1_000_000_000_000_000_000;
-        let rest = (self.high % SCALE) << 64 | u128::from(self.low);
-        let whole = (self.high / SCALE).saturating_mul(1 << 64).saturating_add(rest / SCALE);
-        whole as f64 + (rest % SCALE) as u64 as f64 / SCALE as f64
+        let (upper, carried) = if self.high < SCALE { (0, self.high) } else { (self.high / SCALE, self.high % SCALE) };
+        let rest = carried << 64 | u128::from(self.low);
+        let (lower, fraction) = ((rest / SCALE) as u64, (rest % SCALE) as u64);
+        // The processor converts 64 bits by itself, and 128 only by a call.
+        let whole = match upper {
+            0 => lower as f64,
+            _ => upper.saturating_mul(1 << 64).saturating_add(lower.into()) as f64,
+        };
+        whole + fraction as f64 / SCALE as f64
     }
 }
 

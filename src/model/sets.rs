@@ -78,14 +78,22 @@ impl ResourceSets {
         self.amounts(state)(resource)
     }
 
-    /// As `amount`, for types that are asked for in rising order. Each search starts where the last one ended.
+    /// As `amount`, for types that are asked for once each, in rising order. Each search starts where the last one ended.
     #[inline(always)]
     pub fn amounts(&self, state: StateId) -> impl FnMut(ResourceId) -> Fixed {
         let mut rest = self.entries();
         move |resource| {
             let key = key(state, resource);
-            rest = &rest[count_before(rest, key)..];
-            rest.first().filter(|entry| entry.key == key).map_or(Fixed::ZERO, Entry::amount)
+            if rest.first().is_some_and(|entry| entry.key < key) {
+                rest = &rest[count_before(rest, key)..];
+            }
+            match rest {
+                [entry, later @ ..] if entry.key == key => {
+                    rest = later;
+                    entry.amount
+                }
+                _ => Fixed::ZERO,
+            }
         }
     }
 
@@ -108,6 +116,9 @@ impl ResourceSets {
     /// The place of the entry for `key`, made if need be. No entry before `from` is the one.
     #[inline(always)]
     fn seek(&mut self, from: usize, key: u32) -> usize {
+        if self.entries.get(from).is_some_and(|entry| entry.key == key) {
+            return from;
+        }
         let place = from + count_before(&self.entries[from..], key);
         if self.entries.get(place).is_none_or(|entry| entry.key != key) {
             self.insert(place, key);
