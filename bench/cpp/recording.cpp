@@ -13,7 +13,7 @@
 namespace {
 
 constexpr size_t batch = 65'536;
-constexpr double round_nanos = 1e8;
+constexpr double round_nanos = 2e7;
 
 // Calls `record` with 0 to `batch` on each thread, over and over. Gives the number of calls.
 template <typename Record>

@@ -37,7 +37,7 @@ def calls(name: str, program: str, work: str, threads: int, peers: list[str], ta
     runs = [Run(program, work, peer, threads) for peer in peers]
     row = Row(name, "ns/call", "ns", ours(work, threads, program), runs, target)
     # A Java round is a whole JMH fork, with a warm-up and a median of its own.
-    return Group(3 if program == "java" else 15, [row])
+    return Group(3 if program == "java" else 75, [row])
 
 
 def recording(language: str, program: str, work: str, peers: list[str], *targets: float | None) -> list[Group]:
@@ -88,7 +88,7 @@ PAGE_PEERS = [
 ]
 
 GROUPS = [
-    Group(15, [Row("floor-atomic", "ns/call", "ns", Run("cpp", "counter", "atomic", 1))]),
+    Group(75, [Row("floor-atomic", "ns/call", "ns", Run("cpp", "counter", "atomic", 1))]),
     *recording("c", "cpp", "counter", ["prometheus-cpp"], 1.5, 5),
     *recording("c", "cpp", "timer", ["prometheus-cpp"], 2, 10),
     *recording("go", "go", "counter", ["client_golang", "VictoriaMetrics"], 0.6, 4),

@@ -17,7 +17,7 @@ import (
 
 const (
 	batch     = 65_536
-	roundTime = 100 * time.Millisecond
+	roundTime = 20 * time.Millisecond
 )
 
 // serveCalls runs callBatch on each thread, over and over, and gives the number of calls. The loop is
