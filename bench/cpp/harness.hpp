@@ -102,5 +102,6 @@ void our_protobuf(size_t queues);
 void our_gzip(size_t queues);
 void our_http(size_t queues);
 void our_wait(size_t queues);
+void wait_floor(size_t queues);
 
 #endif

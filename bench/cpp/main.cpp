@@ -9,7 +9,7 @@ int main(int argc, char **argv) {
         {{"tasks", "prometheus-cpp"}, peer_tasks},     {{"text", "schedmetrics"}, our_text},
         {{"text", "prometheus-cpp"}, peer_text},       {{"protobuf", "schedmetrics"}, our_protobuf},
         {{"gzip", "schedmetrics"}, our_gzip},          {{"http", "schedmetrics"}, our_http},
-        {{"wait", "schedmetrics"}, our_wait},
+        {{"wait", "schedmetrics"}, our_wait},          {{"wait", "two-registries"}, wait_floor},
     };
     const auto found = argc == 4 ? workloads.find({argv[1], argv[2]}) : workloads.end();
     if (found == workloads.end()) {

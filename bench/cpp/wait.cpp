@@ -5,9 +5,10 @@
 #include <atomic>
 #include <thread>
 
-void our_wait(size_t queues) {
+namespace {
+
+void serve_waits(OurTree &tree, const schedm_registry_t *scraped) {
     constexpr auto interval = std::chrono::microseconds(50);
-    OurTree tree(queues);
     std::string page;
     std::vector<double> micros(20'000);
     size_t set = 0;
@@ -16,7 +17,7 @@ void our_wait(size_t queues) {
         std::atomic<bool> done = false;
         std::thread scraper([&] {
             while (!done) {
-                render(tree.registry, {}, page);
+                render(scraped, {}, page);
             }
         });
         // Calls fall due on a timetable and are timed from then, so a stall counts against every call that it
@@ -34,5 +35,18 @@ void our_wait(size_t queues) {
         std::sort(micros.begin(), micros.end());
         return Figures{{"p999_us", micros[micros.size() * 999 / 1000]}, {"longest_us", micros.back()}};
     });
-    finish(tree.sum(), page);
+    finish(tree.sum(), page_of(tree.registry));
+}
+
+} // namespace
+
+void our_wait(size_t queues) {
+    OurTree tree(queues);
+    serve_waits(tree, tree.registry);
+}
+
+// The same load, but the calls share nothing with the scrapes. What is left is the machine's own stalls.
+void wait_floor(size_t queues) {
+    OurTree tree(queues);
+    serve_waits(tree, OurTree(queues).registry);
 }

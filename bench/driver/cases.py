@@ -37,7 +37,7 @@ def calls(name: str, program: str, work: str, threads: int, peers: list[str], ta
     runs = [Run(program, work, peer, threads) for peer in peers]
     row = Row(name, "ns/call", "ns", ours(work, threads, program), runs, target)
     # A Java round is a whole JMH fork, with a warm-up and a median of its own.
-    return Group(3 if program == "java" else 75, [row])
+    return Group(5 if program == "java" else 75, [row])
 
 
 def recording(language: str, program: str, work: str, peers: list[str], *targets: float | None) -> list[Group]:
@@ -75,9 +75,11 @@ def pages(suffix: str, queues: int, rounds: int, peers: Sequence[Run] = ()) -> G
 
 
 def waits(suffix: str, queues: int) -> Group:
-    run = ours("wait", queues)
-    longest = Row(f"wait-longest{suffix}", "us", "longest_us", run, summary=max)
-    return Group(5, [Row(f"wait-p99.9{suffix}", "us", "p999_us", run), longest])
+    rows = []
+    for name, run in ("wait", ours("wait", queues)), ("floor-wait", Run("cpp", "wait", "two-registries", queues)):
+        rows.append(Row(f"{name}-p99.9{suffix}", "us", "p999_us", run))
+        rows.append(Row(f"{name}-longest{suffix}", "us", "longest_us", run, summary=max))
+    return Group(5, rows)
 
 
 PAGE_PEERS = [
@@ -100,6 +102,6 @@ GROUPS = [
     pages("", QUEUES, 9, PAGE_PEERS),
     waits("", QUEUES),
     tasks("-x10", 10 * TASKS),
-    pages("-x10", 10 * QUEUES, 5),
+    pages("-x10", 10 * QUEUES, 3),
     waits("-x10", 10 * QUEUES),
 ]
