@@ -40,10 +40,10 @@ $(BENCH_JAVA)/classes: $(shell find bench/java -name '*.java') $(BENCH_JAVA)/lib
 		-cp '$(JAR):$(BENCH_JAVA)/lib/*' -d $@ $(filter %.java,$^) || { $(RM) -r $@; exit 1; }
 
 # clang-format, clang-tidy, Checkstyle and Ruff see bench/ with the rest of the tree.
-lint-bench: $$(GO_NEEDS) need-go $(BENCH_JAVA)/classes $$(VENV)/installed need-prometheus-cpp
+lint-bench: $$(GO_NEEDS) $$(STATICCHECK) need-go $(BENCH_JAVA)/classes $$(VENV)/installed need-prometheus-cpp
 	$(CXX) $(BENCH_CPP_FLAGS) -Werror -fsyntax-only $(BENCH_CPP)
 	cargo fmt --check --manifest-path bench/rust/Cargo.toml
 	cargo clippy $(BENCH_RUST) -- -D warnings
 	gofmt -d bench/go | diff /dev/null -
-	$(GO) vet -C bench/go
+	cd bench/go && $(GO) vet && $(GO_ENV) $(CURDIR)/$(STATICCHECK)
 	$(VENV)/bin/mypy --strict --cache-dir build/mypy bench/driver
