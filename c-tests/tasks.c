@@ -131,6 +131,8 @@ TEST(direct_counts_add_to_the_ledgers) {
     EQUAL(shown("sched_tasks{state=\"pending\"}"), -2);
     EQUAL(shown("sched_tasks_entered_total{state=\"pending\"}"), 5);
     CHECK(count_of(queue, SCHEDM_TASK_RUNNING).current == 8 && count_of(queue, SCHEDM_TASK_RUNNING).entered == 1);
+    OK(schedm_move_count(queue, SCHEDM_TASK_RUNNING, SCHEDM_TASK_RUNNING, 3, 0, &error));
+    CHECK(count_of(queue, SCHEDM_TASK_RUNNING).current == 8 && count_of(queue, SCHEDM_TASK_RUNNING).entered == 4);
     OK(schedm_set_count(queue, SCHEDM_TASK_RUNNING, 2, &error));
     EQUAL(count_of(queue, SCHEDM_TASK_RUNNING).current, 3);
     OK(schedm_count_allocations(queue, 10, &error));

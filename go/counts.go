@@ -6,7 +6,8 @@ import "C"
 import "time"
 
 // MoveCount moves tasks, or applications, that are not in the ledger from one state to another. One of
-// the two may be [NoState]. A state's count can go below zero.
+// the two may be [NoState]. A state's count can go below zero. A move from a state to itself raises only
+// its counter of entries.
 func (q *Queue) MoveCount(from, to State, count int) error { return q.move(from, to, count, 0) }
 
 // MoveUncounted is [Queue.MoveCount], but changes the gauges only, and not the counter of entries.

@@ -705,6 +705,7 @@ schedm_status_t schedm_restore_app(const schedm_queue_t *queue,
 
 // Moves `count` tasks, or applications, from one state to another. One of the two may be
 // `SCHEDM_NO_STATE`. `flags` is 0 or `SCHEDM_MOVE_UNCOUNTED`. A count can go below zero.
+// A move from a state to itself raises only its counter of entries.
 //
 // Statuses: `SCHEDM_NOT_FOUND` for an unknown state, or states of two kinds.
 schedm_status_t schedm_move_count(const schedm_queue_t *queue,

@@ -30,6 +30,7 @@ fn write_built_in(registry: &schedm_registry_t, built_in: BuiltIn, values: &[&st
 
 /// Moves `count` tasks, or applications, from one state to another. One of the two may be
 /// `SCHEDM_NO_STATE`. `flags` is 0 or `SCHEDM_MOVE_UNCOUNTED`. A count can go below zero.
+/// A move from a state to itself raises only its counter of entries.
 ///
 /// Statuses: `SCHEDM_NOT_FOUND` for an unknown state, or states of two kinds.
 #[unsafe(no_mangle)]

@@ -62,7 +62,7 @@ impl Model {
             }
             if let Some(joined) = to.map(|to| values.count_mut(to)) {
                 joined.direct = joined.direct.wrapping_add(moved);
-                joined.entered = joined.entered.saturating_add(if counted && from != to { count } else { 0 });
+                joined.entered = joined.entered.saturating_add(if counted { count } else { 0 });
             }
         });
         self.reported.note(either);

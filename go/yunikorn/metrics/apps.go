@@ -11,14 +11,8 @@ type apps struct{ queue *schedmetrics.Queue }
 func (a apps) enter(state schedmetrics.State) { _ = a.queue.MoveCount(none, state, 1) }
 func (a apps) leave(state schedmetrics.State) { _ = a.queue.MoveCount(state, none, 1) }
 
-func (a apps) raiseGauge(state schedmetrics.State) { _ = a.queue.MoveUncounted(none, state, 1) }
-
-// raiseCounter follows raiseGauge in YuniKorn. In this order a page between the two steps shows the gauge
-// as it was just before, where the other order would show one that later falls.
-func (a apps) raiseCounter(state schedmetrics.State) {
-	a.leave(state)
-	a.enter(state)
-}
+func (a apps) raiseGauge(state schedmetrics.State)   { _ = a.queue.MoveUncounted(none, state, 1) }
+func (a apps) raiseCounter(state schedmetrics.State) { _ = a.queue.MoveCount(state, state, 1) }
 
 func (a apps) gauge(state schedmetrics.State) (int, error) {
 	count, err := a.queue.ReadCount(schedmetrics.Own, state)

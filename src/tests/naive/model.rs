@@ -200,7 +200,7 @@ impl Naive {
                 for (state, sign) in from.map(|from| (from, -1)).into_iter().chain([(to, 1)]) {
                     *self.queue(path).counts.entry((noun(kind), state)).or_default() += sign * count as i64;
                 }
-                let entries = if counted && from != Some(to) { count as f64 } else { 0.0 };
+                let entries = if counted { count as f64 } else { 0.0 };
                 self.count(path, &format!("{}_entered_total", noun(kind)), &format!("state=\"{to}\""), entries);
             }
             Event::SetCount { path, kind, state, count } => {
