@@ -24,7 +24,7 @@ QUEUES = """\
 1 task done root.a running memory-mb=1
 1 task done root.a finished
 1 task waits root.a pending memory-mb=2048 vcores=9 yarn.io/gpu=4
-1 task reserves root.a reserved
+1 task reserves root.a reserved memory-mb=512
 """
 APP_STATES = ["pending"] * 2 + ["running"] * 3 + ["completed"] * 4 + ["killed"] * 5 + ["failed"] * 6 + ["rejected"]
 QUEUES += "".join(f"2 app {n} root.a pending\n2 app {n} root.a {state}\n" for n, state in enumerate(APP_STATES))
@@ -40,9 +40,9 @@ USAGE = {
     "AllocatedVCores": 2,
     "AllocatedContainers": 1,
     "AllocatedResource.yarn.io/gpu": 3,
-    "PendingMB": 2048,
+    "PendingMB": 2560,
     "PendingVCores": 9,
-    "PendingContainers": 1,
+    "PendingContainers": 2,
     "PendingResource.yarn.io/gpu": 4,
     "ReservedMB": 512,
     "ReservedVCores": 7,

@@ -90,7 +90,7 @@ pub static QUEUE: [Column; 23] = [
     Column("AllocatedContainers", "int", Containers),
     Column("PendingMB", "long", Amount("pending", MEMORY)),
     Column("PendingVCores", "int", Amount("pending", VCORES)),
-    Column("PendingContainers", "int", Current(StateKind::Task, is_pending_container)),
+    Column("PendingContainers", "int", Current(StateKind::Task, |state| state.phase == Phase::Waiting)),
     Column("ReservedMB", "long", Amount("reserved", MEMORY)),
     Column("ReservedVCores", "int", Amount("reserved", VCORES)),
     Column("ReservedContainers", "int", Current(StateKind::Task, |state| state.name() == RESERVED)),
@@ -119,10 +119,6 @@ const AMOUNT_HELP: &str = "Amount of a resource in one of the queue's sets.";
 /// YARN calls any other ending a completion, and never counts an application that it turned away.
 fn is_completion(state: &State) -> bool {
     state.phase == Phase::Ended && !["killed", "failed", "rejected"].contains(&state.name())
-}
-
-fn is_pending_container(state: &State) -> bool {
-    state.phase == Phase::Waiting && state.name() != RESERVED
 }
 
 /// Rounded, since YARN's amounts are whole.
