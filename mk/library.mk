@@ -24,8 +24,12 @@ SOAKS += soak-model
 
 .PHONY: cargo-build install header lint-rust lint-header lint-shell test-rust soak-model
 
-cargo-build:
+# Cargo runs only after a change, so that `sudo make install` does not need it.
+$(CARGO_OUT)/libschedmetrics.so: Cargo.toml Cargo.lock build.rs $(shell find src)
 	@cargo build --locked --profile $(PROFILE) >&2
+	@touch $@
+
+cargo-build: $(CARGO_OUT)/libschedmetrics.so
 
 # Copied only when they differ, so that what links them is not rebuilt in vain.
 build/lib/$(SONAME): cargo-build
@@ -56,6 +60,7 @@ install: $(SHARED) $$(INSTALLED)
 	install -D build/lib/$(SONAME) '$(DESTDIR)$(PREFIX)/lib/$(SONAME)'
 	ln -sf $(SONAME) '$(DESTDIR)$(PREFIX)/lib/libschedmetrics.so'
 	for file in $(INSTALLED:build/%=%); do install -D --mode 644 build/$$file '$(DESTDIR)$(PREFIX)'/$$file; done
+	if [[ -z '$(DESTDIR)' && -w /etc/ld.so.cache ]]; then /sbin/ldconfig; fi
 
 $(CBINDGEN):
 	cargo install --quiet --locked --debug --root $(@D)/.. --version $(CBINDGEN_VERSION) cbindgen

@@ -10,7 +10,7 @@ SOAKS += soak-clone
 
 dist: $$(JARS)
 	$(RM) -r build/stage build/dist
-	$(MAKE) --no-print-directory install DESTDIR= PREFIX=$(CURDIR)/build/stage/$(RELEASE)
+	$(MAKE) --no-print-directory install DESTDIR=build/stage PREFIX=/$(RELEASE)
 	mkdir -p build/dist $(RELEASE_SHARE)
 	cp -r go monitoring docs examples README.md CONTRIBUTING.md LICENSE $(RELEASE_SHARE)
 	tar --create --gzip --sort=name --owner=0 --group=0 --file build/dist/$(RELEASE).tar.gz -C build/stage $(RELEASE)
