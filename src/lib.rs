@@ -4,33 +4,19 @@
 
 #![deny(unsafe_code)]
 
-mod buckets;
-mod clock;
-mod error;
-mod health;
-mod label;
-mod limits;
-mod log;
-mod number;
-mod options;
-#[allow(unsafe_code)]
-mod os;
+mod base;
 
-mod history;
 mod instruments;
 #[forbid(unsafe_code)]
 mod model;
-mod ticker;
 
 mod registry;
 
 mod snapshot;
 
-mod sample;
 mod view;
 
 mod encode;
-mod setup;
 
 mod http;
 

@@ -1,6 +1,6 @@
 //! JSON as Hadoop's `/jmx` lays it out, with numbers as Java spells them.
 
-use crate::number::Number;
+use crate::base::number::Number;
 use std::borrow::Cow;
 use std::io::{self, BufWriter, Write};
 

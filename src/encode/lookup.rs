@@ -1,8 +1,8 @@
 //! Sums the samples that have a name and some labels, as a text page would give them.
 
-use crate::label::Label;
-use crate::number::Number;
-use crate::sample::{Header, HistogramSample, Sink};
+use crate::base::label::Label;
+use crate::base::number::Number;
+use crate::view::sample::{Header, HistogramSample, Sink};
 
 pub struct Lookup<'a> {
     name: &'a str,

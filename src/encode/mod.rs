@@ -8,7 +8,7 @@ mod tests;
 mod text;
 
 use self::protobuf::ProtobufEncoder;
-use crate::sample::Sink;
+use crate::view::sample::Sink;
 use std::io::{self, Write};
 use text::{Dialect, TextEncoder};
 

@@ -4,10 +4,10 @@
 //! encoded bytes, and one `Metric` is refilled for every series, since a tree of the `prometheus`
 //! crate's messages is several times larger.
 
+use crate::base::label::Label;
+use crate::base::number::Number;
 use crate::instruments::{Distribution, Kind, Layout, NATIVE_SCHEMA};
-use crate::label::Label;
-use crate::number::Number;
-use crate::sample::{Header, HistogramSample, Sink};
+use crate::view::sample::{Header, HistogramSample, Sink};
 use prometheus::proto::{Bucket, LabelPair, Metric, MetricFamily, MetricType};
 use protobuf::{CodedOutputStream, Message, UnknownFields, UnknownValue};
 use std::io::{self, Write};

@@ -1,11 +1,11 @@
 //! The encoders, held against the `prometheus` crate and against each other.
 
 use super::Format;
-use crate::buckets::Buckets;
+use crate::base::buckets::Buckets;
+use crate::base::label::Label;
+use crate::base::number::{Fixed, Number};
 use crate::instruments::{Distribution, Kind, Layout};
-use crate::label::Label;
-use crate::number::{Fixed, Number};
-use crate::sample::{Header, HistogramSample, Sink};
+use crate::view::sample::{Header, HistogramSample, Sink};
 use prometheus::proto::MetricFamily;
 use protobuf::{CodedInputStream, Message, UnknownValueRef};
 use std::io;

@@ -1,9 +1,9 @@
 //! The two text formats. Their samples are the same; only the comments differ.
 
+use crate::base::label::{BLOCK, Label, Padded, escape};
+use crate::base::number::{self, Number};
 use crate::instruments::Kind;
-use crate::label::{BLOCK, Label, Padded, escape};
-use crate::number::{self, Number};
-use crate::sample::{Header, HistogramSample, Sink};
+use crate::view::sample::{Header, HistogramSample, Sink};
 use std::io::{self, Write};
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -1,13 +1,13 @@
 //! The checks that every pointer, flag and callback from a caller goes through.
 
 use super::options::schedm_release_fn;
-use crate::error::{Cause, Result, ensure};
+use crate::base::error::{ErrorKind, Result, ensure};
 use std::ffi::c_void;
 use std::mem::MaybeUninit;
 use std::time::Duration;
 
 pub fn required<T>(pointer: Option<T>, what: &str) -> Result<T> {
-    pointer.ok_or_else(|| Cause::NullArgument.because(format!("{what} is NULL")))
+    pointer.ok_or_else(|| ErrorKind::NullArgument.because(format!("{what} is NULL")))
 }
 
 /// Fills an output on success only. It is checked first, so that a NULL one changes nothing.
@@ -54,8 +54,9 @@ pub unsafe fn room<'a, T>(items: *mut T, count: usize, what: &str) -> Result<&'a
 /// # Safety
 /// It is `repr(C)`, its first field is a `usize`, and all zeros is a valid value.
 pub unsafe trait Versioned: Sized {
-    /// What a size of 0 stands for. When a field is added, this becomes that field's offset.
-    const FIRST_SIZE: usize = size_of::<Self>();
+    /// What a size of 0 stands for. It is the size in the struct's first release, as a literal, so
+    /// that a new field cannot change it.
+    const FIRST_SIZE: usize;
 
     fn zeroed() -> Self {
         // SAFETY: the trait's condition.

@@ -1,13 +1,13 @@
 //! What a host counts itself, without ids or handles.
 
 use super::arguments::check_flags;
-use super::guard::tell;
+use super::guard::update;
 use super::queue::schedm_queue_t;
 use super::registry::schedm_registry_t;
 use super::states::{optional_state, schedm_state_t};
 use super::status::{schedm_error_t, schedm_status_t};
 use super::text::schedm_str_t;
-use crate::error::{Cause, Result, ensure};
+use crate::base::error::{ErrorKind, Result, ensure};
 use crate::instruments::{BuiltIn, Instrument, MAX_VALUE};
 use crate::model::{Move, StateId};
 use std::mem::MaybeUninit;
@@ -22,7 +22,7 @@ fn write_built_in(registry: &schedm_registry_t, built_in: BuiltIn, values: &[&st
             Instrument::Counter(counter) => counter.add(number),
             Instrument::Gauge(gauge) => gauge.set(number as f64),
             Instrument::Histogram(histogram) => histogram.record(number),
-            Instrument::Pull(_) => return Err(Cause::Conflict.because("a pull gauge gives this series its value")),
+            Instrument::Pull(_) => return Err(ErrorKind::Conflict.because("a pull gauge gives this series its value")),
         }
         Ok(())
     })
@@ -42,7 +42,7 @@ pub extern "C" fn schedm_move_count(
     flags: u32,
     error: Option<&mut MaybeUninit<schedm_error_t>>,
 ) -> schedm_status_t {
-    tell(queue, error, |queue| {
+    update(queue, error, |queue| {
         check_flags(flags, SCHEDM_MOVE_UNCOUNTED)?;
         let moved = Move { from: optional_state(from), to: optional_state(to), count, counted: flags == 0 };
         queue.change(|model, key, now| model.move_count(key, moved, now))
@@ -59,7 +59,7 @@ pub extern "C" fn schedm_set_count(
     count: i64,
     error: Option<&mut MaybeUninit<schedm_error_t>>,
 ) -> schedm_status_t {
-    tell(queue, error, |queue| queue.change(|model, key, now| model.set_count(key, StateId(state), count, now)))
+    update(queue, error, |queue| queue.change(|model, key, now| model.set_count(key, StateId(state), count, now)))
 }
 
 /// Counts allocations of containers that are not in the ledger.
@@ -69,7 +69,7 @@ pub extern "C" fn schedm_count_allocations(
     count: u64,
     error: Option<&mut MaybeUninit<schedm_error_t>>,
 ) -> schedm_status_t {
-    tell(queue, error, |queue| queue.change(|model, key, now| model.count_containers(key, count, 0, now)))
+    update(queue, error, |queue| queue.change(|model, key, now| model.count_containers(key, count, 0, now)))
 }
 
 /// Counts releases of containers that are not in the ledger.
@@ -79,7 +79,7 @@ pub extern "C" fn schedm_count_releases(
     count: u64,
     error: Option<&mut MaybeUninit<schedm_error_t>>,
 ) -> schedm_status_t {
-    tell(queue, error, |queue| queue.change(|model, key, now| model.count_containers(key, 0, count, now)))
+    update(queue, error, |queue| queue.change(|model, key, now| model.count_containers(key, 0, count, now)))
 }
 
 /// Counts one task status. It moves no task.
@@ -93,7 +93,7 @@ pub extern "C" fn schedm_count_task_status(
     reason: schedm_str_t,
     error: Option<&mut MaybeUninit<schedm_error_t>>,
 ) -> schedm_status_t {
-    tell(registry, error, |registry| {
+    update(registry, error, |registry| {
         let (source, reason) = (source.text("the source")?, reason.text("the reason")?);
         registry.0.model()?.count_status(StateId(state), source, reason)
     })
@@ -108,7 +108,7 @@ pub extern "C" fn schedm_count_message(
     message_type: schedm_str_t,
     error: Option<&mut MaybeUninit<schedm_error_t>>,
 ) -> schedm_status_t {
-    tell(registry, error, |registry| {
+    update(registry, error, |registry| {
         write_built_in(registry, BuiltIn::Messages, &[message_type.text("the message type")?], 1)
     })
 }
@@ -123,7 +123,7 @@ pub extern "C" fn schedm_record_latency(
     latency_ns: u64,
     error: Option<&mut MaybeUninit<schedm_error_t>>,
 ) -> schedm_status_t {
-    tell(registry, error, |registry| {
+    update(registry, error, |registry| {
         write_built_in(registry, BuiltIn::Latency, &[operation.text("the operation")?], latency_ns)
     })
 }
@@ -138,7 +138,7 @@ pub extern "C" fn schedm_set_nodes(
     count: u64,
     error: Option<&mut MaybeUninit<schedm_error_t>>,
 ) -> schedm_status_t {
-    tell(registry, error, |registry| write_built_in(registry, BuiltIn::Nodes, &[state.text("the state")?], count))
+    update(registry, error, |registry| write_built_in(registry, BuiltIn::Nodes, &[state.text("the state")?], count))
 }
 
 /// Sets the number of frameworks in a state, which is any name. It writes to the family `frameworks`.
@@ -151,7 +151,9 @@ pub extern "C" fn schedm_set_frameworks(
     count: u64,
     error: Option<&mut MaybeUninit<schedm_error_t>>,
 ) -> schedm_status_t {
-    tell(registry, error, |registry| write_built_in(registry, BuiltIn::Frameworks, &[state.text("the state")?], count))
+    update(registry, error, |registry| {
+        write_built_in(registry, BuiltIn::Frameworks, &[state.text("the state")?], count)
+    })
 }
 
 /// Says whether this scheduler leads (not 0) or stands by (0). It writes to the family `leader`.
@@ -163,5 +165,5 @@ pub extern "C" fn schedm_set_leader(
     leads: i32,
     error: Option<&mut MaybeUninit<schedm_error_t>>,
 ) -> schedm_status_t {
-    tell(registry, error, |registry| write_built_in(registry, BuiltIn::Leader, &[], (leads != 0).into()))
+    update(registry, error, |registry| write_built_in(registry, BuiltIn::Leader, &[], (leads != 0).into()))
 }

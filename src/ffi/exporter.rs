@@ -1,11 +1,11 @@
 //! The HTTP exporter.
 
 use super::arguments::{Versioned, give_handle};
-use super::guard::{self, ask};
+use super::guard::{self, call};
 use super::registry::schedm_registry_t;
 use super::status::{schedm_error_t, schedm_status_t};
 use super::text::schedm_str_t;
-use crate::error::{Cause, Result};
+use crate::base::error::{ErrorKind, Result};
 use std::mem::MaybeUninit;
 
 /// The options of an exporter. A field left at zero has the default that is given here.
@@ -22,7 +22,9 @@ pub struct schedm_exporter_options_t<'a> {
 }
 
 // SAFETY: `repr(C)`, the size comes first, and every field is a number or a pointer that may be NULL.
-unsafe impl Versioned for schedm_exporter_options_t<'_> {}
+unsafe impl Versioned for schedm_exporter_options_t<'_> {
+    const FIRST_SIZE: usize = 40;
+}
 
 /// An HTTP server for one registry's pages.
 pub struct schedm_exporter_t {
@@ -52,8 +54,11 @@ fn start(
     };
     drop(registry.0.store()?);
     let exporter = Exporter::start(settings, registry.0.clone()).map_err(|failure| {
-        let cause =
-            if failure.kind() == std::io::ErrorKind::InvalidInput { Cause::InvalidArgument } else { Cause::System };
+        let cause = if failure.kind() == std::io::ErrorKind::InvalidInput {
+            ErrorKind::InvalidArgument
+        } else {
+            ErrorKind::System
+        };
         cause.because(failure.to_string())
     })?;
     let bound = exporter.address();
@@ -62,7 +67,7 @@ fn start(
 
 #[cfg(not(feature = "exporter"))]
 fn start(_: &schedm_registry_t, _: &str, _: &schedm_exporter_options_t) -> Result<schedm_exporter_t> {
-    Err(Cause::System.because("the library was built without the exporter"))
+    Err(ErrorKind::System.because("the library was built without the exporter"))
 }
 
 /// Serves the registry's pages over HTTP, on threads of its own. `address` is `host:port` or
@@ -78,7 +83,7 @@ pub unsafe extern "C" fn schedm_start_exporter(
     exporter: Option<&mut MaybeUninit<*mut schedm_exporter_t>>,
     error: Option<&mut MaybeUninit<schedm_error_t>>,
 ) -> schedm_status_t {
-    ask(registry, error, |registry| {
+    call(registry, error, |registry| {
         // SAFETY: the header's rule for structs.
         let options = unsafe { schedm_exporter_options_t::read(options) }?;
         give_handle(exporter, || start(registry, address.passing("the address")?, &options))

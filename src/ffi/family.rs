@@ -1,15 +1,15 @@
 //! Families of instruments.
 
 use super::arguments::{Versioned, array, check_flags, give_handle, required};
-use super::guard::{self, Handle, ask, tell};
+use super::guard::{self, Handle, call, update};
 use super::queue::schedm_queue_t;
 use super::registry::schedm_registry_t;
 use super::status::{schedm_error_t, schedm_status_t};
 use super::text::{schedm_label_t, schedm_str_t, texts};
-use crate::error::{Cause, Result, ensure};
+use crate::base::error::{ErrorKind, Result, ensure};
+use crate::base::options::{Options, View};
 use crate::instruments::{Declaration, Family, Kind, MAX_BUCKETS, Owner};
 use crate::model::QueueKey;
-use crate::options::{Options, View};
 use crate::registry::Registry;
 use std::mem::MaybeUninit;
 use std::sync::Arc;
@@ -67,7 +67,9 @@ pub struct schedm_family_options_t<'a> {
 }
 
 // SAFETY: `repr(C)`, the size comes first, and every field is a number or a pointer that may be NULL.
-unsafe impl Versioned for schedm_family_options_t<'_> {}
+unsafe impl Versioned for schedm_family_options_t<'_> {
+    const FIRST_SIZE: usize = 144;
+}
 
 impl schedm_family_options_t<'_> {
     /// # Safety
@@ -80,7 +82,7 @@ impl schedm_family_options_t<'_> {
             SCHEDM_COUNTER => Kind::Counter,
             SCHEDM_GAUGE => Kind::Gauge,
             SCHEDM_HISTOGRAM | SCHEDM_TIMER => Kind::Histogram,
-            other => return Err(Cause::InvalidFamily.because(format!("unknown kind of family {other}"))),
+            other => return Err(ErrorKind::InvalidFamily.because(format!("unknown kind of family {other}"))),
         };
         let owner = match (has(SCHEDM_FAMILY_SUMMED), has(SCHEDM_FAMILY_PER_QUEUE)) {
             (true, _) => Owner::SummedQueue,
@@ -154,7 +156,7 @@ pub unsafe extern "C" fn schedm_declare_family(
     family: Option<&mut MaybeUninit<*mut schedm_family_t>>,
     error: Option<&mut MaybeUninit<schedm_error_t>>,
 ) -> schedm_status_t {
-    ask(registry, error, |registry| {
+    call(registry, error, |registry| {
         give_handle(family, || {
             required((!options.is_null()).then_some(()), "the declaration")?;
             // SAFETY: the header's rules for structs and arrays.
@@ -175,7 +177,7 @@ pub extern "C" fn schedm_find_family(
     family: Option<&mut MaybeUninit<*mut schedm_family_t>>,
     error: Option<&mut MaybeUninit<schedm_error_t>>,
 ) -> schedm_status_t {
-    ask(registry, error, |registry| {
+    call(registry, error, |registry| {
         give_handle(family, || {
             Ok(schedm_family_t {
                 family: registry.0.store()?.find(name.text("the family's name")?)?,
@@ -195,7 +197,7 @@ pub unsafe extern "C" fn schedm_family_remove_series(
     label_count: usize,
     error: Option<&mut MaybeUninit<schedm_error_t>>,
 ) -> schedm_status_t {
-    tell(family, error, |family| {
+    update(family, error, |family| {
         // SAFETY: the header's rule for arrays.
         let labels = unsafe { array(labels, label_count, "the labels") }?;
         let labels = schedm_label_t::copy_all(labels, &family.registry.options.limits)?;

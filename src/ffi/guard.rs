@@ -2,8 +2,8 @@
 
 use super::arguments::required;
 use super::status::{SCHEDM_OK, schedm_error_t, schedm_status_t};
-use crate::error::{Cause, Error, Result};
-use crate::os;
+use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::os;
 use crate::registry::Registry;
 use std::any::Any;
 use std::mem::MaybeUninit;
@@ -41,7 +41,7 @@ pub fn prepare_process() {
 #[cold]
 fn panicked(payload: Box<dyn Any + Send>) -> Error {
     let text = payload.downcast_ref::<String>().map(String::as_str).or(payload.downcast_ref::<&str>().copied());
-    Cause::Panic.because(format!("internal error: {}", text.unwrap_or("no message")))
+    ErrorKind::Panic.because(format!("internal error: {}", text.unwrap_or("no message")))
 }
 
 #[cold]
@@ -60,7 +60,7 @@ pub fn without_panic<T>(body: impl FnOnce() -> T) -> Result<T> {
 #[inline(always)]
 pub fn guarded(error: ErrorOut, body: impl FnOnce() -> Result<()>) -> schedm_status_t {
     let result = match os::is_forked_child() {
-        true => Err(Cause::Forked.because("the library cannot be used in a forked child")),
+        true => Err(ErrorKind::Forked.because("the library cannot be used in a forked child")),
         false => without_panic(body).unwrap_or_else(Err),
     };
     result.map_or_else(|failure| fail(&failure, error), |()| SCHEDM_OK)
@@ -68,18 +68,18 @@ pub fn guarded(error: ErrorOut, body: impl FnOnce() -> Result<()>) -> schedm_sta
 
 /// A call that gives something back.
 #[inline(always)]
-pub fn ask<H: Handle>(handle: Option<&H>, error: ErrorOut, body: impl FnOnce(&H) -> Result<()>) -> schedm_status_t {
+pub fn call<H: Handle>(handle: Option<&H>, error: ErrorOut, body: impl FnOnce(&H) -> Result<()>) -> schedm_status_t {
     guarded(error, || {
         let handle = required(handle, H::NAME)?;
-        body(handle).inspect_err(|refusal| handle.registry().health.refuse(refusal.cause))
+        body(handle).inspect_err(|refusal| handle.registry().health.refuse(refusal.kind))
     })
 }
 
 /// A call that only writes, and so succeeds invisibly through an orphan.
 #[inline(always)]
-pub fn tell<H: Handle>(handle: Option<&H>, error: ErrorOut, body: impl FnOnce(&H) -> Result<()>) -> schedm_status_t {
-    ask(handle, error, |handle| {
-        body(handle).or_else(|failure| if failure.cause == Cause::Gone { Ok(()) } else { Err(failure) })
+pub fn update<H: Handle>(handle: Option<&H>, error: ErrorOut, body: impl FnOnce(&H) -> Result<()>) -> schedm_status_t {
+    call(handle, error, |handle| {
+        body(handle).or_else(|failure| if failure.kind == ErrorKind::Gone { Ok(()) } else { Err(failure) })
     })
 }
 
@@ -89,7 +89,7 @@ pub fn record<H: Handle>(handle: Option<&H>, body: impl FnOnce(&H) -> bool) {
     if let Some(handle) = handle
         && !catch_unwind(AssertUnwindSafe(|| body(handle))).unwrap_or(true)
     {
-        handle.registry().health.refuse(Cause::InvalidNumber);
+        handle.registry().health.refuse(ErrorKind::InvalidNumber);
     }
 }
 

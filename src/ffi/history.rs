@@ -1,11 +1,11 @@
 //! The history.
 
 use super::arguments::{duration, give, room};
-use super::guard::{ask, tell};
+use super::guard::{call, update};
 use super::registry::schedm_registry_t;
 use super::status::{schedm_error_t, schedm_status_t};
-use crate::error::Result;
-use crate::options::HistoryOptions;
+use crate::base::error::Result;
+use crate::base::options::HistoryOptions;
 use std::mem::MaybeUninit;
 
 /// One sample of the history. A value that could not be read is -1.
@@ -39,7 +39,7 @@ pub extern "C" fn schedm_start_history(
     capacity: u64,
     error: Option<&mut MaybeUninit<schedm_error_t>>,
 ) -> schedm_status_t {
-    tell(registry, error, |registry| registry.0.start_history(history_options(period_ns, capacity)?))
+    update(registry, error, |registry| registry.0.start_history(history_options(period_ns, capacity)?))
 }
 
 /// Stops sampling, and keeps the records. It may be repeated.
@@ -48,7 +48,7 @@ pub extern "C" fn schedm_stop_history(
     registry: Option<&schedm_registry_t>,
     error: Option<&mut MaybeUninit<schedm_error_t>>,
 ) -> schedm_status_t {
-    tell(registry, error, |registry| registry.0.stop_history())
+    update(registry, error, |registry| registry.0.stop_history())
 }
 
 /// Stores a record with the present time, for a host that samples by itself.
@@ -61,7 +61,7 @@ pub extern "C" fn schedm_add_history(
     containers: i64,
     error: Option<&mut MaybeUninit<schedm_error_t>>,
 ) -> schedm_status_t {
-    tell(registry, error, |registry| registry.0.add_history(apps, containers))
+    update(registry, error, |registry| registry.0.add_history(apps, containers))
 }
 
 /// Copies the newest records that fit in `capacity`, oldest first. `total` is how many the history
@@ -76,7 +76,7 @@ pub unsafe extern "C" fn schedm_read_history(
     total: Option<&mut MaybeUninit<usize>>,
     error: Option<&mut MaybeUninit<schedm_error_t>>,
 ) -> schedm_status_t {
-    ask(registry, error, |registry| {
+    call(registry, error, |registry| {
         give(total, || {
             // SAFETY: the header's rule for arrays.
             let places = unsafe { room(records, capacity, "the records") }?;

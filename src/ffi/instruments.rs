@@ -2,12 +2,12 @@
 
 use super::arguments::{array, give_handle};
 use super::family::schedm_family_t;
-use super::guard::{self, Handle, ask, record};
+use super::guard::{self, Handle, call, record};
 use super::queue::schedm_queue_t;
 use super::registry::schedm_registry_t;
 use super::status::{schedm_error_t, schedm_status_t};
 use super::text::{schedm_str_t, texts};
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::instruments::{BuiltIn, Counter, Family, Gauge, Histogram, Instrument, Kind, MAX_VALUE};
 use crate::model::QueueKey;
 use crate::registry::{OpenSeries, Registry};
@@ -78,7 +78,7 @@ pub extern "C" fn schedm_open_message_counter(
     counter: Option<&mut MaybeUninit<*mut schedm_counter_t>>,
     error: Option<&mut MaybeUninit<schedm_error_t>>,
 ) -> schedm_status_t {
-    ask(registry, error, |registry| {
+    call(registry, error, |registry| {
         let family = registry.0.store()?.built_in(BuiltIn::Messages).clone();
         give_handle(counter, || {
             schedm_counter_t::open(&registry.0, &family, None, &[message_type.text("the message type")?])
@@ -96,7 +96,7 @@ pub extern "C" fn schedm_open_latency_timer(
     timer: Option<&mut MaybeUninit<*mut schedm_histogram_t>>,
     error: Option<&mut MaybeUninit<schedm_error_t>>,
 ) -> schedm_status_t {
-    ask(registry, error, |registry| {
+    call(registry, error, |registry| {
         let family = registry.0.store()?.built_in(BuiltIn::Latency).clone();
         give_handle(timer, || schedm_histogram_t::open(&registry.0, &family, None, &[operation.text("the operation")?]))
     })
@@ -116,7 +116,7 @@ pub unsafe extern "C" fn schedm_counter_open(
     counter: Option<&mut MaybeUninit<*mut schedm_counter_t>>,
     error: Option<&mut MaybeUninit<schedm_error_t>>,
 ) -> schedm_status_t {
-    ask(family, error, |family| {
+    call(family, error, |family| {
         // SAFETY: the header's rule for arrays.
         let values = unsafe { label_texts(label_values, label_count) }?;
         give_handle(counter, || {
@@ -147,7 +147,7 @@ pub unsafe extern "C" fn schedm_gauge_open(
     gauge: Option<&mut MaybeUninit<*mut schedm_gauge_t>>,
     error: Option<&mut MaybeUninit<schedm_error_t>>,
 ) -> schedm_status_t {
-    ask(family, error, |family| {
+    call(family, error, |family| {
         // SAFETY: the header's rule for arrays.
         let values = unsafe { label_texts(label_values, label_count) }?;
         give_handle(gauge, || schedm_gauge_t::open(&family.registry, &family.family, family.key_of(queue)?, &values))
@@ -182,7 +182,7 @@ pub unsafe extern "C" fn schedm_histogram_open(
     histogram: Option<&mut MaybeUninit<*mut schedm_histogram_t>>,
     error: Option<&mut MaybeUninit<schedm_error_t>>,
 ) -> schedm_status_t {
-    ask(family, error, |family| {
+    call(family, error, |family| {
         // SAFETY: the header's rule for arrays.
         let values = unsafe { label_texts(label_values, label_count) }?;
         give_handle(histogram, || {

@@ -1,13 +1,13 @@
 //! Tasks and applications by id.
 
 use super::arguments::{Versioned, array, duration, required};
-use super::guard::tell;
+use super::guard::update;
 use super::queue::schedm_queue_t;
 use super::resources::{fill, schedm_amount_t};
 use super::states::{optional_state, schedm_state_t};
 use super::status::{schedm_error_t, schedm_status_t};
 use super::text::schedm_str_t;
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::model::{Report, StateId, StateKind};
 use std::mem::MaybeUninit;
 
@@ -33,7 +33,9 @@ pub struct schedm_task_t<'a> {
 }
 
 // SAFETY: `repr(C)`, the size comes first, and every field is a number or a pointer that may be NULL.
-unsafe impl Versioned for schedm_task_t<'_> {}
+unsafe impl Versioned for schedm_task_t<'_> {
+    const FIRST_SIZE: usize = 80;
+}
 
 /// # Safety
 /// `task` follows the header.
@@ -79,7 +81,7 @@ pub unsafe extern "C" fn schedm_report_task(
     error: Option<&mut MaybeUninit<schedm_error_t>>,
 ) -> schedm_status_t {
     // SAFETY: the header's rules for structs and arrays.
-    tell(queue, error, |queue| unsafe { report_task(queue, task, None) })
+    update(queue, error, |queue| unsafe { report_task(queue, task, None) })
 }
 
 /// Loads a live task after a failover. It moves gauges and no counter. `age_ns` is how long a
@@ -91,7 +93,7 @@ pub unsafe extern "C" fn schedm_restore_task(
     age_ns: u64,
     error: Option<&mut MaybeUninit<schedm_error_t>>,
 ) -> schedm_status_t {
-    tell(queue, error, |queue| {
+    update(queue, error, |queue| {
         duration(age_ns, "the age")?;
         // SAFETY: the header's rules for structs and arrays.
         unsafe { report_task(queue, task, Some(age_ns)) }
@@ -106,7 +108,7 @@ pub extern "C" fn schedm_report_app(
     state: schedm_state_t,
     error: Option<&mut MaybeUninit<schedm_error_t>>,
 ) -> schedm_status_t {
-    tell(queue, error, |queue| report_app(queue, id, state, None))
+    update(queue, error, |queue| report_app(queue, id, state, None))
 }
 
 /// As `schedm_restore_task`, for an application.
@@ -117,5 +119,5 @@ pub extern "C" fn schedm_restore_app(
     state: schedm_state_t,
     error: Option<&mut MaybeUninit<schedm_error_t>>,
 ) -> schedm_status_t {
-    tell(queue, error, |queue| report_app(queue, id, state, Some(0)))
+    update(queue, error, |queue| report_app(queue, id, state, Some(0)))
 }

@@ -3,10 +3,11 @@
 use super::arguments::{Context, Versioned, array, check_flags, duration};
 use super::history::history_options;
 use super::text::{schedm_label_t, schedm_str_t};
-use crate::error::{Cause, Result};
-use crate::limits::{Limit, Limits};
-use crate::log::{self, Level};
-use crate::options::{DEFAULT_WINDOW, Options, View};
+use crate::base::error::{ErrorKind, Result};
+use crate::base::limit::Limit;
+use crate::base::limits::Limits;
+use crate::base::log::{self, Level};
+use crate::base::options::{DEFAULT_WINDOW, Options, View};
 use std::ffi::c_void;
 use std::sync::Arc;
 
@@ -104,7 +105,9 @@ pub struct schedm_options_t<'a> {
 }
 
 // SAFETY: `repr(C)`, the size comes first, and every field is a number or a pointer that may be NULL.
-unsafe impl Versioned for schedm_options_t<'_> {}
+unsafe impl Versioned for schedm_options_t<'_> {
+    const FIRST_SIZE: usize = 224;
+}
 
 pub fn view(view: schedm_view_t) -> Result<View> {
     match view {
@@ -112,7 +115,7 @@ pub fn view(view: schedm_view_t) -> Result<View> {
         SCHEDM_VIEW_YUNIKORN => Ok(View::YuniKorn),
         SCHEDM_VIEW_MESOS => Ok(View::Mesos),
         SCHEDM_VIEW_YARN => Ok(View::Yarn),
-        _ => Err(Cause::InvalidArgument.because(format!("unknown view {view}"))),
+        _ => Err(ErrorKind::InvalidArgument.because(format!("unknown view {view}"))),
     }
 }
 

@@ -1,11 +1,11 @@
 //! Pages for a host's own server.
 
 use super::arguments::{Versioned, required};
-use super::guard::ask;
+use super::guard::call;
 use super::registry::{hold, schedm_registry_t};
 use super::status::{schedm_error_t, schedm_status_t};
 use super::text::{schedm_label_t, schedm_str_t};
-use crate::error::{Cause, Result, ensure};
+use crate::base::error::{ErrorKind, Result, ensure};
 use crate::http::message::{Body, Request};
 use crate::http::routes;
 use std::ffi::{c_char, c_void};
@@ -36,7 +36,9 @@ pub struct schedm_request_t<'a> {
 }
 
 // SAFETY: `repr(C)`, the size comes first, and every field is a number or a pointer that may be NULL.
-unsafe impl Versioned for schedm_request_t<'_> {}
+unsafe impl Versioned for schedm_request_t<'_> {
+    const FIRST_SIZE: usize = 72;
+}
 
 impl<'a> schedm_request_t<'a> {
     fn request(&self) -> Result<Request<'a>> {
@@ -73,7 +75,7 @@ unsafe fn stream(body: Body, write: schedm_write_fn, context: *mut c_void) -> Re
         open = open && unsafe { write(context, bytes.as_ptr().cast(), bytes.len()) } == 0;
         open
     });
-    body(&mut writer).map_err(|_| Cause::Stopped.because("the write callback stopped the page"))
+    body(&mut writer).map_err(|_| ErrorKind::Stopped.because("the write callback stopped the page"))
 }
 
 /// Streams a page, such as `/metrics`, to `write`, on the calling thread and with no lock held.
@@ -88,14 +90,14 @@ pub unsafe extern "C" fn schedm_render(
     context: *mut c_void,
     error: Option<&mut MaybeUninit<schedm_error_t>>,
 ) -> schedm_status_t {
-    ask(hold(registry).as_ref(), error, |registry| {
+    call(hold(registry).as_ref(), error, |registry| {
         required(write, "the write callback")?;
         let reply = routes::page(&registry.0, &Request::get(target.passing("the target")?))?;
         if reply.status != 200 {
             let mut why = Vec::new();
             // Writing to memory cannot fail.
             let _ = (reply.body)(&mut why);
-            return Err(Cause::InvalidArgument.because(format!(
+            return Err(ErrorKind::InvalidArgument.because(format!(
                 "{}: {}",
                 reply.status,
                 String::from_utf8_lossy(&why).trim()
@@ -119,7 +121,7 @@ pub unsafe extern "C" fn schedm_respond(
     context: *mut c_void,
     error: Option<&mut MaybeUninit<schedm_error_t>>,
 ) -> schedm_status_t {
-    ask(hold(registry).as_ref(), error, |registry| {
+    call(hold(registry).as_ref(), error, |registry| {
         let head = required(head, "the head callback")?;
         required(write, "the write callback")?;
         // SAFETY: the header's rule for structs.

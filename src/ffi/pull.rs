@@ -2,7 +2,7 @@
 
 use super::arguments::{Context, give_handle, required};
 use super::family::schedm_family_t;
-use super::guard::{self, ask};
+use super::guard::{self, call};
 use super::instruments::label_texts;
 use super::options::schedm_release_fn;
 use super::queue::schedm_queue_t;
@@ -53,7 +53,7 @@ pub unsafe extern "C" fn schedm_pull_gauge_open(
     let kept = Arc::new(unsafe { Context::new(context, release) });
     // `kept` puts a refusal's release after the last use of the handles, which it may free.
     let context = kept.clone();
-    ask(family, error, |family| {
+    call(family, error, |family| {
         let pull = required(pull, "the callback")?;
         let callback = Box::new(move || {
             let mut value = f64::NAN;

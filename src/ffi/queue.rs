@@ -1,12 +1,12 @@
 //! Queues.
 
 use super::arguments::give_handle;
-use super::guard::{self, Handle, ask, tell};
+use super::guard::{self, Handle, call, update};
 use super::registry::{hold, resets_counters, schedm_registry_t};
 use super::status::{schedm_error_t, schedm_status_t};
 use super::text::schedm_str_t;
-use crate::clock::Time;
-use crate::error::Result;
+use crate::base::clock::Time;
+use crate::base::error::Result;
 use crate::model::{Model, QueueKey};
 use crate::registry::Registry;
 use std::mem::MaybeUninit;
@@ -42,7 +42,7 @@ pub extern "C" fn schedm_register_queue(
     queue: Option<&mut MaybeUninit<*mut schedm_queue_t>>,
     error: Option<&mut MaybeUninit<schedm_error_t>>,
 ) -> schedm_status_t {
-    ask(registry, error, |registry| {
+    call(registry, error, |registry| {
         give_handle(queue, || {
             let path = path.text("the queue path")?;
             Ok(schedm_queue_t { key: registry.0.model()?.register_queue(path)?, registry: registry.0.clone() })
@@ -58,7 +58,7 @@ pub extern "C" fn schedm_get_cluster(
     cluster: Option<&mut MaybeUninit<*mut schedm_queue_t>>,
     error: Option<&mut MaybeUninit<schedm_error_t>>,
 ) -> schedm_status_t {
-    ask(registry, error, |registry| {
+    call(registry, error, |registry| {
         give_handle(cluster, || Ok(schedm_queue_t { registry: registry.0.clone(), key: QueueKey::CLUSTER }))
     })
 }
@@ -71,7 +71,7 @@ pub extern "C" fn schedm_remove_queue(
     path: schedm_str_t,
     error: Option<&mut MaybeUninit<schedm_error_t>>,
 ) -> schedm_status_t {
-    tell(hold(registry).as_ref(), error, |registry| registry.0.remove_queue(path.text("the queue path")?))
+    update(hold(registry).as_ref(), error, |registry| registry.0.remove_queue(path.text("the queue path")?))
 }
 
 /// As `schedm_reset`, for one queue and not its children. With roll-up, its ancestors keep what it
@@ -82,7 +82,7 @@ pub extern "C" fn schedm_reset_queue(
     flags: u32,
     error: Option<&mut MaybeUninit<schedm_error_t>>,
 ) -> schedm_status_t {
-    tell(queue, error, |queue| queue.registry.reset_queue(queue.key, resets_counters(flags)?))
+    update(queue, error, |queue| queue.registry.reset_queue(queue.key, resets_counters(flags)?))
 }
 
 /// Frees the handle. The queue stays.

@@ -1,16 +1,16 @@
 //! Reading values back.
 
 use super::arguments::{array, give, room};
-use super::guard::ask;
+use super::guard::call;
 use super::instruments::{schedm_counter_t, schedm_gauge_t, schedm_histogram_t};
 use super::queue::schedm_queue_t;
 use super::resources::schedm_resource_t;
 use super::states::schedm_state_t;
 use super::status::{schedm_error_t, schedm_status_t};
-use crate::error::{Cause, Result, ensure};
+use crate::base::error::{ErrorKind, Result, ensure};
+use crate::base::number::Number;
 use crate::instruments::Reading;
 use crate::model::{ResourceId, StateId, StateKind};
-use crate::number::Number;
 use crate::registry::{OpenSeries, Scope, Span};
 use std::mem::MaybeUninit;
 
@@ -70,7 +70,7 @@ fn span(scope: schedm_scope_t) -> Result<Span> {
         SCHEDM_SUBTREE => Ok(Span::Subtree),
         SCHEDM_LAST_WINDOW => Ok(Span::LastWindow),
         SCHEDM_OPEN_WINDOW => Ok(Span::OpenWindow),
-        _ => Err(Cause::InvalidArgument.because(format!("unknown scope {scope}"))),
+        _ => Err(ErrorKind::InvalidArgument.because(format!("unknown scope {scope}"))),
     }
 }
 
@@ -78,7 +78,7 @@ fn tree_scope(scope: schedm_scope_t) -> Result<Scope> {
     match span(scope)? {
         Span::Own => Ok(Scope::Own),
         Span::Subtree => Ok(Scope::Subtree),
-        _ => Err(Cause::InvalidArgument.because("only a histogram has windows")),
+        _ => Err(ErrorKind::InvalidArgument.because("only a histogram has windows")),
     }
 }
 
@@ -99,7 +99,7 @@ pub extern "C" fn schedm_read_resource(
     amount: Option<&mut MaybeUninit<f64>>,
     error: Option<&mut MaybeUninit<schedm_error_t>>,
 ) -> schedm_status_t {
-    ask(queue, error, |queue| {
+    call(queue, error, |queue| {
         give(amount, || {
             queue.registry.read_queue(queue.key, tree_scope(scope)?, |_, values, names, _| {
                 names.check_resource(ResourceId(resource))?;
@@ -120,7 +120,7 @@ pub extern "C" fn schedm_read_resource_seconds(
     seconds: Option<&mut MaybeUninit<f64>>,
     error: Option<&mut MaybeUninit<schedm_error_t>>,
 ) -> schedm_status_t {
-    ask(queue, error, |queue| {
+    call(queue, error, |queue| {
         give(seconds, || {
             queue.registry.read_queue(queue.key, tree_scope(scope)?, |_, values, names, now| {
                 names.check_resource(ResourceId(resource))?;
@@ -142,7 +142,7 @@ pub extern "C" fn schedm_read_count(
     count: Option<&mut MaybeUninit<schedm_state_count_t>>,
     error: Option<&mut MaybeUninit<schedm_error_t>>,
 ) -> schedm_status_t {
-    ask(queue, error, |queue| {
+    call(queue, error, |queue| {
         give(count, || {
             queue.registry.read_queue(queue.key, tree_scope(scope)?, |_, values, names, _| {
                 let count = values.count(names.counted_state(StateId(state))?.id);
@@ -160,7 +160,7 @@ pub extern "C" fn schedm_read_totals(
     totals: Option<&mut MaybeUninit<schedm_queue_totals_t>>,
     error: Option<&mut MaybeUninit<schedm_error_t>>,
 ) -> schedm_status_t {
-    ask(queue, error, |queue| {
+    call(queue, error, |queue| {
         give(totals, || {
             queue.registry.read_queue(queue.key, tree_scope(scope)?, |queue, values, _, now| {
                 Ok(schedm_queue_totals_t {
@@ -185,7 +185,7 @@ pub extern "C" fn schedm_counter_read(
     value: Option<&mut MaybeUninit<u64>>,
     error: Option<&mut MaybeUninit<schedm_error_t>>,
 ) -> schedm_status_t {
-    ask(counter, error, |counter| {
+    call(counter, error, |counter| {
         give(value, || match summed(&counter.series, scope)? {
             Some(Reading::Counter(sum)) => Ok(sum),
             _ => Ok(counter.cells.read()),
@@ -201,7 +201,7 @@ pub extern "C" fn schedm_gauge_read(
     value: Option<&mut MaybeUninit<f64>>,
     error: Option<&mut MaybeUninit<schedm_error_t>>,
 ) -> schedm_status_t {
-    ask(gauge, error, |gauge| {
+    call(gauge, error, |gauge| {
         give(value, || Ok(summed(&gauge.series, scope)?.map_or(gauge.cells.read(), |sum| sum.number().to_f64())))
     })
 }
@@ -221,7 +221,7 @@ pub unsafe extern "C" fn schedm_histogram_read(
     summary: Option<&mut MaybeUninit<schedm_summary_t>>,
     error: Option<&mut MaybeUninit<schedm_error_t>>,
 ) -> schedm_status_t {
-    ask(histogram, error, |histogram| {
+    call(histogram, error, |histogram| {
         give(summary, || {
             // SAFETY: the header's rule for arrays. The quantiles are copied, so the two may be one array.
             let (quantiles, values) =

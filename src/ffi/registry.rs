@@ -1,10 +1,10 @@
 //! The registry's life.
 
 use super::arguments::{Versioned, check_flags, give_handle};
-use super::guard::{self, Handle, Held, guarded, tell};
+use super::guard::{self, Handle, Held, guarded, update};
 use super::options::schedm_options_t;
 use super::status::{schedm_error_t, schedm_status_t};
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::registry::Registry;
 use std::mem::MaybeUninit;
 use std::sync::Arc;
@@ -65,7 +65,7 @@ pub unsafe extern "C" fn schedm_registry_new(
         guard::prepare_process();
         // SAFETY: the header's rules for structs and arrays.
         let options = unsafe { schedm_options_t::read(options)?.options() }?;
-        give_handle(registry, || crate::setup::new_registry(options, log).map(schedm_registry_t))
+        give_handle(registry, || crate::view::setup::new_registry(options, log).map(schedm_registry_t))
     })
 }
 
@@ -91,7 +91,7 @@ pub extern "C" fn schedm_reset(
     flags: u32,
     error: Option<&mut MaybeUninit<schedm_error_t>>,
 ) -> schedm_status_t {
-    tell(registry, error, |registry| registry.0.reset(resets_counters(flags)?))
+    update(registry, error, |registry| registry.0.reset(resets_counters(flags)?))
 }
 
 /// Advances a manual clock to `time_ns` nanoseconds since 1970, and runs the ticks that fell due.
@@ -103,7 +103,7 @@ pub extern "C" fn schedm_set_time(
     time_ns: i64,
     error: Option<&mut MaybeUninit<schedm_error_t>>,
 ) -> schedm_status_t {
-    tell(hold(registry).as_ref(), error, |registry| registry.0.set_time(time_ns))
+    update(hold(registry).as_ref(), error, |registry| registry.0.set_time(time_ns))
 }
 
 #[cfg(test)]

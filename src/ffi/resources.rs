@@ -1,14 +1,14 @@
 //! Resource types and resource sets.
 
 use super::arguments::{array, give};
-use super::guard::{ask, tell};
+use super::guard::{call, update};
 use super::queue::schedm_queue_t;
 use super::registry::schedm_registry_t;
 use super::states::schedm_state_t;
 use super::status::{schedm_error_t, schedm_status_t};
 use super::text::schedm_str_t;
-use crate::error::Result;
-use crate::limits::Limit;
+use crate::base::error::Result;
+use crate::base::limit::Limit;
 use crate::model::{Amounts, ResourceId, SetChange, StateId};
 use std::mem::MaybeUninit;
 
@@ -47,7 +47,7 @@ pub extern "C" fn schedm_register_resource(
     resource: Option<&mut MaybeUninit<schedm_resource_t>>,
     error: Option<&mut MaybeUninit<schedm_error_t>>,
 ) -> schedm_status_t {
-    ask(registry, error, |registry| {
+    call(registry, error, |registry| {
         give(resource, || Ok(registry.0.model()?.register_resource(name.text("the resource's name")?)?.0))
     })
 }
@@ -64,7 +64,7 @@ pub unsafe extern "C" fn schedm_set_resources(
     count: usize,
     error: Option<&mut MaybeUninit<schedm_error_t>>,
 ) -> schedm_status_t {
-    tell(queue, error, |queue| {
+    update(queue, error, |queue| {
         // SAFETY: the header's rule for arrays.
         let amounts = unsafe { array(amounts, count, "the resource set") }?;
         change_set(queue, state, SetChange::Replace, amounts)
@@ -80,7 +80,7 @@ pub unsafe extern "C" fn schedm_add_resources(
     count: usize,
     error: Option<&mut MaybeUninit<schedm_error_t>>,
 ) -> schedm_status_t {
-    tell(queue, error, |queue| {
+    update(queue, error, |queue| {
         // SAFETY: the header's rule for arrays.
         let amounts = unsafe { array(amounts, count, "the resource set") }?;
         change_set(queue, state, SetChange::Add, amounts)
@@ -96,5 +96,5 @@ pub extern "C" fn schedm_set_resource(
     amount: f64,
     error: Option<&mut MaybeUninit<schedm_error_t>>,
 ) -> schedm_status_t {
-    tell(queue, error, |queue| change_set(queue, state, SetChange::Set, &[schedm_amount_t { resource, amount }]))
+    update(queue, error, |queue| change_set(queue, state, SetChange::Set, &[schedm_amount_t { resource, amount }]))
 }

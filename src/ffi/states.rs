@@ -4,11 +4,11 @@
 #![allow(dead_code)]
 
 use super::arguments::give;
-use super::guard::ask;
+use super::guard::call;
 use super::registry::schedm_registry_t;
 use super::status::{schedm_error_t, schedm_status_t};
 use super::text::schedm_str_t;
-use crate::error::{Cause, Result};
+use crate::base::error::{ErrorKind, Result};
 use crate::model::{Phase, StateId, StateKind};
 use std::mem::MaybeUninit;
 
@@ -106,7 +106,7 @@ fn state_kind(kind: schedm_state_kind_t) -> Result<StateKind> {
         SCHEDM_STATE_OF_RESOURCES => Ok(StateKind::Set),
         SCHEDM_STATE_OF_TASK => Ok(StateKind::Task),
         SCHEDM_STATE_OF_APP => Ok(StateKind::App),
-        _ => Err(Cause::InvalidArgument.because(format!("unknown kind of state {kind}"))),
+        _ => Err(ErrorKind::InvalidArgument.because(format!("unknown kind of state {kind}"))),
     }
 }
 
@@ -126,10 +126,11 @@ pub extern "C" fn schedm_declare_state(
     state: Option<&mut MaybeUninit<schedm_state_t>>,
     error: Option<&mut MaybeUninit<schedm_error_t>>,
 ) -> schedm_status_t {
-    ask(registry, error, |registry| {
+    call(registry, error, |registry| {
         give(state, || {
             let known = PHASES.into_iter().find(|&(number, _)| number == phase);
-            let (_, phase) = known.ok_or_else(|| Cause::InvalidArgument.because(format!("unknown phase {phase}")))?;
+            let (_, phase) =
+                known.ok_or_else(|| ErrorKind::InvalidArgument.because(format!("unknown phase {phase}")))?;
             let (kind, name) = (state_kind(kind)?, name.text("the state's name")?);
             Ok(registry.0.model()?.declare_state(kind, name, phase)?.0)
         })
@@ -148,7 +149,7 @@ pub extern "C" fn schedm_find_state(
     phase: Option<&mut MaybeUninit<schedm_phase_t>>,
     error: Option<&mut MaybeUninit<schedm_error_t>>,
 ) -> schedm_status_t {
-    ask(registry, error, |registry| {
+    call(registry, error, |registry| {
         give(state, || {
             let model = registry.0.model()?;
             let found = model.names().find_state(state_kind(kind)?, name.text("the state's name")?)?;

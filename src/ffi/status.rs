@@ -1,6 +1,6 @@
 //! Statuses and their messages.
 
-use crate::error::{Cause, Error};
+use crate::base::error::{Error, ErrorKind};
 use std::ffi::c_char;
 
 /// What a fallible call returns: `SCHEDM_OK`, or why it failed. The numbers never change.
@@ -40,8 +40,8 @@ pub struct schedm_error_t {
 
 impl Error {
     pub fn status(&self) -> schedm_status_t {
-        use Cause::*;
-        match self.cause {
+        use ErrorKind::*;
+        match self.kind {
             NullArgument => SCHEDM_NULL_ARGUMENT,
             InvalidUtf8 | InvalidPath | InvalidNumber | InvalidArgument | InvalidFamily => SCHEDM_INVALID_ARGUMENT,
             UnknownState | UnknownResource | UnknownFamily | Absent => SCHEDM_NOT_FOUND,

@@ -1,10 +1,10 @@
 //! Strings and labels.
 
 use super::arguments::array;
-use crate::error::{Cause, Result, ensure, quoted};
-use crate::label::Label;
-use crate::limits::Limits;
-use crate::options::MAX_LABELS;
+use crate::base::error::{ErrorKind, Result, ensure, quoted};
+use crate::base::label::Label;
+use crate::base::limits::Limits;
+use crate::base::options::MAX_LABELS;
 use std::ffi::c_char;
 use std::marker::PhantomData;
 
@@ -31,7 +31,7 @@ impl<'a> schedm_str_t<'a> {
 
     pub fn text(self, what: &str) -> Result<&'a str> {
         let bytes = self.bytes(what)?;
-        let invalid = |_| Cause::InvalidUtf8.because(format!("{what} is not valid UTF-8: {}", quoted(bytes)));
+        let invalid = |_| ErrorKind::InvalidUtf8.because(format!("{what} is not valid UTF-8: {}", quoted(bytes)));
         // Most optional texts are empty, and a report has two of them.
         if bytes.is_empty() { Ok("") } else { str::from_utf8(bytes).map_err(invalid) }
     }
@@ -73,7 +73,11 @@ impl<'a> schedm_label_t<'a> {
             labels.len()
         );
         let copy = |label: &schedm_label_t| {
-            limits.admit(crate::limits::Limit::TextBytes, label.name.len.max(label.value.len), "bytes in a label")?;
+            limits.admit(
+                crate::base::limit::Limit::TextBytes,
+                label.name.len.max(label.value.len),
+                "bytes in a label",
+            )?;
             Ok(Label::new(label.name.text("a label name")?, label.value.text("a label value")?))
         };
         labels.iter().map(copy).collect()

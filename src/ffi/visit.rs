@@ -2,20 +2,20 @@
 
 use super::arguments::{array, give, required};
 use super::family::{SCHEDM_COUNTER, SCHEDM_GAUGE, SCHEDM_HISTOGRAM, schedm_kind_t};
-use super::guard::ask;
+use super::guard::call;
 use super::options::{self, schedm_view_t};
 use super::registry::{hold, schedm_registry_t};
 use super::status::{schedm_error_t, schedm_status_t};
 use super::text::{schedm_label_t, schedm_str_t};
+use crate::base::error::{ErrorKind, ensure, quoted};
+use crate::base::label::Label;
+use crate::base::number::Number;
+use crate::base::options::View;
 use crate::encode::lookup::Lookup;
-use crate::error::{Cause, ensure, quoted};
 use crate::instruments::Kind;
-use crate::label::Label;
-use crate::number::Number;
-use crate::options::View;
-use crate::sample::{Header, HistogramSample, Sink};
 use crate::snapshot::Snapshot;
 use crate::view;
+use crate::view::sample::{Header, HistogramSample, Sink};
 use smallvec::SmallVec;
 use std::ffi::c_void;
 use std::mem::MaybeUninit;
@@ -124,7 +124,7 @@ pub unsafe extern "C" fn schedm_visit(
     context: *mut c_void,
     error: Option<&mut MaybeUninit<schedm_error_t>>,
 ) -> schedm_status_t {
-    ask(hold(registry).as_ref(), error, |registry| {
+    call(hold(registry).as_ref(), error, |registry| {
         let (view, visit) = (options::view(view)?, required(visit, "the callback")?);
         ensure!(
             [View::Native, registry.0.options.view].contains(&view),
@@ -153,7 +153,7 @@ pub unsafe extern "C" fn schedm_read_sample(
     value: Option<&mut MaybeUninit<f64>>,
     error: Option<&mut MaybeUninit<schedm_error_t>>,
 ) -> schedm_status_t {
-    ask(hold(registry).as_ref(), error, |registry| {
+    call(hold(registry).as_ref(), error, |registry| {
         give(value, || {
             // SAFETY: the header's rule for arrays.
             let labels = unsafe { array(labels, label_count, "the labels") }?;
@@ -161,7 +161,9 @@ pub unsafe extern "C" fn schedm_read_sample(
                 (name.text("the name")?, schedm_label_t::copy_all(labels, &registry.0.options.limits)?);
             let mut lookup = Lookup::new(name, &labels);
             view::write(View::Native, &Snapshot::take(&registry.0, None)?, &mut lookup);
-            lookup.found.ok_or_else(|| Cause::Absent.because(format!("no sample {} has these labels", quoted(name))))
+            lookup
+                .found
+                .ok_or_else(|| ErrorKind::Absent.because(format!("no sample {} has these labels", quoted(name))))
         })
     })
 }

@@ -2,8 +2,8 @@
 
 use super::exporter::Site;
 use super::message::{Reply, Request};
-use crate::health::ExporterFailure;
-use crate::log::Level;
+use crate::base::health::ExporterFailure;
+use crate::base::log::Level;
 use crate::registry::Registry;
 
 impl Site for Registry {

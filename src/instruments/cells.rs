@@ -18,7 +18,7 @@ static NEXT: AtomicU8 = AtomicU8::new(0);
 
 #[inline(always)]
 fn thread_stripe() -> usize {
-    let dealt = &DEALT[(crate::os::thread_identity().wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 54) as usize];
+    let dealt = &DEALT[(crate::base::os::thread_identity().wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 54) as usize];
     usize::from(match dealt.load(Relaxed) {
         0 => deal(dealt),
         stripe => stripe,

@@ -2,12 +2,12 @@
 
 use super::cells::Shape;
 use super::histogram::Histogram;
-use super::layout::{Layout, MAX_VALUE};
 use super::view_name::ViewName;
-use crate::buckets::Buckets;
-use crate::error::{Result, ensure, quoted};
-use crate::label::{is_label_name, is_plain_name};
-use crate::options::{MAX_LABELS, Options};
+use crate::base::buckets::Buckets;
+use crate::base::error::{Result, ensure, quoted};
+use crate::base::label::{is_label_name, is_plain_name};
+use crate::base::layout::{Layout, MAX_VALUE};
+use crate::base::options::{MAX_LABELS, Options};
 use std::sync::Arc;
 
 pub const MAX_BUCKETS: usize = 256;

@@ -1,9 +1,9 @@
 //! Histograms and timers, and their windows.
 
 use super::cells::{Cells, Shape};
-use super::distribution::Distribution;
-use super::layout::Layout;
 use super::wide_sum;
+use crate::base::distribution::Distribution;
+use crate::base::layout::Layout;
 use parking_lot::Mutex;
 use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
@@ -105,7 +105,7 @@ impl Histogram {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::buckets::Buckets;
+    use crate::base::buckets::Buckets;
     use crate::instruments::MAX_VALUE;
 
     fn timer(bounds: Vec<u64>) -> Histogram {

@@ -2,10 +2,8 @@
 
 mod built_in;
 mod cells;
-mod distribution;
 mod family;
 mod histogram;
-mod layout;
 mod pull;
 mod scalar;
 mod series;
@@ -14,12 +12,12 @@ mod store;
 mod view_name;
 mod wide_sum;
 
+pub use crate::base::distribution::Distribution;
+pub use crate::base::layout::{Layout, MAX_VALUE, NATIVE_SCHEMA};
 pub use built_in::BuiltIn;
 pub use cells::{Cells, LAYOUT_VERSION};
-pub use distribution::Distribution;
 pub use family::{Declaration, Family, Kind, MAX_BUCKETS, Owner};
 pub use histogram::Histogram;
-pub use layout::{Layout, MAX_VALUE, NATIVE_SCHEMA};
 pub use pull::{Callback, PullGauge, Workers};
 pub use scalar::{Counter, Gauge};
 pub use series::{Distributions, Instrument, Reading};

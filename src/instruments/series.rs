@@ -1,12 +1,12 @@
 //! One series of a family, and a reading of it.
 
-use super::distribution::Distribution;
 use super::family::{Family, Kind};
 use super::histogram::Histogram;
 use super::pull::{PullGauge, Pulled};
 use super::scalar::{Counter, Gauge};
-use crate::label::Label;
-use crate::number::Number;
+use crate::base::distribution::Distribution;
+use crate::base::label::Label;
+use crate::base::number::Number;
 use std::sync::Arc;
 
 #[derive(Clone)]

@@ -3,9 +3,10 @@
 use super::family::{Family, Kind, Owner};
 use super::pull::{PullGauge, Pulled};
 use super::series::{Instrument, Reading, Series};
-use crate::error::{Result, ensure, quoted};
-use crate::label::{Label, push_key};
-use crate::limits::{Limit, Limits};
+use crate::base::error::{Result, ensure, quoted};
+use crate::base::label::{Label, push_key};
+use crate::base::limit::Limit;
+use crate::base::limits::Limits;
 use smallvec::SmallVec;
 use std::collections::BTreeMap;
 use std::ops::Bound;

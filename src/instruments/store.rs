@@ -5,10 +5,11 @@ use super::family::{Declaration, Family, Kind, Owner};
 use super::pull::{PullGauge, Pulled};
 use super::series::{Instrument, Reading};
 use super::shelf::{Discarded, QueueSerial, SeriesKey, SeriesReading, Shelf, Use};
-use crate::error::{Cause, Result, ensure, quoted};
-use crate::label::Label;
-use crate::limits::{Limit, Limits};
-use crate::options::Options;
+use crate::base::error::{ErrorKind, Result, ensure, quoted};
+use crate::base::label::Label;
+use crate::base::limit::Limit;
+use crate::base::limits::Limits;
+use crate::base::options::Options;
 use hashbrown::{HashMap, HashSet};
 use std::sync::Arc;
 
@@ -66,7 +67,7 @@ impl Store {
 
     pub fn find(&self, name: &str) -> Result<Arc<Family>> {
         let found = self.ids.get(name).map(|&id| self.shelves[id].family.clone());
-        found.ok_or_else(|| Cause::UnknownFamily.because(format!("unknown family {}", quoted(name))))
+        found.ok_or_else(|| ErrorKind::UnknownFamily.because(format!("unknown family {}", quoted(name))))
     }
 
     pub fn built_in(&self, built_in: BuiltIn) -> &Arc<Family> {

@@ -1,7 +1,7 @@
 //! A family's name in the registry's view, in which `{label}` stands for that label's value.
 
-use crate::error::{Cause, Result, ensure, quoted};
-use crate::label::Label;
+use crate::base::error::{ErrorKind, Result, ensure, quoted};
+use crate::base::label::Label;
 
 #[derive(Debug)]
 pub struct ViewName {
@@ -15,7 +15,7 @@ impl ViewName {
         let mut pieces = Vec::new();
         let mut rest = pattern;
         while let Some((text, opened)) = rest.split_once('{') {
-            let unclosed = || Cause::InvalidFamily.because(format!("the view name {} lacks a }}", quoted(pattern)));
+            let unclosed = || ErrorKind::InvalidFamily.because(format!("the view name {} lacks a }}", quoted(pattern)));
             let (label, after) = opened.split_once('}').ok_or_else(unclosed)?;
             ensure!(labels.contains(&label), InvalidFamily, "the view name uses {}, which is no label", quoted(label));
             pieces.push((text.to_owned(), label.to_owned()));

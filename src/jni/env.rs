@@ -140,12 +140,12 @@ impl Env {
     }
 
     /// Makes a call of the C ABI that takes no id.
-    pub fn tell(self, call: impl FnOnce(ErrorOut) -> schedm_status_t) -> Java<()> {
+    pub fn update(self, call: impl FnOnce(ErrorOut) -> schedm_status_t) -> Java<()> {
         self.report(call).map(drop)
     }
 
     /// Makes a call of the C ABI that has an output.
-    pub fn ask<T>(self, call: impl FnOnce(Option<&mut MaybeUninit<T>>, ErrorOut) -> schedm_status_t) -> Java<T> {
+    pub fn call<T>(self, call: impl FnOnce(Option<&mut MaybeUninit<T>>, ErrorOut) -> schedm_status_t) -> Java<T> {
         let mut output = MaybeUninit::uninit();
         if !self.report(|error| call(Some(&mut output), error))? {
             return self.throw(SCHEDM_UNKNOWN_ID, "unknown id");

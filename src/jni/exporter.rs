@@ -16,7 +16,7 @@ natives! { Registry:
         let size = size_of::<schedm_exporter_options_t>();
         let options = schedm_exporter_options_t { size, token: token.str(), max_connections, timeout_ns };
         // SAFETY: the token outlives the call.
-        env.ask(|out, error| unsafe { schedm_start_exporter(registry.get(), address.str(), &options, out, error) })
+        env.call(|out, error| unsafe { schedm_start_exporter(registry.get(), address.str(), &options, out, error) })
             .map(Handle::new)
     }
 }

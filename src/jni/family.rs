@@ -31,7 +31,7 @@ fn open<T>(env: Env, open: Open<T>, family: Family, queue: Queue, values: String
     let texts = env.texts(values, "a label value")?;
     let values = strs(&texts);
     // SAFETY: the pointer and the length are those of `values`.
-    env.ask(|out, error| unsafe { open(family.get(), queue.get(), values.as_ptr(), values.len(), out, error) })
+    env.call(|out, error| unsafe { open(family.get(), queue.get(), values.as_ptr(), values.len(), out, error) })
         .map(Handle::new)
 }
 
@@ -61,7 +61,7 @@ natives! { Registry:
             yarn_name: yarn_name.str(),
         };
         // SAFETY: what the options point to outlives the call.
-        env.ask(|out, error| unsafe { schedm_declare_family(registry.get(), &options, out, error) }).map(Handle::new)
+        env.call(|out, error| unsafe { schedm_declare_family(registry.get(), &options, out, error) }).map(Handle::new)
     }
 }
 
@@ -86,7 +86,7 @@ natives! { Family:
         let texts = env.texts(values, "a label value")?;
         let (values, context) = (strs(&texts), kept::keep_pull(env, gauge)?);
         // SAFETY: the pointer and the length are those of `values`, and the context is the one the callbacks expect.
-        let opened = env.ask(|out, error| unsafe {
+        let opened = env.call(|out, error| unsafe {
             schedm_pull_gauge_open(
                 family.get(), queue.get(), values.as_ptr(), values.len(),
                 Some(kept::pull), context, Some(kept::release), out, error,
@@ -99,7 +99,7 @@ natives! { Family:
         let texts = env.texts(wanted, "a label")?;
         let wanted = labels(&texts);
         // SAFETY: the pointer and the length are those of `wanted`.
-        env.tell(|error| unsafe {
+        env.update(|error| unsafe {
             schedm_family_remove_series(family.get(), queue.get(), wanted.as_ptr(), wanted.len(), error)
         })
     }

@@ -18,7 +18,7 @@ natives! { Counter:
     }
 
     fn nativeCounterRead(env, counter: Handle<schedm_counter_t>, scope: u32) -> u64 {
-        env.ask(|out, error| schedm_counter_read(counter.get(), scope, out, error))
+        env.call(|out, error| schedm_counter_read(counter.get(), scope, out, error))
     }
 }
 
@@ -34,7 +34,7 @@ natives! { Gauge:
     }
 
     fn nativeGaugeRead(env, gauge: Handle<schedm_gauge_t>, scope: u32) -> f64 {
-        env.ask(|out, error| schedm_gauge_read(gauge.get(), scope, out, error))
+        env.call(|out, error| schedm_gauge_read(gauge.get(), scope, out, error))
     }
 }
 
@@ -48,7 +48,7 @@ natives! { Histogram:
         let quantiles: Vec<_> = env.longs(quantiles)?.into_iter().map(f64::from_bits).collect();
         let mut values = vec![0.0; quantiles.len()];
         // SAFETY: both arrays have this length.
-        let summary = env.ask(|out, error| unsafe {
+        let summary = env.call(|out, error| unsafe {
             schedm_histogram_read(histogram.get(), scope, quantiles.as_ptr(), values.as_mut_ptr(), values.len(), out, error)
         })?;
         let doubles = [summary.sum, summary.mean].into_iter().chain(values).map(f64::to_bits);

@@ -90,7 +90,7 @@ natives! { Registry:
     fn nativeRender(env, registry: Registry, target: JavaString, writer: Object, buffer: Bytes) {
         let (target, writer) = (env.text(target, "the target")?, PageWriter::new(env, writer, buffer)?);
         // SAFETY: the context is the one that the callback expects.
-        env.tell(|error| unsafe { schedm_render(registry.get(), target.str(), Some(write), context(&writer), error) })
+        env.update(|error| unsafe { schedm_render(registry.get(), target.str(), Some(write), context(&writer), error) })
     }
 
     fn nativeRespond(
@@ -108,7 +108,7 @@ natives! { Registry:
             accept_encoding: encoding.str(),
         };
         // SAFETY: the texts outlive the call, and the context is the one that the callbacks expect.
-        env.tell(|error| unsafe {
+        env.update(|error| unsafe {
             schedm_respond(registry.get(), &request, Some(head), Some(write), context(&writer), error)
         })
     }
@@ -116,14 +116,14 @@ natives! { Registry:
     fn nativeVisit(env, registry: Registry, view: u32, visitor: Object) {
         let visitor = (env, env.method(visitor, c"visit", c"([Ljava/lang/String;[J)V")?);
         // SAFETY: the context is the one that the callback expects.
-        env.tell(|error| unsafe { schedm_visit(registry.get(), view, Some(visit), context(&visitor), error) })
+        env.update(|error| unsafe { schedm_visit(registry.get(), view, Some(visit), context(&visitor), error) })
     }
 
     fn nativeReadSample(env, registry: Registry, name: JavaString, wanted: Strings) -> f64 {
         let (name, texts) = (env.text(name, "the name")?, env.texts(wanted, "a label")?);
         let wanted = labels(&texts);
         // SAFETY: the pointer and the length are those of `wanted`.
-        env.ask(|out, error| unsafe {
+        env.call(|out, error| unsafe {
             schedm_read_sample(registry.get(), name.str(), wanted.as_ptr(), wanted.len(), out, error)
         })
     }

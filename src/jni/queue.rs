@@ -26,18 +26,18 @@ fn id(env: Env, text: JavaString, bytes: Bytes) -> Java<Text> {
 
 natives! { Queue:
     fn nativeResetQueue(env, queue: Queue, flags: u32) {
-        env.tell(|error| schedm_reset_queue(queue.get(), flags, error))
+        env.update(|error| schedm_reset_queue(queue.get(), flags, error))
     }
 
     fn nativeWriteResources(env, queue: Queue, state: u32, set: Longs, length: i32, adds: u8) {
         let write = if adds == 0 { schedm_set_resources } else { schedm_add_resources };
         let set = amounts(env, set, length)?;
         // SAFETY: the pointer and the length are the set's.
-        env.tell(|error| unsafe { write(queue.get(), state, set.as_ptr(), set.len(), error) })
+        env.update(|error| unsafe { write(queue.get(), state, set.as_ptr(), set.len(), error) })
     }
 
     fn nativeSetResource(env, queue: Queue, state: u32, resource: u32, amount: f64) {
-        env.tell(|error| schedm_set_resource(queue.get(), state, resource, amount, error))
+        env.update(|error| schedm_set_resource(queue.get(), state, resource, amount, error))
     }
 
     fn nativeTask(
@@ -72,36 +72,36 @@ natives! { Queue:
     }
 
     fn nativeMoveCount(env, queue: Queue, from: u32, to: u32, count: u64, flags: u32) {
-        env.tell(|error| schedm_move_count(queue.get(), from, to, count, flags, error))
+        env.update(|error| schedm_move_count(queue.get(), from, to, count, flags, error))
     }
 
     fn nativeSetCount(env, queue: Queue, state: u32, count: i64) {
-        env.tell(|error| schedm_set_count(queue.get(), state, count, error))
+        env.update(|error| schedm_set_count(queue.get(), state, count, error))
     }
 
     fn nativeCountAllocations(env, queue: Queue, count: u64) {
-        env.tell(|error| schedm_count_allocations(queue.get(), count, error))
+        env.update(|error| schedm_count_allocations(queue.get(), count, error))
     }
 
     fn nativeCountReleases(env, queue: Queue, count: u64) {
-        env.tell(|error| schedm_count_releases(queue.get(), count, error))
+        env.update(|error| schedm_count_releases(queue.get(), count, error))
     }
 
     fn nativeReadResource(env, queue: Queue, scope: u32, state: u32, resource: u32) -> f64 {
-        env.ask(|out, error| schedm_read_resource(queue.get(), scope, state, resource, out, error))
+        env.call(|out, error| schedm_read_resource(queue.get(), scope, state, resource, out, error))
     }
 
     fn nativeReadResourceSeconds(env, queue: Queue, scope: u32, resource: u32) -> f64 {
-        env.ask(|out, error| schedm_read_resource_seconds(queue.get(), scope, resource, out, error))
+        env.call(|out, error| schedm_read_resource_seconds(queue.get(), scope, resource, out, error))
     }
 
     fn nativeReadCount(env, queue: Queue, scope: u32, state: u32) -> Longs {
-        let count = env.ask(|out, error| schedm_read_count(queue.get(), scope, state, out, error))?;
+        let count = env.call(|out, error| schedm_read_count(queue.get(), scope, state, out, error))?;
         env.new_longs(&[count.current.cast_unsigned(), count.entered])
     }
 
     fn nativeReadTotals(env, queue: Queue, scope: u32) -> Longs {
-        let totals = env.ask(|out, error| schedm_read_totals(queue.get(), scope, out, error))?;
+        let totals = env.call(|out, error| schedm_read_totals(queue.get(), scope, out, error))?;
         env.new_longs(&[
             totals.allocations,
             totals.releases,

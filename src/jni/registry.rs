@@ -73,7 +73,7 @@ natives! { Registry:
             options.log_release = Some(kept::release);
         }
         // SAFETY: the labels outlive the call, and the context is the one that the callbacks expect.
-        env.ask(|out, error| unsafe { schedm_registry_new(&options, out, error) }).map(Handle::new)
+        env.call(|out, error| unsafe { schedm_registry_new(&options, out, error) }).map(Handle::new)
     }
 
     fn nativeClose(_, registry: Registry) {
@@ -82,35 +82,35 @@ natives! { Registry:
     }
 
     fn nativeReset(env, registry: Registry, flags: u32) {
-        env.tell(|error| schedm_reset(registry.get(), flags, error))
+        env.update(|error| schedm_reset(registry.get(), flags, error))
     }
 
     fn nativeSetTime(env, registry: Registry, time_ns: i64) {
-        env.tell(|error| schedm_set_time(registry.get(), time_ns, error))
+        env.update(|error| schedm_set_time(registry.get(), time_ns, error))
     }
 
     fn nativeRegisterQueue(env, registry: Registry, path: JavaString) -> Handle<schedm_queue_t> {
         let path = env.text(path, "the path")?;
-        env.ask(|out, error| schedm_register_queue(registry.get(), path.str(), out, error)).map(Handle::new)
+        env.call(|out, error| schedm_register_queue(registry.get(), path.str(), out, error)).map(Handle::new)
     }
 
     fn nativeGetCluster(env, registry: Registry) -> Handle<schedm_queue_t> {
-        env.ask(|out, error| schedm_get_cluster(registry.get(), out, error)).map(Handle::new)
+        env.call(|out, error| schedm_get_cluster(registry.get(), out, error)).map(Handle::new)
     }
 
     fn nativeRemoveQueue(env, registry: Registry, path: JavaString) {
         let path = env.text(path, "the path")?;
-        env.tell(|error| schedm_remove_queue(registry.get(), path.str(), error))
+        env.update(|error| schedm_remove_queue(registry.get(), path.str(), error))
     }
 
     fn nativeDeclareState(env, registry: Registry, kind: u32, name: JavaString, phase: u32) -> u32 {
         let name = env.text(name, "the name")?;
-        env.ask(|out, error| schedm_declare_state(registry.get(), kind, name.str(), phase, out, error))
+        env.call(|out, error| schedm_declare_state(registry.get(), kind, name.str(), phase, out, error))
     }
 
     fn nativeFindState(env, registry: Registry, kind: u32, name: JavaString) -> Longs {
         let (name, mut phase) = (env.text(name, "the name")?, MaybeUninit::new(0));
-        let state = env.ask(|out, error| {
+        let state = env.call(|out, error| {
             schedm_find_state(registry.get(), kind, name.str(), out, Some(&mut phase), error)
         })?;
         // SAFETY: it began with a value.
@@ -119,63 +119,63 @@ natives! { Registry:
 
     fn nativeRegisterResource(env, registry: Registry, name: JavaString) -> u32 {
         let name = env.text(name, "the name")?;
-        env.ask(|out, error| schedm_register_resource(registry.get(), name.str(), out, error))
+        env.call(|out, error| schedm_register_resource(registry.get(), name.str(), out, error))
     }
 
     fn nativeCountTaskStatus(env, registry: Registry, state: u32, source: JavaString, reason: JavaString) {
         let (source, reason) = (env.text(source, "the source")?, env.text(reason, "the reason")?);
-        env.tell(|error| schedm_count_task_status(registry.get(), state, source.str(), reason.str(), error))
+        env.update(|error| schedm_count_task_status(registry.get(), state, source.str(), reason.str(), error))
     }
 
     fn nativeCountMessage(env, registry: Registry, message_type: JavaString) {
         let message_type = env.text(message_type, "the message type")?;
-        env.tell(|error| schedm_count_message(registry.get(), message_type.str(), error))
+        env.update(|error| schedm_count_message(registry.get(), message_type.str(), error))
     }
 
     fn nativeRecordLatency(env, registry: Registry, operation: JavaString, latency_ns: u64) {
         let operation = env.text(operation, "the operation")?;
-        env.tell(|error| schedm_record_latency(registry.get(), operation.str(), latency_ns, error))
+        env.update(|error| schedm_record_latency(registry.get(), operation.str(), latency_ns, error))
     }
 
     fn nativeSetNodes(env, registry: Registry, state: JavaString, count: u64) {
         let state = env.text(state, "the state")?;
-        env.tell(|error| schedm_set_nodes(registry.get(), state.str(), count, error))
+        env.update(|error| schedm_set_nodes(registry.get(), state.str(), count, error))
     }
 
     fn nativeSetFrameworks(env, registry: Registry, state: JavaString, count: u64) {
         let state = env.text(state, "the state")?;
-        env.tell(|error| schedm_set_frameworks(registry.get(), state.str(), count, error))
+        env.update(|error| schedm_set_frameworks(registry.get(), state.str(), count, error))
     }
 
     fn nativeSetLeader(env, registry: Registry, leads: u8) {
-        env.tell(|error| schedm_set_leader(registry.get(), leads.into(), error))
+        env.update(|error| schedm_set_leader(registry.get(), leads.into(), error))
     }
 
     fn nativeFindFamily(env, registry: Registry, name: JavaString) -> Handle<schedm_family_t> {
         let name = env.text(name, "the name")?;
-        env.ask(|out, error| schedm_find_family(registry.get(), name.str(), out, error)).map(Handle::new)
+        env.call(|out, error| schedm_find_family(registry.get(), name.str(), out, error)).map(Handle::new)
     }
 
     fn nativeOpenMessageCounter(env, registry: Registry, message_type: JavaString) -> Handle<schedm_counter_t> {
         let name = env.text(message_type, "the message type")?;
-        env.ask(|out, error| schedm_open_message_counter(registry.get(), name.str(), out, error)).map(Handle::new)
+        env.call(|out, error| schedm_open_message_counter(registry.get(), name.str(), out, error)).map(Handle::new)
     }
 
     fn nativeOpenLatencyTimer(env, registry: Registry, operation: JavaString) -> Handle<schedm_histogram_t> {
         let name = env.text(operation, "the operation")?;
-        env.ask(|out, error| schedm_open_latency_timer(registry.get(), name.str(), out, error)).map(Handle::new)
+        env.call(|out, error| schedm_open_latency_timer(registry.get(), name.str(), out, error)).map(Handle::new)
     }
 
     fn nativeStartHistory(env, registry: Registry, period_ns: u64, capacity: u64) {
-        env.tell(|error| schedm_start_history(registry.get(), period_ns, capacity, error))
+        env.update(|error| schedm_start_history(registry.get(), period_ns, capacity, error))
     }
 
     fn nativeStopHistory(env, registry: Registry) {
-        env.tell(|error| schedm_stop_history(registry.get(), error))
+        env.update(|error| schedm_stop_history(registry.get(), error))
     }
 
     fn nativeAddHistory(env, registry: Registry, apps: i64, containers: i64) {
-        env.tell(|error| schedm_add_history(registry.get(), apps, containers, error))
+        env.update(|error| schedm_add_history(registry.get(), apps, containers, error))
     }
 
     fn nativeReadHistory(env, registry: Registry) -> Longs {
@@ -183,7 +183,7 @@ natives! { Registry:
         loop {
             let (room, capacity) = (records.as_mut_ptr(), records.capacity());
             // SAFETY: the room is the vector's own.
-            let total = env.ask(|out, error| unsafe { schedm_read_history(registry.get(), room, capacity, out, error) })?;
+            let total = env.call(|out, error| unsafe { schedm_read_history(registry.get(), room, capacity, out, error) })?;
             if total <= capacity {
                 // SAFETY: the call wrote that many.
                 unsafe { records.set_len(total) };

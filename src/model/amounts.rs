@@ -1,8 +1,8 @@
 //! A resource set as a host gave it.
 
 use super::states::{Names, ResourceId};
-use crate::error::{Result, ensure};
-use crate::number::Fixed;
+use crate::base::error::{Result, ensure};
+use crate::base::number::Fixed;
 use smallvec::SmallVec;
 
 /// Kept as the double that it came as, which is half the size of its fixed form.

@@ -4,8 +4,8 @@ use super::Model;
 use super::amounts::Amounts;
 use super::queue::QueueKey;
 use super::states::{Phase, StateId, StateKind};
-use crate::clock::Time;
-use crate::error::{Cause, Result, ensure, quoted};
+use crate::base::clock::Time;
+use crate::base::error::{ErrorKind, Result, ensure, quoted};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum SetChange {
@@ -27,7 +27,9 @@ pub struct Move {
 
 /// A count beyond 2^63 is a negative number that the host converted by mistake.
 fn signed(count: u64) -> Result<i64> {
-    count.try_into().map_err(|_| Cause::InvalidNumber.because(format!("the count {count} is negative or too large")))
+    count
+        .try_into()
+        .map_err(|_| ErrorKind::InvalidNumber.because(format!("the count {count} is negative or too large")))
 }
 
 impl Model {
@@ -50,7 +52,7 @@ impl Model {
     }
 
     pub fn move_count(&mut self, queue: QueueKey, Move { from, to, count, counted }: Move, now: Time) -> Result<()> {
-        let either = from.or(to).ok_or_else(|| Cause::UnknownState.because("a move needs at least one state"))?;
+        let either = from.or(to).ok_or_else(|| ErrorKind::UnknownState.because("a move needs at least one state"))?;
         let kind = if either.is(StateKind::App) { StateKind::App } else { StateKind::Task };
         for state in from.into_iter().chain(to) {
             self.names.state(kind, state)?;

@@ -1,6 +1,6 @@
 //! Resource-seconds.
 
-use crate::number::Fixed;
+use crate::base::number::Fixed;
 
 /// Amounts times nanoseconds, in 192 bits.
 ///

@@ -7,9 +7,9 @@ use super::states::{Phase, StateId, StateKind};
 use super::table::{Row, Standing, Table};
 use super::values::Values;
 use super::waiting::Waiting;
-use crate::clock::{Time, elapsed};
-use crate::error::{Cause, Error, Result, ensure, quoted};
-use crate::limits::Limit;
+use crate::base::clock::{Time, elapsed};
+use crate::base::error::{Error, ErrorKind, Result, ensure, quoted};
+use crate::base::limit::Limit;
 
 #[derive(Debug)]
 pub struct Report<'a> {
@@ -180,8 +180,8 @@ impl Model {
     /// Checks that the report may be taken, and gives the slot of the queue that it counts in.
     fn admit(&self, queue: QueueKey, report: &Report, phase: Phase, before: Option<Standing>) -> Result<u32> {
         let (noun, unknown, limit, table) = match report.kind {
-            StateKind::App => ("application", Cause::UnknownApp, Limit::Apps, &self.ledger.apps),
-            _ => ("task", Cause::UnknownTask, Limit::Tasks, &self.ledger.tasks),
+            StateKind::App => ("application", ErrorKind::UnknownApp, Limit::Apps, &self.ledger.apps),
+            _ => ("task", ErrorKind::UnknownTask, Limit::Tasks, &self.ledger.tasks),
         };
         ensure!(!report.id.is_empty(), InvalidArgument, "the {noun} has no id");
         if phase == Phase::Ended {

@@ -25,10 +25,11 @@ pub use tree::Running;
 pub use values::Values;
 pub use waits::WAIT_BUCKETS;
 
-use crate::clock::Time;
-use crate::error::{Result, ensure};
-use crate::limits::{Limit, Limits};
-use crate::options::Options;
+use crate::base::clock::Time;
+use crate::base::error::{Result, ensure};
+use crate::base::limit::Limit;
+use crate::base::limits::Limits;
+use crate::base::options::Options;
 use hashbrown::HashMap;
 use std::sync::Arc;
 

@@ -2,8 +2,8 @@
 
 use super::states::{Names, StateId};
 use super::values::Values;
-use crate::clock::{Time, elapsed};
-use crate::label::Label;
+use crate::base::clock::{Time, elapsed};
+use crate::base::label::Label;
 use std::sync::Arc;
 
 /// Names one life of a queue: a later queue with the same path or slot has another key.

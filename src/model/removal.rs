@@ -4,8 +4,8 @@ use super::Model;
 use super::queue::QueueKey;
 use super::tree::Running;
 use super::values::Values;
-use crate::clock::Time;
-use crate::error::Result;
+use crate::base::clock::Time;
+use crate::base::error::Result;
 
 pub struct Removed {
     pub queues: Vec<QueueKey>,

@@ -2,7 +2,7 @@
 
 use super::amounts::Amount;
 use super::states::{Names, Phase, ResourceId, StateId, StateKind};
-use crate::number::Fixed;
+use crate::base::number::Fixed;
 
 /// Most of a large tree's memory is these.
 #[derive(Clone, Copy, Debug)]

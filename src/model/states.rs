@@ -1,7 +1,7 @@
 //! The names that a host resolves to integers: states and resource types.
 
-use crate::error::{Cause, Result, ensure, quoted};
-use crate::label::Label;
+use crate::base::error::{ErrorKind, Result, ensure, quoted};
+use crate::base::label::Label;
 
 pub const MAX_STATES: usize = 256;
 
@@ -115,12 +115,12 @@ impl Names {
 
     pub fn find_state(&self, kind: StateKind, name: &str) -> Result<&State> {
         let found = self.states(kind).iter().find(|state| state.name() == name);
-        found.ok_or_else(|| Cause::UnknownState.because(format!("unknown {} state {}", kind.noun(), quoted(name))))
+        found.ok_or_else(|| ErrorKind::UnknownState.because(format!("unknown {} state {}", kind.noun(), quoted(name))))
     }
 
     pub fn state(&self, kind: StateKind, id: StateId) -> Result<&State> {
         let found = self.states(kind).get(usize::from(id.index())).filter(|_| id.is(kind));
-        found.ok_or_else(|| Cause::UnknownState.because(format!("unknown {} state id {}", kind.noun(), id.0)))
+        found.ok_or_else(|| ErrorKind::UnknownState.because(format!("unknown {} state id {}", kind.noun(), id.0)))
     }
 
     /// The state of a task or of an application, whichever the id is.

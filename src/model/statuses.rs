@@ -3,9 +3,10 @@
 //! They are in the model, not among the instruments, so that a snapshot sees a task's report whole.
 
 use super::states::State;
-use crate::error::Result;
-use crate::label::{Label, push_key};
-use crate::limits::{Limit, Limits};
+use crate::base::error::Result;
+use crate::base::label::{Label, push_key};
+use crate::base::limit::Limit;
+use crate::base::limits::Limits;
 use hashbrown::HashMap;
 use smallvec::SmallVec;
 use std::sync::Arc;

@@ -2,7 +2,7 @@
 
 use super::amounts::{Amount, AmountList};
 use super::states::StateId;
-use crate::clock::Time;
+use crate::base::clock::Time;
 use hashbrown::{DefaultHashBuilder, HashTable};
 use std::hash::BuildHasher;
 

@@ -3,10 +3,10 @@
 use super::queue::{Queue, QueueKey};
 use super::states::StateId;
 use super::values::Values;
-use crate::clock::Time;
-use crate::error::{Cause, Result, ensure, quoted};
-use crate::limits::Limit;
-use crate::options::Options;
+use crate::base::clock::Time;
+use crate::base::error::{ErrorKind, Result, ensure, quoted};
+use crate::base::limit::Limit;
+use crate::base::options::Options;
 use hashbrown::HashMap;
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -113,7 +113,7 @@ impl Tree {
     /// The slot of a queue that has not been removed.
     pub fn live(&self, key: QueueKey) -> Result<u32> {
         let found = self.slots[key.slot as usize].as_ref().filter(|queue| queue.key == key);
-        found.map(|_| key.slot).ok_or_else(|| Cause::Gone.because("the queue has been removed"))
+        found.map(|_| key.slot).ok_or_else(|| ErrorKind::Gone.because("the queue has been removed"))
     }
 
     pub fn get(&self, slot: u32) -> &Arc<Queue> {

@@ -4,7 +4,7 @@ use super::integral::Integral;
 use super::sets::ResourceSets;
 use super::states::{Names, Phase, ResourceId, StateId, StateKind};
 use super::waits::Waits;
-use crate::clock::{Time, elapsed};
+use crate::base::clock::{Time, elapsed};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct StateCount {

@@ -1,6 +1,6 @@
 //! When each waiting task began to wait, so that a queue knows its oldest without a search.
 
-use crate::clock::Time;
+use crate::base::clock::Time;
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 

@@ -1,7 +1,7 @@
 //! How long a queue's tasks waited.
 
-use crate::buckets::Buckets;
-use crate::number::BILLION;
+use crate::base::buckets::Buckets;
+use crate::base::number::BILLION;
 use once_cell::sync::Lazy;
 
 const HOUR: u64 = 3600;

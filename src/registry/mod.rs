@@ -2,21 +2,23 @@
 //!
 //! Locks are taken in the order `timetable`, `store`, `model`. No host callback runs under one.
 
+pub mod history;
 mod queues;
 mod series;
+mod ticker;
 mod timetable;
 
 pub use queues::Scope;
 pub use series::{OpenSeries, Span};
 
-use crate::clock::{Clock, Time};
-use crate::error::{Cause, Error, Result};
-use crate::health::Health;
+use crate::base::clock::{Clock, Time};
+use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::health::Health;
+use crate::base::limits::Limits;
+use crate::base::log::{self, Log};
+use crate::base::options::Options;
 use crate::instruments::{FamilyReading, Store, Workers};
-use crate::limits::Limits;
-use crate::log::{self, Log};
 use crate::model::{Capture, Model};
-use crate::options::Options;
 use parking_lot::{MappedMutexGuard, MappedRwLockReadGuard, MappedRwLockWriteGuard};
 use parking_lot::{Mutex, MutexGuard, RwLock, RwLockReadGuard, RwLockWriteGuard};
 use std::sync::Arc;
@@ -48,7 +50,7 @@ pub struct Captured {
 }
 
 fn closed() -> Error {
-    Cause::Gone.because("the registry is closed")
+    ErrorKind::Gone.because("the registry is closed")
 }
 
 impl Registry {

@@ -1,8 +1,8 @@
 //! Calls on queues that need more than one call on the model.
 
 use super::Registry;
-use crate::clock::Time;
-use crate::error::Result;
+use crate::base::clock::Time;
+use crate::base::error::Result;
 use crate::instruments::QueueSerial;
 use crate::model::{Names, Queue, QueueKey, Report, Values};
 
@@ -15,7 +15,7 @@ pub enum Scope {
 impl Registry {
     pub fn report(&self, queue: QueueKey, report: &Report) -> Result<()> {
         if let Some(lost_status) = self.change(|model, now| model.report(queue, report, now))? {
-            self.health.refuse(lost_status.cause);
+            self.health.refuse(lost_status.kind);
         }
         Ok(())
     }

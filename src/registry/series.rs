@@ -1,10 +1,10 @@
 //! Opening, reading and removing the series of a family.
 
 use super::Registry;
-use crate::error::{Cause, Result, ensure, quoted};
+use crate::base::error::{ErrorKind, Result, ensure, quoted};
+use crate::base::label::Label;
 use crate::instruments::{BuiltIn, Callback, Distribution, Family, Histogram, Instrument, Kind, Owner};
 use crate::instruments::{PullGauge, Reading, SeriesKey};
-use crate::label::Label;
 use crate::model::QueueKey;
 use std::sync::Arc;
 
@@ -34,7 +34,7 @@ impl OpenSeries {
         let store = self.registry.store()?;
         let queues = self.registry.model()?.subtree(self.queue)?;
         let sum = store.sum(&self.family, &self.key, queues.iter().map(|queue| queue.key.serial));
-        sum.map(Some).ok_or_else(|| Cause::Gone.because("the series has been removed"))
+        sum.map(Some).ok_or_else(|| ErrorKind::Gone.because("the series has been removed"))
     }
 
     pub fn distribution(&self, histogram: &Histogram, span: Span) -> Result<Distribution> {

@@ -1,13 +1,13 @@
 //! The history and the windows: what a tick does, and when.
 
 use super::{Registry, closed};
-use crate::clock::{Clock, Time};
-use crate::error::{Cause, Result, ensure};
-use crate::history::{History, MAX_CAPACITY, MISSING, Record};
-use crate::log::Level;
+use crate::base::clock::{Clock, Time};
+use crate::base::error::{ErrorKind, Result, ensure};
+use crate::base::log::Level;
+use crate::base::options::HistoryOptions;
 use crate::model::{Model, Running};
-use crate::options::HistoryOptions;
-use crate::ticker::{Control, Period, Ticker};
+use crate::registry::history::{History, MAX_CAPACITY, MISSING, Record};
+use crate::registry::ticker::{Control, Period, Ticker};
 use parking_lot::{MappedMutexGuard, MutexGuard};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
@@ -47,7 +47,7 @@ impl Timetable {
     }
 
     fn history(&mut self) -> Result<&mut History> {
-        self.history.as_mut().ok_or_else(|| Cause::Absent.because("history is off in this registry"))
+        self.history.as_mut().ok_or_else(|| ErrorKind::Absent.because("history is off in this registry"))
     }
 }
 
@@ -114,7 +114,7 @@ impl Registry {
             (None, _) => {
                 let registry = Arc::downgrade(self);
                 let ticker = Ticker::start(move |control| registry.upgrade()?.tick(control));
-                let refused = |error| Cause::System.because(format!("cannot start the ticker thread: {error}"));
+                let refused = |error| ErrorKind::System.because(format!("cannot start the ticker thread: {error}"));
                 timetable.ticker = Some(ticker.map_err(refused)?);
             }
         }

@@ -1,10 +1,10 @@
 //! The judgements behind the status page.
 
 use super::support::{SECOND, amounts, page, queue, registry};
+use crate::base::options::{HistoryOptions, Options};
 use crate::http::message::Request;
 use crate::http::routes;
 use crate::model::{SetChange, StateId};
-use crate::options::{HistoryOptions, Options};
 use crate::registry::Registry;
 use serde_json::{Value, json};
 

@@ -1,9 +1,9 @@
 //! What the tests of this folder share.
 
+use crate::base::options::Options;
 use crate::http::message::Request;
 use crate::http::routes;
 use crate::model::{Amounts, QueueKey, Report, StateKind};
-use crate::options::Options;
 use crate::registry::Registry;
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -12,7 +12,7 @@ pub const SECOND: i64 = 1_000_000_000;
 
 /// A registry on a manual clock that starts at 0.
 pub fn registry(options: Options) -> Arc<Registry> {
-    crate::setup::new_registry(Options { manual_clock: Some(0), ..options }, None).unwrap()
+    crate::view::setup::new_registry(Options { manual_clock: Some(0), ..options }, None).unwrap()
 }
 
 pub fn page(registry: &Registry, target: &str) -> String {

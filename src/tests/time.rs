@@ -1,10 +1,10 @@
 //! The history and the windows.
 
 use super::support::{self, SECOND};
-use crate::history::{MISSING, Record};
+use crate::base::options::{DEFAULT_WINDOW, HistoryOptions, Options};
 use crate::instruments::{BuiltIn, Instrument, Kind};
 use crate::model::{QueueKey, StateKind};
-use crate::options::{DEFAULT_WINDOW, HistoryOptions, Options};
+use crate::registry::history::{MISSING, Record};
 use crate::registry::{Registry, Span};
 use parking_lot::Mutex;
 use std::sync::Arc;
@@ -20,7 +20,7 @@ fn logging(options: Options) -> (Arc<Registry>, Arc<Mutex<Vec<String>>>) {
     let lines = Arc::new(Mutex::new(Vec::new()));
     let kept = lines.clone();
     let log = Arc::new(move |_, line: &str| kept.lock().push(line.to_owned()));
-    (crate::setup::new_registry(options, Some(log)).unwrap(), lines)
+    (crate::view::setup::new_registry(options, Some(log)).unwrap(), lines)
 }
 
 #[test]

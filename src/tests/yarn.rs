@@ -1,8 +1,8 @@
 //! What the YARN view shows that a replay cannot report.
 
 use super::support::{SECOND, page, queue, registry};
+use crate::base::options::{DEFAULT_WINDOW, Options, View};
 use crate::instruments::{BuiltIn, Declaration, Instrument, Kind, Owner};
-use crate::options::{DEFAULT_WINDOW, Options, View};
 use crate::registry::Registry;
 use serde_json::{Value, json};
 use std::sync::Arc;

@@ -2,15 +2,17 @@
 
 pub mod mesos;
 pub mod native;
+pub mod sample;
+pub mod setup;
 pub mod status;
 pub mod yarn;
 mod yunikorn;
 
-use crate::error::Result;
-use crate::options::View;
+use crate::base::error::Result;
+use crate::base::options::View;
 use crate::registry::Registry;
-use crate::sample::{Sink, WithLabels};
 use crate::snapshot::Snapshot;
+use crate::view::sample::{Sink, WithLabels};
 
 /// Declares the states and families that the registry's view has.
 pub fn declare(registry: &Registry) -> Result<()> {

@@ -13,7 +13,7 @@ use super::answer::Answer;
 use super::head::{self, Framing, Head, Question};
 use super::workers::JobId;
 use super::{Service, Settings};
-use crate::health::ExporterFailure;
+use crate::base::health::ExporterFailure;
 
 const LINGER: Duration = Duration::from_secs(1);
 

@@ -7,7 +7,7 @@ use mio::net::{TcpListener, TcpStream};
 use mio::{Interest, Registry, Token};
 use parking_lot::Mutex;
 
-use crate::os;
+use crate::base::os;
 
 /// Left alone, the kernel takes megabytes for a client that never reads, and keeps them after we close.
 const UNSENT_BYTES: i32 = 256 * 1024;

@@ -27,9 +27,9 @@ use parking_lot::Mutex;
 use self::listener::Listener;
 use self::server::Server;
 use self::workers::Workers;
-use crate::health::ExporterFailure;
+use crate::base::health::ExporterFailure;
+use crate::base::os;
 use crate::http::message::{Reply, Request};
-use crate::os;
 
 /// Longer timeouts are cut to this, so that a deadline cannot overflow the clock.
 const LONGEST_TIMEOUT: Duration = Duration::from_secs(365 * 24 * 3600);

@@ -13,7 +13,7 @@ use super::listener::Listener;
 use super::pressure::{self, Connections};
 use super::workers::Workers;
 use super::{Service, Settings};
-use crate::health::ExporterFailure;
+use crate::base::health::ExporterFailure;
 
 pub const LISTENER: Token = Token(0);
 pub const WAKER: Token = Token(1);

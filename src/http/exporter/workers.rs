@@ -10,7 +10,7 @@ use mio::Waker;
 use super::Service;
 use super::answer::Answer;
 use super::head::Question;
-use crate::health::ExporterFailure;
+use crate::base::health::ExporterFailure;
 
 pub const COUNT: usize = 3;
 

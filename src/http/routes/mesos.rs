@@ -1,7 +1,7 @@
 //! The Mesos master's `/metrics/snapshot`.
 
 use super::timed;
-use crate::error::{Result, quoted};
+use crate::base::error::{Result, quoted};
 use crate::http::message::{Reply, Request};
 use crate::registry::Registry;
 use crate::snapshot::Snapshot;

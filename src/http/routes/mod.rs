@@ -8,9 +8,9 @@ mod yarn;
 mod yunikorn;
 
 use super::message::{Reply, Request};
-use crate::clock::{Clock, elapsed};
-use crate::error::{Cause, Result};
-use crate::options::View;
+use crate::base::clock::{Clock, elapsed};
+use crate::base::error::{ErrorKind, Result};
+use crate::base::options::View;
 use crate::registry::Registry;
 use flate2::Compression;
 use flate2::write::GzEncoder;
@@ -39,7 +39,7 @@ fn routes(registry: &Registry) -> impl Iterator<Item = (&'static str, Page)> {
 pub fn page(registry: &Registry, request: &Request) -> Result<Reply> {
     let Some((_, page)) = routes(registry).find(|(path, _)| *path == request.path()) else {
         let paths: Vec<_> = routes(registry).map(|(path, _)| path).collect();
-        return Err(Cause::Absent.because(format!("no such page; there are {}", paths.join(" "))));
+        return Err(ErrorKind::Absent.because(format!("no such page; there are {}", paths.join(" "))));
     };
     if !matches!(request.method, "GET" | "HEAD") {
         return Ok(Reply::text(405, "only GET and HEAD are allowed").with_header("Allow", "GET, HEAD"));
@@ -50,7 +50,7 @@ pub fn page(registry: &Registry, request: &Request) -> Result<Reply> {
 /// A reply to any request. HEAD gets a body too, for the server to measure and leave out.
 pub fn respond(registry: &Registry, request: &Request) -> Reply {
     let reply = page(registry, request)
-        .unwrap_or_else(|error| Reply::text(if error.cause == Cause::Absent { 404 } else { 503 }, error.message));
+        .unwrap_or_else(|error| Reply::text(if error.kind == ErrorKind::Absent { 404 } else { 503 }, error.message));
     let reply = reply.with_header("Vary", "Accept, Accept-Encoding");
     if reply.status == 200 && negotiate::accepts_gzip(request.accept_encoding) { gzipped(reply) } else { reply }
 }

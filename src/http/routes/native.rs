@@ -1,11 +1,11 @@
 //! The pages that every registry has.
 
 use super::{negotiate, timed};
+use crate::base::error::Result;
+use crate::base::number::Number;
+use crate::base::options::View;
 use crate::encode::Format;
-use crate::error::Result;
 use crate::http::message::{Reply, Request};
-use crate::number::Number;
-use crate::options::View;
 use crate::registry::Registry;
 use crate::snapshot::Snapshot;
 use crate::view;

@@ -1,6 +1,6 @@
 //! The status page, and the report that it draws.
 
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::http::message::{Reply, Request};
 use crate::registry::Registry;
 use crate::snapshot::Snapshot;

@@ -1,10 +1,10 @@
 //! `/jmx`, with the parameters and the error replies of Hadoop's servlet.
 
 use super::timed;
+use crate::base::error::Result;
+use crate::base::os;
 use crate::encode::jmx::{self, Field, Value, text_field};
-use crate::error::Result;
 use crate::http::message::{Reply, Request};
-use crate::os;
 use crate::registry::Registry;
 use crate::snapshot::Snapshot;
 use crate::view::yarn::{Bean, Pattern, beans};

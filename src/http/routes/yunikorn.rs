@@ -1,11 +1,11 @@
 //! The pages of YuniKorn's web service.
 
 use super::native::text_page;
-use crate::error::{Cause, Result};
-use crate::history::Record;
+use crate::base::error::{ErrorKind, Result};
+use crate::base::options::View;
 use crate::http::message::{Reply, Request};
-use crate::options::View;
 use crate::registry::Registry;
+use crate::registry::history::Record;
 use serde::Serialize;
 use serde_json::json;
 
@@ -38,7 +38,7 @@ pub fn containers(registry: &Registry, _: &Request) -> Result<Reply> {
 fn history(registry: &Registry, point: fn(Record) -> Point) -> Result<Reply> {
     let reply = match registry.history() {
         Ok(records) => Reply::json(200, JSON, records.into_iter().map(point).collect::<Vec<_>>()),
-        Err(off) if off.cause == Cause::Absent => {
+        Err(off) if off.kind == ErrorKind::Absent => {
             Reply::json(500, JSON, json!({"status_code": 500, "message": off.message, "description": off.message}))
         }
         Err(error) => return Err(error),

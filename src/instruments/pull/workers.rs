@@ -1,7 +1,7 @@
 //! The threads that run pull gauges. They exist only while there are calls to make.
 
 use super::gauge::{Outcome, PullGauge};
-use crate::health::Health;
+use crate::base::health::Health;
 use hashbrown::HashMap;
 use parking_lot::{Condvar, Mutex, MutexGuard};
 use std::cell::Cell;
@@ -88,7 +88,7 @@ impl Workers {
 
     fn hire(self: &Arc<Self>) -> bool {
         let workers = self.clone();
-        crate::os::spawn("schedm-pull", move || workers.work()).is_ok()
+        crate::base::os::spawn("schedm-pull", move || workers.work()).is_ok()
     }
 
     fn work(&self) {

@@ -6,7 +6,7 @@ mod page;
 mod real;
 
 use super::support;
-use crate::options::Options;
+use crate::base::options::Options;
 use event::Event;
 use std::collections::BTreeMap;
 

@@ -1,10 +1,10 @@
 //! Feeds events to the library.
 
 use super::event::{Event, Name, STATES, Set, Told, phase};
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::base::options::Options;
 use crate::instruments::{Declaration, Family, Instrument, Kind, Owner};
 use crate::model::{Amounts, Move, Phase, QueueKey, Report, StateId, StateKind};
-use crate::options::Options;
 use crate::registry::Registry;
 use crate::tests::support;
 use std::sync::Arc;

@@ -1,10 +1,10 @@
 //! The keys that come from instruments: the built-in families, and those that this view declares.
 
 use super::keys::{About, Keys};
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::base::label::Label;
 use crate::instruments::Kind::{self, Counter, Gauge};
 use crate::instruments::{Declaration, SeriesKey};
-use crate::label::Label;
 use crate::model::QueueKey;
 use crate::registry::Registry;
 use crate::snapshot::{ShownFamily, Snapshot};

@@ -3,8 +3,8 @@
 use super::families::about;
 use super::keys::{About, Keys};
 use crate::instruments::{Distribution, Family, Kind, Layout, Owner};
-use crate::sample::Labels;
 use crate::snapshot::{ShownSeries, Snapshot};
+use crate::view::sample::Labels;
 
 const NANOS_IN_MILLISECOND: f64 = 1e6;
 

@@ -7,11 +7,11 @@ mod model;
 
 pub use keys::Keys;
 
-use crate::error::Result;
-use crate::number::Number;
+use crate::base::error::Result;
+use crate::base::number::Number;
 use crate::registry::Registry;
-use crate::sample::{Header, Sink};
 use crate::snapshot::Snapshot;
+use crate::view::sample::{Header, Sink};
 
 pub fn declare(registry: &Registry) -> Result<()> {
     model::declare(registry)?;

@@ -1,10 +1,10 @@
 //! The keys that come from the model: tasks, their statuses, and resources.
 
 use super::keys::{About, Keys};
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::base::number::{Fixed, Number};
 use crate::instruments::Kind::{Counter, Gauge};
 use crate::model::{Phase, StateId, StateKind};
-use crate::number::{Fixed, Number};
 use crate::registry::Registry;
 use crate::snapshot::Snapshot;
 use std::collections::BTreeMap;

@@ -5,8 +5,8 @@ mod queues;
 mod registry;
 
 use crate::instruments::Kind;
-use crate::sample::{Header, Labels, Sink};
 use crate::snapshot::{ShownFamily, ShownSeries, Snapshot};
+use crate::view::sample::{Header, Labels, Sink};
 
 /// The label names of the families below, which a constant label therefore cannot have.
 pub const LABEL_NAMES: [&str; 11] =

@@ -2,12 +2,12 @@
 
 use super::derived::{dominant_share, limit_usage};
 use super::{Described, described};
+use crate::base::label::Label;
+use crate::base::number::Number;
 use crate::instruments::Kind::{Counter, Gauge, Histogram};
-use crate::label::Label;
 use crate::model::{Phase, Reported, StateId, StateKind, Values, WAIT_BUCKETS};
-use crate::number::Number;
-use crate::sample::{HistogramSample, Sink};
 use crate::snapshot::{ShownQueue, Snapshot};
+use crate::view::sample::{HistogramSample, Sink};
 use once_cell::sync::Lazy;
 
 pub struct QueueFamily {

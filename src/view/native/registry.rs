@@ -1,15 +1,16 @@
 //! The families that have no twin: the tree's shape, task statuses, and the library's own health.
 
 use super::{Described, described};
-use crate::error::Cause;
-use crate::health::ExporterFailure;
+use crate::base::error::ErrorKind;
+use crate::base::health::ExporterFailure;
+use crate::base::label::Label;
+use crate::base::limit::Limit;
+use crate::base::limits::Limits;
+use crate::base::number::Number;
+use crate::base::options::View;
 use crate::instruments::Kind::{Counter, Gauge};
-use crate::label::Label;
-use crate::limits::{Limit, Limits};
-use crate::number::Number;
-use crate::options::View;
-use crate::sample::Sink;
 use crate::snapshot::Snapshot;
+use crate::view::sample::Sink;
 
 type Write = fn(&Snapshot, &mut dyn Sink);
 
@@ -62,7 +63,7 @@ fn statuses(snapshot: &Snapshot, sink: &mut dyn Sink) {
 }
 
 fn refusals(snapshot: &Snapshot, sink: &mut dyn Sink) {
-    for (reason, count) in Cause::refusal_reasons().zip(&snapshot.health.refusals) {
+    for (reason, count) in ErrorKind::refusal_reasons().zip(&snapshot.health.refusals) {
         sink.sample(&[&Label::new("reason", &reason)], Number::Count(count.get()));
     }
 }

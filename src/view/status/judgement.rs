@@ -1,8 +1,8 @@
 //! Whether a queue is stuck, and why.
 
-use crate::clock::elapsed;
+use crate::base::clock::elapsed;
+use crate::base::number::{BILLION, Fixed};
 use crate::model::{Phase, ResourceId, StateId, StateKind, Values};
-use crate::number::{BILLION, Fixed};
 use crate::snapshot::{ShownQueue, Snapshot};
 use serde::Serialize;
 

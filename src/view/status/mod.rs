@@ -8,8 +8,8 @@ mod scheduler;
 
 pub use queues::Selection;
 
-use crate::history::{MISSING, Record};
-use crate::number::Number;
+use crate::base::number::Number;
+use crate::registry::history::{MISSING, Record};
 use crate::snapshot::Snapshot;
 use serde::Serialize;
 use std::collections::BTreeMap;

@@ -2,8 +2,8 @@
 
 use super::judgement::{Condition, Judgement, LONG_WAIT_NANOS, ceiling, in_phase, judge};
 use super::seconds;
+use crate::base::number::Fixed;
 use crate::model::{Phase, ResourceId, StateId, StateKind};
-use crate::number::Fixed;
 use crate::snapshot::Snapshot;
 use serde::Serialize;
 use std::cmp::Reverse;

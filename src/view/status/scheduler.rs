@@ -1,9 +1,9 @@
 //! The scheduler apart from its queues: its speed, its role, and the health of its metrics.
 
-use crate::error::Cause;
+use crate::base::error::ErrorKind;
+use crate::base::limit::Limit;
+use crate::base::number::BILLION;
 use crate::instruments::{BuiltIn, Distribution, Layout};
-use crate::limits::Limit;
-use crate::number::BILLION;
 use crate::snapshot::Snapshot;
 use serde::Serialize;
 
@@ -85,7 +85,7 @@ impl Scheduler {
     pub fn new(snapshot: &Snapshot) -> Scheduler {
         let health = &snapshot.health;
         let nodes = snapshot.built_in(BuiltIn::Nodes).series.iter().take(MOST_SERIES);
-        let refusals = Cause::refusal_reasons().zip(health.refusals.iter().map(|tally| tally.get()));
+        let refusals = ErrorKind::refusal_reasons().zip(health.refusals.iter().map(|tally| tally.get()));
         let limits =
             Limit::ALL.map(|limit| (limit.name(), snapshot.used.get(limit), snapshot.options.limits.get(limit)));
         let is_tight = |&(_, used, allowed): &(_, u64, u64)| used > 0 && used as f64 >= NEARLY_USED * allowed as f64;

@@ -1,9 +1,9 @@
 //! YARN's attributes, and what each shows of the model.
 
+use crate::base::number::{BILLION, Number};
 use crate::instruments::Kind::{self, Counter, Gauge};
 use crate::instruments::{BuiltIn, Distributions, Reading};
 use crate::model::{Phase, ResourceId, State, StateKind, Values};
-use crate::number::{BILLION, Number};
 use crate::snapshot::Snapshot;
 use std::borrow::Cow;
 

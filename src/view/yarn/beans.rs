@@ -2,8 +2,8 @@
 
 use super::attributes::{self, Attribute, Column};
 use super::object_name::quoted_if_needed;
-use crate::sample::Labels;
 use crate::snapshot::{ShownFamily, ShownQueue, Snapshot};
+use crate::view::sample::Labels;
 use hashbrown::HashSet;
 use std::borrow::Cow;
 use std::fmt::Write;

@@ -8,12 +8,12 @@ pub use attributes::Attribute;
 pub use beans::{Bean, beans};
 pub use object_name::Pattern;
 
-use crate::error::Result;
-use crate::label::Label;
+use crate::base::error::Result;
+use crate::base::label::Label;
 use crate::model::{Phase, StateKind};
 use crate::registry::Registry;
-use crate::sample::{Header, Labels, Sink};
 use crate::snapshot::Snapshot;
+use crate::view::sample::{Header, Labels, Sink};
 use std::collections::BTreeMap;
 
 pub fn declare(registry: &Registry) -> Result<()> {

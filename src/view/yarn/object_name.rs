@@ -9,7 +9,7 @@ pub fn quoted_if_needed(text: &str) -> Cow<'_, str> {
     if !text.contains([',', '=', ':', '"', '*', '?', '\n']) {
         return text.into();
     }
-    format!("\"{}\"", crate::label::escape(text).replace('*', r"\*").replace('?', r"\?")).into()
+    format!("\"{}\"", crate::base::label::escape(text).replace('*', r"\*").replace('?', r"\?")).into()
 }
 
 /// A value as it is written, quotes and all, which is how JMX compares it.

@@ -2,8 +2,8 @@
 
 use super::page::{Page, spell};
 use crate::instruments::Owner;
-use crate::sample::Labels;
 use crate::snapshot::{ShownFamily, Snapshot};
+use crate::view::sample::Labels;
 use std::collections::BTreeMap;
 
 pub fn write(snapshot: &Snapshot, page: &mut Page) {

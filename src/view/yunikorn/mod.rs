@@ -5,12 +5,12 @@ mod page;
 mod queues;
 mod scheduler;
 
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::instruments::{Declaration, Kind};
 use crate::model::{Phase, State, StateKind};
 use crate::registry::Registry;
-use crate::sample::Sink;
 use crate::snapshot::Snapshot;
+use crate::view::sample::Sink;
 use page::Page;
 
 const STATES: [(StateKind, &str, Phase); 7] = [

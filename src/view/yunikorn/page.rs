@@ -1,7 +1,7 @@
 //! Names as YuniKorn spells them, each given out once.
 
 use crate::instruments::Kind;
-use crate::sample::{Header, Sink};
+use crate::view::sample::{Header, Sink};
 use std::collections::HashSet;
 
 /// Any text as part of a family's name. Different texts can give the same.

@@ -4,12 +4,12 @@
 
 use super::page::{Page, spell};
 use super::states;
+use crate::base::label::Label;
+use crate::base::number::Number;
 use crate::instruments::Kind::{self, Counter, Gauge};
-use crate::label::Label;
 use crate::model::{Phase, State, StateKind, Values};
-use crate::number::Number;
-use crate::sample::{Labels, Sink};
 use crate::snapshot::Snapshot;
+use crate::view::sample::{Labels, Sink};
 
 const APP_STATES: [&str; 9] =
     ["new", "accepted", "running", "resuming", "failing", "completing", "rejected", "failed", "completed"];

@@ -2,14 +2,14 @@
 
 use super::page::Page;
 use super::{FAILED_ATTEMPTS, states};
-use crate::buckets::Buckets;
+use crate::base::buckets::Buckets;
+use crate::base::label::Label;
+use crate::base::number::Number;
 use crate::instruments::BuiltIn;
 use crate::instruments::Kind::{Counter, Gauge, Histogram};
-use crate::label::Label;
 use crate::model::StateKind;
-use crate::number::Number;
-use crate::sample::{HistogramSample, Sink};
 use crate::snapshot::{ShownFamily, Snapshot};
+use crate::view::sample::{HistogramSample, Sink};
 use once_cell::sync::Lazy;
 
 /// 100 µs to 1,000 s. The latency family has each of these bounds, so the counts are exact.

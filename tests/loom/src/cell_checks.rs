@@ -1,10 +1,10 @@
 //! Readers and resets of the cells, beside two writers.
 
-use crate::buckets::Buckets;
+use crate::base::buckets::Buckets;
+use crate::base::layout::{Layout, MAX_VALUE};
 use crate::explore;
 use crate::instruments::cells::Shape;
 use crate::instruments::histogram::Histogram;
-use crate::instruments::layout::{Layout, MAX_VALUE};
 use crate::instruments::scalar::{Counter, Gauge};
 use crate::instruments::wide_sum;
 use crate::sync::Arc;

@@ -12,15 +12,21 @@ mod pull_checks;
 mod stand_ins;
 
 pub use real_std::*;
-pub use stand_ins::{Condvar, Mutex, buckets, number, os, sync, zeroed_slice_box};
+pub use stand_ins::{Condvar, Mutex, sync, zeroed_slice_box};
+
+#[allow(dead_code)]
+#[path = "../../../src/base"]
+mod base {
+    pub use crate::stand_ins::{buckets, number, os};
+    pub mod distribution;
+    pub mod layout;
+}
 
 #[allow(dead_code)]
 #[path = "../../../src/instruments"]
 mod instruments {
     pub mod cells;
-    pub mod distribution;
     pub mod histogram;
-    pub mod layout;
     #[path = "pull/gauge.rs"]
     pub mod pull_gauge;
     pub mod scalar;

@@ -13,7 +13,7 @@ use std::time::{Duration, Instant};
 use parking_lot::{Mutex, RwLock};
 
 use super::{Exporter, Settings, Site};
-use crate::health::ExporterFailure;
+use crate::base::health::ExporterFailure;
 use crate::http::message::{Reply, Request};
 
 /// Only a hang takes this long.

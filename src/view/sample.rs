@@ -1,9 +1,9 @@
 //! What a view hands to an encoder.
 
-use crate::buckets::Buckets;
+use crate::base::buckets::Buckets;
+use crate::base::label::Label;
+use crate::base::number::Number;
 use crate::instruments::{Distribution, Kind, Layout, Reading};
-use crate::label::Label;
-use crate::number::Number;
 use smallvec::SmallVec;
 
 #[derive(Clone, Copy, Debug)]

@@ -1,8 +1,8 @@
 //! Makes a registry with its view's declarations, so that the registry need not know the views.
 
-use crate::error::Result;
-use crate::log;
-use crate::options::Options;
+use crate::base::error::Result;
+use crate::base::log;
+use crate::base::options::Options;
 use crate::registry::Registry;
 use crate::view::{self, native};
 use std::sync::Arc;

@@ -1,13 +1,13 @@
 //! Everything a page shows, at one instant, rolled up. Making one holds no lock beyond the capture.
 
-use crate::clock::Time;
-use crate::error::Result;
-use crate::health::Health;
+use crate::base::clock::Time;
+use crate::base::error::Result;
+use crate::base::health::Health;
+use crate::base::label::Label;
+use crate::base::limits::Limits;
+use crate::base::options::Options;
 use crate::instruments::{BuiltIn, Family, FamilyReading, Owner, Reading};
-use crate::label::Label;
-use crate::limits::Limits;
 use crate::model::{Names, Queue, Reported, StatusCounts, Values};
-use crate::options::Options;
 use crate::registry::{Captured, Registry};
 use std::collections::BTreeMap;
 use std::sync::Arc;

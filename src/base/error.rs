@@ -1,11 +1,11 @@
 //! Why a call failed.
 
-use crate::limits::Limit;
+use crate::base::limit::Limit;
 
 pub type Result<T> = std::result::Result<T, Error>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Cause {
+pub enum ErrorKind {
     NullArgument,
     InvalidUtf8,
     InvalidPath,
@@ -29,28 +29,28 @@ pub enum Cause {
     Panic,
 }
 
-const BAD_INPUT: [(Cause, &str); 12] = [
-    (Cause::UnknownTask, "unknown_task"),
-    (Cause::UnknownApp, "unknown_app"),
-    (Cause::UnknownState, "unknown_state"),
-    (Cause::UnknownResource, "unknown_resource"),
-    (Cause::UnknownFamily, "unknown_family"),
-    (Cause::NullArgument, "null_argument"),
-    (Cause::InvalidUtf8, "invalid_utf8"),
-    (Cause::InvalidPath, "invalid_path"),
-    (Cause::InvalidNumber, "invalid_number"),
-    (Cause::InvalidArgument, "invalid_argument"),
-    (Cause::InvalidFamily, "invalid_family"),
-    (Cause::Conflict, "conflict"),
+const BAD_INPUT: [(ErrorKind, &str); 12] = [
+    (ErrorKind::UnknownTask, "unknown_task"),
+    (ErrorKind::UnknownApp, "unknown_app"),
+    (ErrorKind::UnknownState, "unknown_state"),
+    (ErrorKind::UnknownResource, "unknown_resource"),
+    (ErrorKind::UnknownFamily, "unknown_family"),
+    (ErrorKind::NullArgument, "null_argument"),
+    (ErrorKind::InvalidUtf8, "invalid_utf8"),
+    (ErrorKind::InvalidPath, "invalid_path"),
+    (ErrorKind::InvalidNumber, "invalid_number"),
+    (ErrorKind::InvalidArgument, "invalid_argument"),
+    (ErrorKind::InvalidFamily, "invalid_family"),
+    (ErrorKind::Conflict, "conflict"),
 ];
 
-impl Cause {
+impl ErrorKind {
     pub const REFUSALS: usize = BAD_INPUT.len() + Limit::ALL.len();
 
     /// The place of this cause in `refusal_reasons`, if it counts as a refusal.
     pub fn refusal(self) -> Option<usize> {
         match self {
-            Cause::Limit(limit) => Some(BAD_INPUT.len() + limit as usize),
+            ErrorKind::Limit(limit) => Some(BAD_INPUT.len() + limit as usize),
             _ => BAD_INPUT.iter().position(|(cause, _)| *cause == self),
         }
     }
@@ -62,13 +62,13 @@ impl Cause {
 
     #[cold]
     pub fn because(self, message: impl Into<String>) -> Error {
-        Error { cause: self, message: message.into() }
+        Error { kind: self, message: message.into() }
     }
 }
 
 #[derive(Debug)]
 pub struct Error {
-    pub cause: Cause,
+    pub kind: ErrorKind,
     pub message: String,
 }
 
@@ -85,7 +85,7 @@ macro_rules! ensure {
     ($condition:expr, $cause:ident, $($message:tt)+) => {
         let holds: bool = $condition;
         if !holds {
-            return Err($crate::error::Cause::$cause.because(format!($($message)+)));
+            return Err($crate::base::error::ErrorKind::$cause.because(format!($($message)+)));
         }
     };
 }

@@ -1,6 +1,6 @@
 //! Exact amounts, and the numbers on a page.
 
-use crate::error::{Cause, Result, ensure};
+use crate::base::error::{ErrorKind, Result, ensure};
 use std::ops::{Add, AddAssign, Neg};
 
 pub const BILLION: u64 = 1_000_000_000;
@@ -28,7 +28,7 @@ impl Fixed {
             return Ok(());
         }
         ensure!(value.is_finite(), InvalidNumber, "an amount must be finite, not {value}");
-        Err(Cause::InvalidNumber.because(format!("the amount {value:e} is beyond 2^64")))
+        Err(ErrorKind::InvalidNumber.because(format!("the amount {value:e} is beyond 2^64")))
     }
 
     /// Takes a value that has passed `check`.

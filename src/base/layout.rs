@@ -4,8 +4,8 @@
 //! the classic bounds. One count per slot thus gives both kinds of bucket exactly, and quantiles
 //! within half of 2.2%.
 
-use crate::buckets::Buckets;
-use crate::number::BILLION;
+use crate::base::buckets::Buckets;
+use crate::base::number::BILLION;
 use once_cell::sync::Lazy;
 use std::ops::RangeInclusive;
 

@@ -1,7 +1,7 @@
 //! A copy of a histogram's counts.
 
-use super::layout::Layout;
-use crate::buckets::Buckets;
+use crate::base::buckets::Buckets;
+use crate::base::layout::Layout;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Distribution {

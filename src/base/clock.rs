@@ -1,6 +1,6 @@
 //! The registry's time, which never goes back.
 
-use crate::error::{Cause, Result, ensure};
+use crate::base::error::{ErrorKind, Result, ensure};
 use std::sync::atomic::{AtomicI64, Ordering::Relaxed};
 use std::time::{Duration, SystemTime};
 
@@ -15,7 +15,7 @@ pub enum Clock {
 impl Clock {
     pub fn now(&self) -> Time {
         match self {
-            Clock::Real => crate::os::monotonic_nanos(),
+            Clock::Real => crate::base::os::monotonic_nanos(),
             Clock::Manual(now) => now.load(Relaxed),
         }
     }
@@ -33,7 +33,7 @@ impl Clock {
 
     pub fn set(&self, time: Time) -> Result<()> {
         let Clock::Manual(now) = self else {
-            return Err(Cause::InvalidArgument.because("only a manual clock can be set"));
+            return Err(ErrorKind::InvalidArgument.because("only a manual clock can be set"));
         };
         let before = now.fetch_max(time, Relaxed);
         ensure!(before <= time, InvalidArgument, "the clock cannot go back from {before} ns to {time} ns");

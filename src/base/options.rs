@@ -1,9 +1,9 @@
 //! What a host chooses when it makes a registry.
 
-use crate::clock::Time;
-use crate::error::{Result, ensure, quoted};
-use crate::label::{Label, is_label_name, is_plain_name};
-use crate::limits::Limits;
+use crate::base::clock::Time;
+use crate::base::error::{Result, ensure, quoted};
+use crate::base::label::{Label, is_label_name, is_plain_name};
+use crate::base::limits::Limits;
 use std::time::Duration;
 
 pub const MAX_LABELS: usize = 32;

@@ -1,7 +1,7 @@
 //! The bounds of a classic histogram.
 
-use crate::label::Label;
-use crate::number::{BILLION, Fixed, Number};
+use crate::base::label::Label;
+use crate::base::number::{BILLION, Fixed, Number};
 
 #[derive(Debug)]
 pub struct Buckets {

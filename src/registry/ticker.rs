@@ -1,7 +1,7 @@
 //! Periodic work: when it falls due, and the thread that waits for it.
 
-use crate::clock::{Time, elapsed, nanos};
-use crate::os;
+use crate::base::clock::{Time, elapsed, nanos};
+use crate::base::os;
 use parking_lot::{Condvar, Mutex, MutexGuard};
 use std::io;
 use std::sync::Arc;

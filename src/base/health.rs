@@ -1,6 +1,6 @@
 //! What the library counts about itself.
 
-use crate::error::Cause;
+use crate::base::error::ErrorKind;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -41,8 +41,8 @@ impl Tally {
 
 #[derive(Default)]
 pub struct Health {
-    /// In the order of `Cause::refusal_reasons`.
-    pub refusals: [Tally; Cause::REFUSALS],
+    /// In the order of `ErrorKind::refusal_reasons`.
+    pub refusals: [Tally; ErrorKind::REFUSALS],
     pub failed_pulls: Tally,
     pub late_pulls: Tally,
     pub exporter_failures: [Tally; ExporterFailure::ALL.len()],
@@ -53,7 +53,7 @@ pub struct Health {
 
 impl Health {
     #[cold]
-    pub fn refuse(&self, cause: Cause) {
+    pub fn refuse(&self, cause: ErrorKind) {
         if let Some(reason) = cause.refusal() {
             self.refusals[reason].add(1);
         }

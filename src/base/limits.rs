@@ -1,0 +1,40 @@
+//! The bounds on what a host can make the library keep.
+
+use crate::base::error::{ErrorKind, Result};
+use crate::base::limit::Limit;
+
+/// A number for each limit: what it allows, or how much of it is in use.
+#[derive(Clone, Copy, Debug)]
+pub struct Limits([u64; Limit::ALL.len()]);
+
+impl Default for Limits {
+    fn default() -> Self {
+        Limits(Limit::ALL.map(|limit| limit.facts().1))
+    }
+}
+
+impl Limits {
+    pub const NONE: Limits = Limits([0; Limit::ALL.len()]);
+
+    pub fn get(&self, limit: Limit) -> u64 {
+        self.0[limit as usize]
+    }
+
+    pub fn set(&mut self, limit: Limit, value: u64) {
+        self.0[limit as usize] = value.min(limit.facts().2);
+    }
+
+    /// Refuses a call that would need `needed` of something in all.
+    pub fn admit(&self, limit: Limit, needed: usize, what: &str) -> Result<()> {
+        let allowed = self.get(limit);
+        if needed as u64 <= allowed {
+            return Ok(());
+        }
+        let name = limit.name();
+        Err(ErrorKind::Limit(limit).because(format!("{what}: {needed} is over the limit max_{name} = {allowed}")))
+    }
+
+    pub fn admit_text(&self, text: impl AsRef<[u8]>, what: &str) -> Result<()> {
+        self.admit(Limit::TextBytes, text.as_ref().len(), what)
+    }
+}

@@ -1,0 +1,16 @@
+//! What every layer shares: numbers, labels, time, errors, options and the operating system.
+
+pub mod buckets;
+pub mod clock;
+pub mod distribution;
+pub mod error;
+pub mod health;
+pub mod label;
+pub mod layout;
+pub mod limit;
+pub mod limits;
+pub mod log;
+pub mod number;
+pub mod options;
+#[allow(unsafe_code)]
+pub mod os;
