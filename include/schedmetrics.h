@@ -192,6 +192,8 @@ typedef struct {
     void *log_context;
     // Called when the registry is closed, or once a log call that was running then returns.
     schedm_release_fn log_release;
+    // Bytes that all pages being made or sent may hold together: 256 MiB.
+    uint64_t max_page_bytes;
 } schedm_options_t;
 
 // Room for a message, owned by the caller. A call writes to it only when it fails.
@@ -338,6 +340,15 @@ typedef struct {
     uint64_t max_connections;
     // How long a client may take to send a request or to read a reply: 10 seconds.
     uint64_t timeout_ns;
+    // The path of a PEM file with the server's certificate and then its chain, to serve HTTPS: none.
+    // The three files are read again when they change.
+    schedm_str_t tls_cert_file;
+    // The path of a PEM file with that certificate's private key.
+    schedm_str_t tls_key_file;
+    // The path of a PEM file of authorities, one of which must have signed each client's certificate: none.
+    schedm_str_t tls_client_ca_file;
+    // The names that a request's `Host` may have, without ports and separated by commas: any.
+    schedm_str_t allowed_hosts;
 } schedm_exporter_options_t;
 
 // Takes the next bytes of a page, which are valid for the call. It returns 0 to go on.
@@ -355,6 +366,8 @@ typedef struct {
     schedm_str_t accept;
     // The `Accept-Encoding` header.
     schedm_str_t accept_encoding;
+    // The `X-Prometheus-Scrape-Timeout-Seconds` header, which shortens the wait for pull gauges.
+    schedm_str_t scrape_timeout;
 } schedm_request_t;
 
 // Takes a reply's HTTP status and headers, which are valid for the call. It returns 0 to go on.

@@ -14,10 +14,11 @@ pub enum Limit {
     PullGauges,
     Families,
     TextBytes,
+    PageBytes,
 }
 
 impl Limit {
-    pub const ALL: [Limit; 12] = [
+    pub const ALL: [Limit; 13] = [
         Limit::Queues,
         Limit::Depth,
         Limit::PathBytes,
@@ -30,6 +31,7 @@ impl Limit {
         Limit::PullGauges,
         Limit::Families,
         Limit::TextBytes,
+        Limit::PageBytes,
     ];
 
     /// The name, the default, and the most that the indexes behind the limit can address.
@@ -48,6 +50,7 @@ impl Limit {
             Limit::PullGauges => ("pull_gauges", 10_000, SLOTS),
             Limit::Families => ("families", 10_000, SLOTS),
             Limit::TextBytes => ("text_bytes", 4096, SLOTS),
+            Limit::PageBytes => ("page_bytes", 256 << 20, u64::MAX),
         }
     }
 

@@ -1,6 +1,7 @@
 //! What every layer shares: numbers, labels, time, errors, options and the operating system.
 
 pub mod buckets;
+pub mod budget;
 pub mod clock;
 pub mod distribution;
 pub mod error;

@@ -19,6 +19,15 @@ pub struct schedm_exporter_options_t<'a> {
     pub max_connections: u64,
     /// How long a client may take to send a request or to read a reply: 10 seconds.
     pub timeout_ns: u64,
+    /// The path of a PEM file with the server's certificate and then its chain, to serve HTTPS: none.
+    /// The three files are read again when they change.
+    pub tls_cert_file: schedm_str_t<'a>,
+    /// The path of a PEM file with that certificate's private key.
+    pub tls_key_file: schedm_str_t<'a>,
+    /// The path of a PEM file of authorities, one of which must have signed each client's certificate: none.
+    pub tls_client_ca_file: schedm_str_t<'a>,
+    /// The names that a request's `Host` may have, without ports and separated by commas: any.
+    pub allowed_hosts: schedm_str_t<'a>,
 }
 
 // SAFETY: `repr(C)`, the size comes first, and every field is a number or a pointer that may be NULL.

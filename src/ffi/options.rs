@@ -102,6 +102,8 @@ pub struct schedm_options_t<'a> {
     pub log_context: *mut c_void,
     /// Called when the registry is closed, or once a log call that was running then returns.
     pub log_release: schedm_release_fn,
+    /// Bytes that all pages being made or sent may hold together: 256 MiB.
+    pub max_page_bytes: u64,
 }
 
 // SAFETY: `repr(C)`, the size comes first, and every field is a number or a pointer that may be NULL.
@@ -148,6 +150,7 @@ impl schedm_options_t<'_> {
             (Limit::PullGauges, self.max_pull_gauges),
             (Limit::Families, self.max_families),
             (Limit::TextBytes, self.max_text_bytes),
+            (Limit::PageBytes, self.max_page_bytes),
         ];
         given.into_iter().filter(|&(_, most)| most > 0).for_each(|(limit, most)| limits.set(limit, most));
         limits

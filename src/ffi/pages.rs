@@ -33,6 +33,8 @@ pub struct schedm_request_t<'a> {
     pub accept: schedm_str_t<'a>,
     /// The `Accept-Encoding` header.
     pub accept_encoding: schedm_str_t<'a>,
+    /// The `X-Prometheus-Scrape-Timeout-Seconds` header, which shortens the wait for pull gauges.
+    pub scrape_timeout: schedm_str_t<'a>,
 }
 
 // SAFETY: `repr(C)`, the size comes first, and every field is a number or a pointer that may be NULL.

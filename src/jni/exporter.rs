@@ -14,7 +14,7 @@ natives! { Registry:
     ) -> Exporter {
         let (address, token) = (env.text(address, "the address")?, env.text(token, "the token")?);
         let size = size_of::<schedm_exporter_options_t>();
-        let options = schedm_exporter_options_t { size, token: token.str(), max_connections, timeout_ns };
+        let options = schedm_exporter_options_t { size, token: token.str(), max_connections, timeout_ns, ..crate::ffi::arguments::Versioned::zeroed() };
         // SAFETY: the token outlives the call.
         env.call(|out, error| unsafe { schedm_start_exporter(registry.get(), address.str(), &options, out, error) })
             .map(Handle::new)

@@ -106,6 +106,7 @@ natives! { Registry:
             target: target.str(),
             accept: accept.str(),
             accept_encoding: encoding.str(),
+            ..crate::ffi::arguments::Versioned::zeroed()
         };
         // SAFETY: the texts outlive the call, and the context is the one that the callbacks expect.
         env.update(|error| unsafe {

@@ -11,9 +11,11 @@ mod timetable;
 pub use queues::Scope;
 pub use series::{OpenSeries, Span};
 
+use crate::base::budget::Budget;
 use crate::base::clock::{Clock, Time};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::health::Health;
+use crate::base::limit::Limit;
 use crate::base::limits::Limits;
 use crate::base::log::{self, Log};
 use crate::base::options::Options;
@@ -31,6 +33,7 @@ const LONGEST_ASKED_TIMEOUT: Duration = Duration::from_secs(10);
 pub struct Registry {
     pub options: Arc<Options>,
     pub health: Arc<Health>,
+    pub budget: Arc<Budget>,
     pub log: Log,
     pub clock: Clock,
     /// Nanoseconds since 1970.
@@ -66,6 +69,7 @@ impl Registry {
         let now = clock.now();
         let registry = Arc::new(Registry {
             health: Arc::default(),
+            budget: Budget::new(options.limits.get(Limit::PageBytes)),
             log: Log::new(log),
             start_time: clock.wall(now),
             clock,
@@ -118,6 +122,7 @@ impl Registry {
             Ok(model.capture(now))
         })?;
         store.note_use(&mut used);
+        used.set(Limit::PageBytes, self.budget.used() as u64);
         Ok(Captured { model, families: store.read(&pulled), used })
     }
 }

@@ -50,6 +50,15 @@ pub trait Sink {
     fn sample(&mut self, labels: &[&Label], value: Number);
     fn histogram(&mut self, labels: &[&Label], histogram: HistogramSample);
 
+    /// Whether the family of this whole name would be shown. If not, a view may skip it and its samples.
+    fn wants(&self, _name: &str) -> bool {
+        true
+    }
+
+    /// When the counters or histograms that follow were last 0, in nanoseconds since 1970.
+    /// It holds until the next call or the next family, which begins with the registry's start time.
+    fn start_time(&mut self, _nanos: i64) {}
+
     /// An instrument's reading. A histogram's comes with its family's layout.
     fn reading(&mut self, labels: &[&Label], reading: &Reading, layout: Option<&Layout>) {
         let Some((distributions, layout)) = reading.distributions().zip(layout) else {
@@ -73,6 +82,14 @@ pub struct WithLabels<'a> {
 impl Sink for WithLabels<'_> {
     fn family(&mut self, header: Header) {
         self.sink.family(header);
+    }
+
+    fn wants(&self, name: &str) -> bool {
+        self.sink.wants(name)
+    }
+
+    fn start_time(&mut self, nanos: i64) {
+        self.sink.start_time(nanos);
     }
 
     fn sample(&mut self, labels: &[&Label], value: Number) {

@@ -50,6 +50,7 @@ pub fn page(registry: &Registry, request: &Request) -> Result<Reply> {
 /// A reply to any request. HEAD gets a body too, for the server to measure and leave out.
 pub fn respond(registry: &Registry, request: &Request) -> Reply {
     let reply = page(registry, request)
+        .inspect_err(|error| registry.health.refuse(error.kind))
         .unwrap_or_else(|error| Reply::text(if error.kind == ErrorKind::Absent { 404 } else { 503 }, error.message));
     let reply = reply.with_header("Vary", "Accept, Accept-Encoding");
     if reply.status == 200 && negotiate::accepts_gzip(request.accept_encoding) { gzipped(reply) } else { reply }
