@@ -4,7 +4,7 @@
 # make soak       the long forms of the stress tests
 # make bench      this library beside its peers
 # make install    to PREFIX, under DESTDIR
-# make dist       the release tarball and the jars, in build/dist
+# make dist       the release, for each of PLATFORMS, in build/dist
 #
 # PROFILE=dev builds the library quickly, without optimisation.
 
@@ -15,8 +15,9 @@ SHELL := bash
 .DEFAULT_GOAL := all
 
 # Each fragment adds its own targets to LINTS, TESTS and SOAKS.
-include mk/library.mk
-include $(filter-out mk/library.mk,$(sort $(wildcard mk/*.mk)))
+FIRST_FRAGMENTS := mk/library.mk mk/platforms.mk
+include $(FIRST_FRAGMENTS)
+include $(filter-out $(FIRST_FRAGMENTS),$(sort $(wildcard mk/*.mk)))
 
 .PHONY: all lint test soak clean
 

@@ -5,7 +5,9 @@ PROFILE ?= release
 PREFIX ?= /usr/local
 VERSION := $(shell sed -n 's/^version = "\(.*\)"/\1/p' Cargo.toml)
 SONAME := libschedmetrics.so.$(firstword $(subst ., ,$(VERSION)))
-CARGO_OUT := $(or $(CARGO_TARGET_DIR),target)/$(if $(filter dev,$(PROFILE)),debug,$(PROFILE))
+CARGO_TARGET := $(or $(CARGO_TARGET_DIR),target)
+PROFILE_FOLDER := $(if $(filter dev,$(PROFILE)),debug,$(PROFILE))
+CARGO_OUT := $(CARGO_TARGET)/$(PROFILE_FOLDER)
 
 SHARED := build/lib/libschedmetrics.so
 STATIC := build/lib/libschedmetrics.a
@@ -41,13 +43,8 @@ build/whole.a: cargo-build
 $(SHARED): build/lib/$(SONAME)
 	@ln -sf $(SONAME) $@
 
-# One object whose only global symbols are ours, so that it links beside another Rust archive.
-$(STATIC): build/whole.a $(SHARED)
-	$(LD) --relocatable --gc-sections --force-group-allocation --strip-debug -o build/schedmetrics.o $< \
-		$$(nm --dynamic --defined-only $(SHARED) | awk '$$3 ~ /^schedm_/ { print "--undefined=" $$3 }')
-	objcopy --wildcard --keep-global-symbol='schedm_*' --remove-section='.llvm*' build/schedmetrics.o
-	$(RM) $@
-	$(AR) rcs $@ build/schedmetrics.o
+$(STATIC): $(SHARED) build/whole.a
+	mk/seal-archive $@ $^
 
 $(PKG_CONFIG_FILE): mk/schedmetrics.pc.in Cargo.toml
 	@mkdir -p $(@D)

@@ -8,9 +8,13 @@ PYTEST = REPLAYS='$(REPLAYS)' PROFILE='$(PROFILE)' $(VENV)/bin/pytest
 LINTS += lint-python
 TESTS += test-e2e
 
+define NEED_VENV
+mk/need python3 python3
+mk/need "$$(python3 -c 'import sysconfig; print(sysconfig.get_path("stdlib"))')/ensurepip" python3-venv
+endef
+
 $(VENV)/installed: tests/requirements.txt
-	mk/need python3 python3
-	mk/need "$$(python3 -c 'import sysconfig; print(sysconfig.get_path("stdlib"))')/ensurepip" python3-venv
+	$(NEED_VENV)
 	python3 -m venv --clear $(VENV)
 	$(VENV)/bin/pip install --quiet --disable-pip-version-check --requirement $<
 	touch $@
