@@ -1048,7 +1048,7 @@ schedm_status_t schedm_visit(const schedm_registry_t *registry,
                              schedm_error_t *error);
 
 // Reads any value of the native page: the sum of the samples that have this whole name, such as
-// `sched_refused_total`, and at least these labels. It takes a snapshot, so it costs what a scrape does.
+// `sched_refused_total`, and at least these labels. It takes a snapshot of the model and of that family.
 //
 // Statuses: `SCHEDM_NOT_FOUND` if no sample matches.
 schedm_status_t schedm_read_sample(const schedm_registry_t *registry,

@@ -1,6 +1,7 @@
 //! What the library counts about itself.
 
 use crate::base::error::ErrorKind;
+use crate::base::options::View;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -56,6 +57,13 @@ impl Health {
     pub fn refuse(&self, cause: ErrorKind) {
         if let Some(reason) = cause.refusal() {
             self.refusals[reason].add(1);
+        }
+    }
+
+    /// Takes what a view returned for a whole page.
+    pub fn note_collisions(&self, view: View, collisions: u64) {
+        if view != View::Native {
+            self.view_collisions.set(collisions);
         }
     }
 

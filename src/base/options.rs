@@ -16,6 +16,13 @@ pub enum View {
     Yarn,
 }
 
+impl View {
+    /// The length of a window, if windows are on. YARN's averages are those of a window, so its view turns them on.
+    pub fn window(self, asked_for: bool, length: Option<Duration>) -> Option<Duration> {
+        (asked_for || self == View::Yarn).then(|| length.unwrap_or(DEFAULT_WINDOW))
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub struct HistoryOptions {
     pub period: Duration,

@@ -1,8 +1,6 @@
-//! The checks that every pointer, flag and callback from a caller goes through.
+//! The checks that every pointer and flag from a caller goes through.
 
-use super::options::schedm_release_fn;
 use crate::base::error::{ErrorKind, Result, ensure};
-use std::ffi::c_void;
 use std::mem::MaybeUninit;
 use std::time::Duration;
 
@@ -39,14 +37,29 @@ pub unsafe fn array<'a, T>(items: *const T, count: usize, what: &str) -> Result<
 }
 
 /// # Safety
-/// `items` is NULL, or points to room for `count` items that nothing else uses for `'a`.
-pub unsafe fn room<'a, T>(items: *mut T, count: usize, what: &str) -> Result<&'a mut [MaybeUninit<T>]> {
+/// `items` is NULL, or points to space for `count` items that nothing else uses for `'a`.
+pub unsafe fn output_array<'a, T>(items: *mut T, count: usize, what: &str) -> Result<&'a mut [MaybeUninit<T>]> {
     if count == 0 {
         return Ok(&mut []);
     }
     check_array(items, count, what)?;
     // SAFETY: not NULL and not too long; the rest is the caller's promise.
     Ok(unsafe { std::slice::from_raw_parts_mut(items.cast(), count) })
+}
+
+/// The address of an array that leaves the library. An empty one's is NULL, since Rust's points nowhere.
+pub fn address<T>(items: &[T]) -> *const T {
+    if items.is_empty() { std::ptr::null() } else { items.as_ptr() }
+}
+
+/// A copy of a handle, for a call that runs the host's callbacks. They may free the handle itself, so such
+/// a call takes a raw pointer: a reference would have to stay valid until the call returned.
+///
+/// # Safety
+/// `handle` is NULL, or valid now.
+pub unsafe fn copy_handle<H: Clone>(handle: *const H) -> Option<H> {
+    // SAFETY: this function's condition.
+    unsafe { handle.as_ref() }.cloned()
 }
 
 /// A struct that starts with its own size.
@@ -85,7 +98,8 @@ pub unsafe trait Versioned: Sized {
             return Ok((copy, true));
         }
         // SAFETY: every version starts with the size.
-        let size = Some(unsafe { given.cast::<usize>().read() }).filter(|&size| size != 0).unwrap_or(Self::FIRST_SIZE);
+        let stated = unsafe { given.cast::<usize>().read() };
+        let size = if stated == 0 { Self::FIRST_SIZE } else { stated };
         ensure!((Self::FIRST_SIZE..=LARGEST).contains(&size), InvalidArgument, "{size} is not the size of the struct");
         let known = size.min(size_of::<Self>());
         // SAFETY: the caller's struct has `size` bytes, and ours has at least `known`.
@@ -106,36 +120,4 @@ pub fn check_flags(flags: u32, known: u32) -> Result<()> {
 pub fn duration(nanos: u64, what: &str) -> Result<Option<Duration>> {
     ensure!(i64::try_from(nanos).is_ok(), InvalidNumber, "{what} is negative or too long");
     Ok((nanos > 0).then(|| Duration::from_nanos(nanos)))
-}
-
-/// The context of a callback that the library keeps. Dropping it calls the host's `release`.
-pub struct Context {
-    pointer: *mut c_void,
-    release: schedm_release_fn,
-}
-
-// SAFETY: the header says that a kept callback and its release are called from any thread.
-unsafe impl Send for Context {}
-// SAFETY: sharing it only copies the pointer; the header says which callbacks can run at once.
-unsafe impl Sync for Context {}
-
-impl Context {
-    /// # Safety
-    /// `release` may be called once with `pointer`, from any thread.
-    pub unsafe fn new(pointer: *mut c_void, release: schedm_release_fn) -> Context {
-        Context { pointer, release }
-    }
-
-    pub fn pointer(&self) -> *mut c_void {
-        self.pointer
-    }
-}
-
-impl Drop for Context {
-    fn drop(&mut self) {
-        if let Some(release) = self.release {
-            // SAFETY: the condition of `new`, and a value is dropped once.
-            unsafe { release(self.pointer) };
-        }
-    }
 }

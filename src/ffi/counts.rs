@@ -7,26 +7,12 @@ use super::registry::schedm_registry_t;
 use super::states::{optional_state, schedm_state_t};
 use super::status::{schedm_error_t, schedm_status_t};
 use super::text::schedm_str_t;
-use crate::base::error::{ErrorKind, Result, ensure};
-use crate::instruments::{BuiltIn, Instrument, MAX_VALUE};
+use crate::instruments::BuiltIn;
 use crate::model::{Move, StateId};
 use std::mem::MaybeUninit;
 
 /// Move flag: change the gauges only, and not the counter of entries.
 pub const SCHEDM_MOVE_UNCOUNTED: u32 = 1;
-
-fn write_built_in(registry: &schedm_registry_t, built_in: BuiltIn, values: &[&str], number: u64) -> Result<()> {
-    ensure!(number <= MAX_VALUE, InvalidNumber, "{number} is negative or beyond 2^63");
-    registry.0.with_built_in(built_in, values, |instrument| {
-        match instrument {
-            Instrument::Counter(counter) => counter.add(number),
-            Instrument::Gauge(gauge) => gauge.set(number as f64),
-            Instrument::Histogram(histogram) => histogram.record(number),
-            Instrument::Pull(_) => return Err(ErrorKind::Conflict.because("a pull gauge gives this series its value")),
-        }
-        Ok(())
-    })
-}
 
 /// Moves `count` tasks, or applications, from one state to another. One of the two may be
 /// `SCHEDM_NO_STATE`. `flags` is 0 or `SCHEDM_MOVE_UNCOUNTED`. A count can go below zero.
@@ -109,7 +95,7 @@ pub extern "C" fn schedm_count_message(
     error: Option<&mut MaybeUninit<schedm_error_t>>,
 ) -> schedm_status_t {
     update(registry, error, |registry| {
-        write_built_in(registry, BuiltIn::Messages, &[message_type.text("the message type")?], 1)
+        registry.0.write_built_in(BuiltIn::Messages, &[message_type.text("the message type")?], 1)
     })
 }
 
@@ -124,7 +110,7 @@ pub extern "C" fn schedm_record_latency(
     error: Option<&mut MaybeUninit<schedm_error_t>>,
 ) -> schedm_status_t {
     update(registry, error, |registry| {
-        write_built_in(registry, BuiltIn::Latency, &[operation.text("the operation")?], latency_ns)
+        registry.0.write_built_in(BuiltIn::Latency, &[operation.text("the operation")?], latency_ns)
     })
 }
 
@@ -138,7 +124,7 @@ pub extern "C" fn schedm_set_nodes(
     count: u64,
     error: Option<&mut MaybeUninit<schedm_error_t>>,
 ) -> schedm_status_t {
-    update(registry, error, |registry| write_built_in(registry, BuiltIn::Nodes, &[state.text("the state")?], count))
+    update(registry, error, |registry| registry.0.write_built_in(BuiltIn::Nodes, &[state.text("the state")?], count))
 }
 
 /// Sets the number of frameworks in a state, which is any name. It writes to the family `frameworks`.
@@ -152,7 +138,7 @@ pub extern "C" fn schedm_set_frameworks(
     error: Option<&mut MaybeUninit<schedm_error_t>>,
 ) -> schedm_status_t {
     update(registry, error, |registry| {
-        write_built_in(registry, BuiltIn::Frameworks, &[state.text("the state")?], count)
+        registry.0.write_built_in(BuiltIn::Frameworks, &[state.text("the state")?], count)
     })
 }
 
@@ -165,5 +151,5 @@ pub extern "C" fn schedm_set_leader(
     leads: i32,
     error: Option<&mut MaybeUninit<schedm_error_t>>,
 ) -> schedm_status_t {
-    update(registry, error, |registry| write_built_in(registry, BuiltIn::Leader, &[], (leads != 0).into()))
+    update(registry, error, |registry| registry.0.write_built_in(BuiltIn::Leader, &[], (leads != 0).into()))
 }

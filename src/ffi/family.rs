@@ -1,6 +1,6 @@
 //! Families of instruments.
 
-use super::arguments::{Versioned, array, check_flags, give_handle, required};
+use super::arguments::{Versioned, array, check_flags, copy_handle, give_handle, required};
 use super::guard::{self, Handle, call, update};
 use super::queue::schedm_queue_t;
 use super::registry::schedm_registry_t;
@@ -124,6 +124,7 @@ impl schedm_family_options_t<'_> {
 }
 
 /// A family of counters, gauges, histograms or timers.
+#[derive(Clone)]
 pub struct schedm_family_t {
     pub(super) registry: Arc<Registry>,
     pub(super) family: Arc<Family>,
@@ -191,17 +192,19 @@ pub extern "C" fn schedm_find_family(
 /// all queues. Their handles become orphans.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn schedm_family_remove_series(
-    family: Option<&schedm_family_t>,
-    queue: Option<&schedm_queue_t>,
+    family: *const schedm_family_t,
+    queue: *const schedm_queue_t,
     labels: *const schedm_label_t,
     label_count: usize,
     error: Option<&mut MaybeUninit<schedm_error_t>>,
 ) -> schedm_status_t {
-    update(family, error, |family| {
+    // SAFETY: the header's rule for handles.
+    let (family, queue) = unsafe { (copy_handle(family), copy_handle(queue)) };
+    update(family.as_ref(), error, |family| {
         // SAFETY: the header's rule for arrays.
         let labels = unsafe { array(labels, label_count, "the labels") }?;
         let labels = schedm_label_t::copy_all(labels, &family.registry.options.limits)?;
-        family.registry.remove_series(&family.family, family.key_of(queue)?, &labels)
+        family.registry.remove_series(&family.family, family.key_of(queue.as_ref())?, &labels)
     })
 }
 

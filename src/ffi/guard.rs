@@ -17,13 +17,10 @@ pub trait Handle {
     fn registry(&self) -> &Registry;
 }
 
-/// Stands in for a registry's handle in a call that runs the host's callbacks, which may free that handle.
-pub struct Held(pub Arc<Registry>);
-
-impl Handle for Held {
+impl Handle for Arc<Registry> {
     const NAME: &str = "the registry";
     fn registry(&self) -> &Registry {
-        &self.0
+        self
     }
 }
 

@@ -1,11 +1,10 @@
 //! The history.
 
-use super::arguments::{duration, give, room};
+use super::arguments::{give, output_array};
 use super::guard::{call, update};
+use super::options::history_options;
 use super::registry::schedm_registry_t;
 use super::status::{schedm_error_t, schedm_status_t};
-use crate::base::error::Result;
-use crate::base::options::HistoryOptions;
 use std::mem::MaybeUninit;
 
 /// One sample of the history. A value that could not be read is -1.
@@ -17,14 +16,6 @@ pub struct schedm_history_record_t {
     pub apps: i64,
     /// The cluster's running containers.
     pub containers: i64,
-}
-
-pub(super) fn history_options(period_ns: u64, capacity: u64) -> Result<HistoryOptions> {
-    let defaults = HistoryOptions::default();
-    Ok(HistoryOptions {
-        period: duration(period_ns, "the history's period")?.unwrap_or(defaults.period),
-        capacity: if capacity == 0 { defaults.capacity } else { capacity as usize },
-    })
 }
 
 /// Starts the history, or starts it again with another period (1 ms or more) or capacity (at most a
@@ -79,10 +70,10 @@ pub unsafe extern "C" fn schedm_read_history(
     call(registry, error, |registry| {
         give(total, || {
             // SAFETY: the header's rule for arrays.
-            let places = unsafe { room(records, capacity, "the records") }?;
+            let outputs = unsafe { output_array(records, capacity, "the records") }?;
             let history = registry.0.history()?;
-            for (place, record) in places.iter_mut().zip(&history[history.len().saturating_sub(capacity)..]) {
-                place.write(schedm_history_record_t {
+            for (output, record) in outputs.iter_mut().zip(&history[history.len().saturating_sub(capacity)..]) {
+                output.write(schedm_history_record_t {
                     time_ns: record.time,
                     apps: record.apps,
                     containers: record.containers,

@@ -1,7 +1,8 @@
 //! The C ABI. cbindgen turns this module, doc comments included, into include/schedmetrics.h.
 //!
 //! Pointers arrive as `Option<&T>`, `Option<Box<T>>` and `schedm_str_t`, whose validity is the
-//! caller's side of the rules at the top of the header. Only arrays and callbacks need `unsafe` here.
+//! caller's side of the rules at the top of the header. A call that runs callbacks takes its handles
+//! as raw pointers instead; see `arguments::copy_handle`.
 
 #![allow(non_camel_case_types)]
 // The header's rules are the one safety section of every function.
@@ -12,12 +13,14 @@ pub mod arguments;
 /// cbindgen:ignore
 pub mod guard;
 /// cbindgen:ignore
-mod private;
+pub mod private;
 
 // The header follows this order, which the blank lines keep from being sorted.
 pub mod status;
 
 pub mod text;
+
+pub mod context;
 
 pub mod options;
 

@@ -1,13 +1,13 @@
 //! The options of a registry.
 
-use super::arguments::{Context, Versioned, array, check_flags, duration};
-use super::history::history_options;
+use super::arguments::{Versioned, array, check_flags, duration};
+use super::context::{Context, schedm_release_fn};
 use super::text::{schedm_label_t, schedm_str_t};
 use crate::base::error::{ErrorKind, Result};
 use crate::base::limit::Limit;
 use crate::base::limits::Limits;
 use crate::base::log::{self, Level};
-use crate::base::options::{DEFAULT_WINDOW, Options, View};
+use crate::base::options::{HistoryOptions, Options, View};
 use std::ffi::c_void;
 use std::sync::Arc;
 
@@ -40,10 +40,6 @@ pub const SCHEDM_LOG_ERROR: u32 = 2;
 
 /// Takes a log line, which is valid for the call. It may run on several threads at once.
 pub type schedm_log_fn = Option<unsafe extern "C" fn(context: *mut c_void, level: u32, message: schedm_str_t)>;
-
-/// Frees the context of a callback that the library kept. It is called exactly once, on any
-/// thread, after the callback's last call; also when the call that passed it was refused.
-pub type schedm_release_fn = Option<unsafe extern "C" fn(context: *mut c_void)>;
 
 /// The options of a registry. A field left at zero has the default that is given here.
 #[repr(C)]
@@ -121,6 +117,14 @@ pub fn view(view: schedm_view_t) -> Result<View> {
     }
 }
 
+pub(super) fn history_options(period_ns: u64, capacity: u64) -> Result<HistoryOptions> {
+    let defaults = HistoryOptions::default();
+    Ok(HistoryOptions {
+        period: duration(period_ns, "the history's period")?.unwrap_or(defaults.period),
+        capacity: if capacity == 0 { defaults.capacity } else { capacity as usize },
+    })
+}
+
 impl schedm_options_t<'_> {
     /// # Safety
     /// The log fields follow the header, and this is called once.
@@ -165,7 +169,6 @@ impl schedm_options_t<'_> {
         let (defaults, limits, view) = (Options::default(), self.limits(), view(self.view)?);
         // SAFETY: this function's condition.
         let labels = unsafe { array(self.constant_labels, self.constant_label_count, "constant_labels") }?;
-        let window = duration(self.window_ns, "the window")?.unwrap_or(DEFAULT_WINDOW);
         Ok(Options {
             namespace: self.name_prefix.optional("the namespace", &limits)?.unwrap_or(defaults.namespace),
             constant_labels: schedm_label_t::copy_all(labels, &limits)?,
@@ -176,7 +179,7 @@ impl schedm_options_t<'_> {
             limits,
             manual_clock: has(SCHEDM_MANUAL_CLOCK).then_some(self.start_time_ns),
             history: has(SCHEDM_HISTORY).then_some(history_options(self.history_period_ns, self.history_capacity)?),
-            window: (has(SCHEDM_WINDOWS) || view == View::Yarn).then_some(window),
+            window: view.window(has(SCHEDM_WINDOWS), duration(self.window_ns, "the window")?),
             pull_timeout: duration(self.pull_timeout_ns, "the pull timeout")?.unwrap_or(defaults.pull_timeout),
         })
     }

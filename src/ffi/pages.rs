@@ -1,6 +1,6 @@
 //! Pages for a host's own server.
 
-use super::arguments::{Versioned, required};
+use super::arguments::{Versioned, address, required};
 use super::guard::call;
 use super::registry::{hold, schedm_registry_t};
 use super::status::{schedm_error_t, schedm_status_t};
@@ -74,7 +74,7 @@ unsafe fn stream(body: Body, write: schedm_write_fn, context: *mut c_void) -> Re
     let mut open = true;
     let mut writer = HostWriter(|bytes: &[u8]| {
         // SAFETY: this function's condition.
-        open = open && unsafe { write(context, bytes.as_ptr().cast(), bytes.len()) } == 0;
+        open = open && unsafe { write(context, address(bytes).cast(), bytes.len()) } == 0;
         open
     });
     body(&mut writer).map_err(|_| ErrorKind::Stopped.because("the write callback stopped the page"))
@@ -86,15 +86,17 @@ unsafe fn stream(body: Body, write: schedm_write_fn, context: *mut c_void) -> Re
 /// any other answer than 200; `SCHEDM_STOPPED`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn schedm_render(
-    registry: Option<&schedm_registry_t>,
+    registry: *const schedm_registry_t,
     target: schedm_str_t,
     write: schedm_write_fn,
     context: *mut c_void,
     error: Option<&mut MaybeUninit<schedm_error_t>>,
 ) -> schedm_status_t {
-    call(hold(registry).as_ref(), error, |registry| {
+    // SAFETY: the header's rule for handles.
+    let registry = unsafe { hold(registry) };
+    call(registry.as_ref(), error, |registry| {
         required(write, "the write callback")?;
-        let reply = routes::page(&registry.0, &Request::get(target.passing("the target")?))?;
+        let reply = routes::page(registry, &Request::get(target.passing("the target")?))?;
         if reply.status != 200 {
             let mut why = Vec::new();
             // Writing to memory cannot fail.
@@ -116,22 +118,24 @@ pub unsafe extern "C" fn schedm_render(
 /// Statuses: `SCHEDM_STOPPED`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn schedm_respond(
-    registry: Option<&schedm_registry_t>,
+    registry: *const schedm_registry_t,
     request: *const schedm_request_t,
     head: schedm_head_fn,
     write: schedm_write_fn,
     context: *mut c_void,
     error: Option<&mut MaybeUninit<schedm_error_t>>,
 ) -> schedm_status_t {
-    call(hold(registry).as_ref(), error, |registry| {
+    // SAFETY: the header's rule for handles.
+    let registry = unsafe { hold(registry) };
+    call(registry.as_ref(), error, |registry| {
         let head = required(head, "the head callback")?;
         required(write, "the write callback")?;
         // SAFETY: the header's rule for structs.
         let request = unsafe { schedm_request_t::read(request) }?.request()?;
-        let reply = routes::respond(&registry.0, &request);
+        let reply = routes::respond(registry, &request);
         let headers: Vec<_> = reply.headers.iter().map(|(name, value)| schedm_label_t::new(name, value)).collect();
         // SAFETY: the header's rule for callbacks.
-        let accepted = unsafe { head(context, reply.status.into(), headers.as_ptr(), headers.len()) } == 0;
+        let accepted = unsafe { head(context, reply.status.into(), address(&headers), headers.len()) } == 0;
         ensure!(accepted, Stopped, "the head callback stopped the page");
         // SAFETY: the header's rule for callbacks.
         unsafe { stream(reply.body, write, context) }

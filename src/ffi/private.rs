@@ -63,3 +63,9 @@ pub extern "C" fn schedm_private_histogram_cells(histogram: Option<&schedm_histo
         }
     })
 }
+
+/// Says whether the calling thread runs a pull callback, for a binding that moves the callback off the library's thread.
+#[unsafe(no_mangle)]
+pub extern "C" fn schedm_private_in_pull(inside: i32) {
+    crate::instruments::set_in_pull_callback(inside != 0);
+}

@@ -1,10 +1,10 @@
 //! Pull gauges.
 
-use super::arguments::{Context, give_handle, required};
+use super::arguments::{copy_handle, give_handle, required};
+use super::context::{Context, schedm_release_fn};
 use super::family::schedm_family_t;
 use super::guard::{self, call};
 use super::instruments::label_texts;
-use super::options::schedm_release_fn;
 use super::queue::schedm_queue_t;
 use super::status::{schedm_error_t, schedm_status_t};
 use super::text::schedm_str_t;
@@ -39,8 +39,8 @@ impl Drop for schedm_pull_gauge_t {
 /// Statuses: as for `schedm_counter_open`; `SCHEDM_CONFLICT` if the series exists.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn schedm_pull_gauge_open(
-    family: Option<&schedm_family_t>,
-    queue: Option<&schedm_queue_t>,
+    family: *const schedm_family_t,
+    queue: *const schedm_queue_t,
     label_values: *const schedm_str_t,
     label_count: usize,
     pull: schedm_pull_fn,
@@ -50,10 +50,10 @@ pub unsafe extern "C" fn schedm_pull_gauge_open(
     error: Option<&mut MaybeUninit<schedm_error_t>>,
 ) -> schedm_status_t {
     // SAFETY: the header's rule for callbacks. Made first, so that every refusal releases it.
-    let kept = Arc::new(unsafe { Context::new(context, release) });
-    // `kept` puts a refusal's release after the last use of the handles, which it may free.
-    let context = kept.clone();
-    call(family, error, |family| {
+    let context = unsafe { Context::new(context, release) };
+    // SAFETY: the header's rule for handles.
+    let (family, queue) = unsafe { (copy_handle(family), copy_handle(queue)) };
+    call(family.as_ref(), error, |family| {
         let pull = required(pull, "the callback")?;
         let callback = Box::new(move || {
             let mut value = f64::NAN;
@@ -64,7 +64,7 @@ pub unsafe extern "C" fn schedm_pull_gauge_open(
         let values = unsafe { label_texts(label_values, label_count) }?;
         give_handle(gauge, || {
             let (gauge, series) =
-                family.registry.open_pull_gauge(&family.family, family.key_of(queue)?, &values, callback)?;
+                family.registry.open_pull_gauge(&family.family, family.key_of(queue.as_ref())?, &values, callback)?;
             Ok(schedm_pull_gauge_t { gauge, series })
         })
     })

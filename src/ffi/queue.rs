@@ -13,6 +13,7 @@ use std::mem::MaybeUninit;
 use std::sync::Arc;
 
 /// A queue, or the cluster.
+#[derive(Clone)]
 pub struct schedm_queue_t {
     pub(super) registry: Arc<Registry>,
     pub(super) key: QueueKey,
@@ -66,12 +67,14 @@ pub extern "C" fn schedm_get_cluster(
 /// Removes a queue with its subtree, its series, and its live tasks and applications. Each task that
 /// was holding counts as a release. Their handles become orphans. An unknown path is no error.
 #[unsafe(no_mangle)]
-pub extern "C" fn schedm_remove_queue(
-    registry: Option<&schedm_registry_t>,
+pub unsafe extern "C" fn schedm_remove_queue(
+    registry: *const schedm_registry_t,
     path: schedm_str_t,
     error: Option<&mut MaybeUninit<schedm_error_t>>,
 ) -> schedm_status_t {
-    update(hold(registry).as_ref(), error, |registry| registry.0.remove_queue(path.text("the queue path")?))
+    // SAFETY: the header's rule for handles.
+    let registry = unsafe { hold(registry) };
+    update(registry.as_ref(), error, |registry| registry.remove_queue(path.text("the queue path")?))
 }
 
 /// As `schedm_reset`, for one queue and not its children. With roll-up, its ancestors keep what it

@@ -1,6 +1,6 @@
 //! Reading values back.
 
-use super::arguments::{array, give, room};
+use super::arguments::{array, give, output_array};
 use super::guard::call;
 use super::instruments::{schedm_counter_t, schedm_gauge_t, schedm_histogram_t};
 use super::queue::schedm_queue_t;
@@ -224,8 +224,9 @@ pub unsafe extern "C" fn schedm_histogram_read(
     call(histogram, error, |histogram| {
         give(summary, || {
             // SAFETY: the header's rule for arrays. The quantiles are copied, so the two may be one array.
-            let (quantiles, values) =
-                unsafe { (array(quantiles, count, "the quantiles")?.to_vec(), room(values, count, "the values")?) };
+            let (quantiles, values) = unsafe {
+                (array(quantiles, count, "the quantiles")?.to_vec(), output_array(values, count, "the values")?)
+            };
             let layout = &histogram.cells.layout;
             ensure!(count == 0 || layout.has_quantiles(), InvalidArgument, "the family keeps no quantiles");
             for quantile in &quantiles {

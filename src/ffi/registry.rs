@@ -1,7 +1,7 @@
 //! The registry's life.
 
 use super::arguments::{Versioned, check_flags, give_handle};
-use super::guard::{self, Handle, Held, guarded, update};
+use super::guard::{self, Handle, guarded, update};
 use super::options::schedm_options_t;
 use super::status::{schedm_error_t, schedm_status_t};
 use crate::base::error::Result;
@@ -23,7 +23,7 @@ pub const SCHEDM_RESET_COUNTERS: u32 = 1;
 pub struct schedm_registry_t(pub(super) Arc<Registry>);
 
 impl Handle for schedm_registry_t {
-    const NAME: &str = Held::NAME;
+    const NAME: &str = <Arc<Registry>>::NAME;
     fn registry(&self) -> &Registry {
         &self.0
     }
@@ -35,8 +35,13 @@ impl Drop for schedm_registry_t {
     }
 }
 
-pub(super) fn hold(registry: Option<&schedm_registry_t>) -> Option<Held> {
-    registry.map(|registry| Held(registry.0.clone()))
+/// As `arguments::copy_handle`. A copy of this handle would close the registry when it was dropped.
+///
+/// # Safety
+/// `registry` is NULL, or valid now.
+pub(super) unsafe fn hold(registry: *const schedm_registry_t) -> Option<Arc<Registry>> {
+    // SAFETY: this function's condition.
+    unsafe { registry.as_ref() }.map(|registry| registry.0.clone())
 }
 
 pub(super) fn resets_counters(flags: u32) -> Result<bool> {
@@ -73,8 +78,10 @@ pub unsafe extern "C" fn schedm_registry_new(
 /// valid, as an orphan. Use it where other threads may still hold the handle. It may be repeated.
 /// It never waits for a callback: one that has begun goes on, and its `release` follows it.
 #[unsafe(no_mangle)]
-pub extern "C" fn schedm_registry_close(registry: Option<&schedm_registry_t>) {
-    guard::stop(hold(registry).as_ref(), |registry| registry.0.close());
+pub unsafe extern "C" fn schedm_registry_close(registry: *const schedm_registry_t) {
+    // SAFETY: the header's rule for handles.
+    let registry = unsafe { hold(registry) };
+    guard::stop(registry.as_ref(), |registry| registry.close());
 }
 
 /// Closes the registry and frees this handle. Its other handles become orphans, and its exporters answer 503.
@@ -98,12 +105,14 @@ pub extern "C" fn schedm_reset(
 ///
 /// Statuses: `SCHEDM_INVALID_ARGUMENT` for an earlier time, or on the real clock.
 #[unsafe(no_mangle)]
-pub extern "C" fn schedm_set_time(
-    registry: Option<&schedm_registry_t>,
+pub unsafe extern "C" fn schedm_set_time(
+    registry: *const schedm_registry_t,
     time_ns: i64,
     error: Option<&mut MaybeUninit<schedm_error_t>>,
 ) -> schedm_status_t {
-    update(hold(registry).as_ref(), error, |registry| registry.0.set_time(time_ns))
+    // SAFETY: the header's rule for handles.
+    let registry = unsafe { hold(registry) };
+    update(registry.as_ref(), error, |registry| registry.set_time(time_ns))
 }
 
 #[cfg(test)]

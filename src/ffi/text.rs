@@ -1,6 +1,6 @@
 //! Strings and labels.
 
-use super::arguments::array;
+use super::arguments::{address, array};
 use crate::base::error::{ErrorKind, Result, ensure, quoted};
 use crate::base::label::Label;
 use crate::base::limits::Limits;
@@ -21,7 +21,7 @@ pub struct schedm_str_t<'a> {
 
 impl<'a> schedm_str_t<'a> {
     pub fn new<T: AsRef<[u8]> + ?Sized>(text: &'a T) -> Self {
-        schedm_str_t { data: text.as_ref().as_ptr().cast(), len: text.as_ref().len(), borrowed: PhantomData }
+        schedm_str_t { data: address(text.as_ref()).cast(), len: text.as_ref().len(), borrowed: PhantomData }
     }
 
     pub fn bytes(self, what: &str) -> Result<&'a [u8]> {

@@ -1,6 +1,6 @@
 //! A snapshot, sample by sample.
 
-use super::arguments::{array, give, required};
+use super::arguments::{address, array, give, required};
 use super::family::{SCHEDM_COUNTER, SCHEDM_GAUGE, SCHEDM_HISTOGRAM, schedm_kind_t};
 use super::guard::call;
 use super::options::{self, schedm_view_t};
@@ -13,7 +13,7 @@ use crate::base::number::Number;
 use crate::base::options::View;
 use crate::encode::lookup::Lookup;
 use crate::instruments::Kind;
-use crate::snapshot::Snapshot;
+use crate::snapshot::{Detail, Selection, Snapshot};
 use crate::view;
 use crate::view::sample::{Header, HistogramSample, Sink};
 use smallvec::SmallVec;
@@ -79,11 +79,11 @@ impl<F: FnMut(&schedm_sample_t) -> bool> Visitor<F> {
                 name,
                 help,
                 unit,
-                labels: labels.as_ptr(),
+                labels: address(&labels),
                 label_count: labels.len(),
                 value: value.to_f64(),
                 count,
-                buckets: buckets.as_ptr(),
+                buckets: address(buckets),
                 bucket_count: buckets.len(),
             });
     }
@@ -118,49 +118,55 @@ impl<F: FnMut(&schedm_sample_t) -> bool> Sink for Visitor<F> {
 /// Statuses: `SCHEDM_STOPPED`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn schedm_visit(
-    registry: Option<&schedm_registry_t>,
+    registry: *const schedm_registry_t,
     view: schedm_view_t,
     visit: schedm_visit_fn,
     context: *mut c_void,
     error: Option<&mut MaybeUninit<schedm_error_t>>,
 ) -> schedm_status_t {
-    call(hold(registry).as_ref(), error, |registry| {
+    // SAFETY: the header's rule for handles.
+    let registry = unsafe { hold(registry) };
+    call(registry.as_ref(), error, |registry| {
         let (view, visit) = (options::view(view)?, required(visit, "the callback")?);
         ensure!(
-            [View::Native, registry.0.options.view].contains(&view),
+            [View::Native, registry.options.view].contains(&view),
             InvalidArgument,
             "the registry has no {view:?} view"
         );
         // SAFETY: the header's rule for callbacks.
         let visit = |sample: &schedm_sample_t| unsafe { visit(context, sample) } == 0;
         let mut visitor = Visitor { visit, stopped: false, kind: 0, texts: Default::default() };
-        view::write(view, &Snapshot::take(&registry.0, None)?, &mut visitor);
+        let collisions = view::write(view, &Snapshot::take(registry, Selection::ALL)?, &mut visitor);
+        registry.health.note_collisions(view, collisions);
         ensure!(!visitor.stopped, Stopped, "the callback stopped the visit");
         Ok(())
     })
 }
 
 /// Reads any value of the native page: the sum of the samples that have this whole name, such as
-/// `sched_refused_total`, and at least these labels. It takes a snapshot, so it costs what a scrape does.
+/// `sched_refused_total`, and at least these labels. It takes a snapshot of the model and of that family.
 ///
 /// Statuses: `SCHEDM_NOT_FOUND` if no sample matches.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn schedm_read_sample(
-    registry: Option<&schedm_registry_t>,
+    registry: *const schedm_registry_t,
     name: schedm_str_t,
     labels: *const schedm_label_t,
     label_count: usize,
     value: Option<&mut MaybeUninit<f64>>,
     error: Option<&mut MaybeUninit<schedm_error_t>>,
 ) -> schedm_status_t {
-    call(hold(registry).as_ref(), error, |registry| {
+    // SAFETY: the header's rule for handles.
+    let registry = unsafe { hold(registry) };
+    call(registry.as_ref(), error, |registry| {
         give(value, || {
             // SAFETY: the header's rule for arrays.
             let labels = unsafe { array(labels, label_count, "the labels") }?;
-            let (name, labels) =
-                (name.text("the name")?, schedm_label_t::copy_all(labels, &registry.0.options.limits)?);
+            let (name, labels) = (name.text("the name")?, schedm_label_t::copy_all(labels, &registry.options.limits)?);
             let mut lookup = Lookup::new(name, &labels);
-            view::write(View::Native, &Snapshot::take(&registry.0, None)?, &mut lookup);
+            let selection =
+                Selection { names: vec![name.to_owned()], detail: Detail::ClassicBuckets, ..Selection::ALL };
+            view::write(View::Native, &Snapshot::take(registry, selection)?, &mut lookup);
             lookup
                 .found
                 .ok_or_else(|| ErrorKind::Absent.because(format!("no sample {} has these labels", quoted(name))))

@@ -165,7 +165,11 @@ impl Family {
         self.declared.unit()
     }
 
-    pub(super) fn claimed_names(&self) -> Vec<String> {
+    pub fn is_built_in(&self) -> bool {
+        self.id < super::BuiltIn::ALL.len()
+    }
+
+    pub fn claimed_names(&self) -> Vec<String> {
         let mut names = self.kind().claimed_names(&self.name);
         if self.declared.owner != Owner::Registry {
             names.extend(self.kind().claimed_names(&format!("queue_{}", self.name)));

@@ -20,12 +20,15 @@ pub struct FamilyReading {
     pub unanswered: Vec<Arc<[Label]>>,
 }
 
+pub type ClaimedNames = HashSet<String>;
+
 pub struct Store {
     options: Arc<Options>,
     shelves: Vec<Shelf>,
     /// By the name that was declared, and by the name on the page.
     ids: HashMap<String, usize>,
     claimed_names: HashSet<String>,
+    pub declared_names: Arc<ClaimedNames>,
     used: Use,
 }
 
@@ -33,8 +36,14 @@ impl Store {
     /// `reserved` are the names that the model's own families take up on the page.
     pub fn new(options: Arc<Options>, reserved: impl Iterator<Item = String>) -> Result<Store> {
         let claimed_names = reserved.collect();
-        let mut store =
-            Store { options, shelves: Vec::new(), ids: HashMap::new(), claimed_names, used: Use::default() };
+        let mut store = Store {
+            options,
+            shelves: Vec::new(),
+            ids: HashMap::new(),
+            claimed_names,
+            declared_names: Arc::default(),
+            used: Use::default(),
+        };
         for built_in in BuiltIn::ALL {
             store.declare(built_in.declaration())?;
         }
@@ -59,6 +68,7 @@ impl Store {
         }
         ensure!(known.is_none(), Conflict, "another family was declared as {}", quoted(&family.declared.name));
         self.options.limits.admit(Limit::Families, self.shelves.len() + 1, "families")?;
+        Arc::make_mut(&mut self.declared_names).extend(claims.clone());
         self.claimed_names.extend(claims);
         self.ids.extend([(family.name.clone(), family.id), (family.declared.name.clone(), family.id)]);
         self.shelves.push(Shelf::new(family.clone()));
@@ -158,18 +168,23 @@ impl Store {
         }
     }
 
-    pub fn pull_gauges(&self) -> Vec<Arc<PullGauge>> {
-        self.shelves.iter().flat_map(Shelf::pull_gauges).take(self.used.pull_gauges).collect()
+    pub fn pull_gauges(&self, wanted: &dyn Fn(&Family) -> bool) -> Vec<Arc<PullGauge>> {
+        self.shelves
+            .iter()
+            .filter(|shelf| wanted(&shelf.family))
+            .flat_map(Shelf::pull_gauges)
+            .take(self.used.pull_gauges)
+            .collect()
     }
 
     /// Every family, in the order of declaration.
-    pub fn read(&self, pulled: &Pulled) -> Vec<FamilyReading> {
+    pub fn read(&self, wanted: &dyn Fn(&Family) -> bool, pulled: &Pulled) -> Vec<FamilyReading> {
         self.shelves
             .iter()
             .map(|shelf| FamilyReading {
                 family: shelf.family.clone(),
-                series: shelf.read(pulled),
-                unanswered: shelf.unanswered(pulled),
+                series: if wanted(&shelf.family) { shelf.read(pulled) } else { Vec::new() },
+                unanswered: if wanted(&shelf.family) { shelf.unanswered(pulled) } else { Vec::new() },
             })
             .collect()
     }
@@ -184,6 +199,6 @@ impl Store {
 
 impl Drop for Store {
     fn drop(&mut self) {
-        self.pull_gauges().iter().for_each(|gauge| gauge.remove());
+        self.pull_gauges(&|_| true).iter().for_each(|gauge| gauge.remove());
     }
 }

@@ -88,7 +88,7 @@ natives! { Family:
         // SAFETY: the pointer and the length are those of `values`, and the context is the one the callbacks expect.
         let opened = env.call(|out, error| unsafe {
             schedm_pull_gauge_open(
-                family.get(), queue.get(), values.as_ptr(), values.len(),
+                family.pointer(), queue.pointer(), values.as_ptr(), values.len(),
                 Some(kept::pull), context, Some(kept::release), out, error,
             )
         });
@@ -100,7 +100,7 @@ natives! { Family:
         let wanted = labels(&texts);
         // SAFETY: the pointer and the length are those of `wanted`.
         env.update(|error| unsafe {
-            schedm_family_remove_series(family.get(), queue.get(), wanted.as_ptr(), wanted.len(), error)
+            schedm_family_remove_series(family.pointer(), queue.pointer(), wanted.as_ptr(), wanted.len(), error)
         })
     }
 }

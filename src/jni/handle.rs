@@ -19,6 +19,10 @@ impl<T> Handle<T> {
         Handle(handle.expose_provenance() as jlong, PhantomData)
     }
 
+    pub fn pointer(&self) -> *const T {
+        with_exposed_provenance_mut(self.0 as usize)
+    }
+
     #[inline(always)]
     pub fn get(&self) -> Option<&T> {
         // SAFETY: its object is reachable during the call, so it has not been freed.

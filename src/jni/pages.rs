@@ -90,7 +90,7 @@ natives! { Registry:
     fn nativeRender(env, registry: Registry, target: JavaString, writer: Object, buffer: Bytes) {
         let (target, writer) = (env.text(target, "the target")?, PageWriter::new(env, writer, buffer)?);
         // SAFETY: the context is the one that the callback expects.
-        env.update(|error| unsafe { schedm_render(registry.get(), target.str(), Some(write), context(&writer), error) })
+        env.update(|error| unsafe { schedm_render(registry.pointer(), target.str(), Some(write), context(&writer), error) })
     }
 
     fn nativeRespond(
@@ -110,14 +110,14 @@ natives! { Registry:
         };
         // SAFETY: the texts outlive the call, and the context is the one that the callbacks expect.
         env.update(|error| unsafe {
-            schedm_respond(registry.get(), &request, Some(head), Some(write), context(&writer), error)
+            schedm_respond(registry.pointer(), &request, Some(head), Some(write), context(&writer), error)
         })
     }
 
     fn nativeVisit(env, registry: Registry, view: u32, visitor: Object) {
         let visitor = (env, env.method(visitor, c"visit", c"([Ljava/lang/String;[J)V")?);
         // SAFETY: the context is the one that the callback expects.
-        env.update(|error| unsafe { schedm_visit(registry.get(), view, Some(visit), context(&visitor), error) })
+        env.update(|error| unsafe { schedm_visit(registry.pointer(), view, Some(visit), context(&visitor), error) })
     }
 
     fn nativeReadSample(env, registry: Registry, name: JavaString, wanted: Strings) -> f64 {
@@ -125,7 +125,7 @@ natives! { Registry:
         let wanted = labels(&texts);
         // SAFETY: the pointer and the length are those of `wanted`.
         env.call(|out, error| unsafe {
-            schedm_read_sample(registry.get(), name.str(), wanted.as_ptr(), wanted.len(), out, error)
+            schedm_read_sample(registry.pointer(), name.str(), wanted.as_ptr(), wanted.len(), out, error)
         })
     }
 }

@@ -77,7 +77,8 @@ natives! { Registry:
     }
 
     fn nativeClose(_, registry: Registry) {
-        schedm_registry_close(registry.get());
+        // SAFETY: the handle's object is reachable during the call.
+        unsafe { schedm_registry_close(registry.pointer()) };
         Ok(())
     }
 
@@ -86,7 +87,8 @@ natives! { Registry:
     }
 
     fn nativeSetTime(env, registry: Registry, time_ns: i64) {
-        env.update(|error| schedm_set_time(registry.get(), time_ns, error))
+        // SAFETY: the handle's object is reachable during the call.
+        env.update(|error| unsafe { schedm_set_time(registry.pointer(), time_ns, error) })
     }
 
     fn nativeRegisterQueue(env, registry: Registry, path: JavaString) -> Handle<schedm_queue_t> {
@@ -100,7 +102,8 @@ natives! { Registry:
 
     fn nativeRemoveQueue(env, registry: Registry, path: JavaString) {
         let path = env.text(path, "the path")?;
-        env.update(|error| schedm_remove_queue(registry.get(), path.str(), error))
+        // SAFETY: the handle's object is reachable during the call.
+        env.update(|error| unsafe { schedm_remove_queue(registry.pointer(), path.str(), error) })
     }
 
     fn nativeDeclareState(env, registry: Registry, kind: u32, name: JavaString, phase: u32) -> u32 {

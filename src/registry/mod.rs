@@ -1,6 +1,6 @@
 //! The owner of everything, and of the locks.
 //!
-//! Locks are taken in the order `timetable`, `store`, `model`. No host callback runs under one.
+//! Locks are taken in the order `timetable`, `bulk`, `store`, `model`. No host callback runs under one.
 
 pub mod history;
 mod queues;
@@ -19,11 +19,12 @@ use crate::base::limit::Limit;
 use crate::base::limits::Limits;
 use crate::base::log::{self, Log};
 use crate::base::options::Options;
-use crate::instruments::{FamilyReading, Store, Workers};
+use crate::instruments::{ClaimedNames, Family, FamilyReading, PullPool, Store};
 use crate::model::{Capture, Model};
 use parking_lot::{MappedMutexGuard, MappedRwLockReadGuard, MappedRwLockWriteGuard};
 use parking_lot::{Mutex, MutexGuard, RwLock, RwLockReadGuard, RwLockWriteGuard};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicI64, Ordering::Relaxed};
 use std::time::Duration;
 
 /// The longest that a request can make a page wait for pull gauges, unless the host's own timeout is longer.
@@ -38,19 +39,31 @@ pub struct Registry {
     pub clock: Clock,
     /// Nanoseconds since 1970.
     pub start_time: i64,
-    // Closing empties these three. Handles keep only the husk alive.
+    /// The same moment on `clock`.
+    pub started: Time,
+    /// When all counters were last at 0, in nanoseconds since 1970.
+    counters_start_time: AtomicI64,
+    /// Held through work that takes the other locks a slice at a time, and through a capture, so that a page
+    /// sees such work whole. Reports and recordings never take it.
+    bulk: Mutex<()>,
+    // Closing empties these three, so a handle that outlives the registry keeps little.
     timetable: Mutex<Option<timetable::Timetable>>,
     store: RwLock<Option<Store>>,
     model: Mutex<Option<Model>>,
-    workers: Arc<Workers>,
+    pull_pool: Arc<PullPool>,
 }
 
 /// The registry at one instant, before roll-up.
-pub struct Captured {
+pub struct RegistryCapture {
     pub model: Capture,
     pub families: Vec<FamilyReading>,
+    pub host_names: Arc<ClaimedNames>,
+    pub counters_start_time: i64,
     pub used: Limits,
 }
+
+/// The proof that `Registry::bulk` is held.
+type Bulk<'a> = MutexGuard<'a, ()>;
 
 fn closed() -> Error {
     ErrorKind::Gone.because("the registry is closed")
@@ -67,16 +80,20 @@ impl Registry {
         let options = Arc::new(options);
         let clock = options.manual_clock.map_or(Clock::Real, |start| Clock::Manual(start.into()));
         let now = clock.now();
+        let start_time = clock.wall(now);
         let registry = Arc::new(Registry {
             health: Arc::default(),
             budget: Budget::new(options.limits.get(Limit::PageBytes)),
             log: Log::new(log),
-            start_time: clock.wall(now),
+            start_time,
+            started: now,
+            counters_start_time: start_time.into(),
+            bulk: Mutex::new(()),
             clock,
             timetable: Mutex::new(Some(timetable::Timetable::default())),
             store: RwLock::new(Some(Store::new(options.clone(), reserved)?)),
             model: Mutex::new(Some(Model::new(options.clone()))),
-            workers: Arc::default(),
+            pull_pool: Arc::default(),
             options,
         });
         registry.start_timetable(now).inspect_err(|_| registry.close())?;
@@ -110,11 +127,11 @@ impl Registry {
         RwLockWriteGuard::try_map(self.store.write(), Option::as_mut).map_err(|_| closed())
     }
 
-    pub fn capture(&self, pull_timeout: Duration) -> Result<Captured> {
+    pub fn capture(&self, wanted: &dyn Fn(&Family) -> bool, pull_timeout: Duration) -> Result<RegistryCapture> {
         let pull_timeout = pull_timeout.min(self.options.pull_timeout.max(LONGEST_ASKED_TIMEOUT));
-        let gauges = self.store()?.pull_gauges();
-        let pulled = self.workers.pull(gauges, pull_timeout, &self.health);
-        // Cells are read under the store's lock, so that a removal comes wholly before or after.
+        let gauges = self.store()?.pull_gauges(wanted);
+        let pulled = self.pull_pool.pull(gauges, pull_timeout, &self.health);
+        let _bulk = self.bulk.lock();
         let store = self.store()?;
         let mut used = Limits::NONE;
         let model = self.change(|model, now| {
@@ -123,6 +140,12 @@ impl Registry {
         })?;
         store.note_use(&mut used);
         used.set(Limit::PageBytes, self.budget.used() as u64);
-        Ok(Captured { model, families: store.read(&pulled), used })
+        Ok(RegistryCapture {
+            model,
+            families: store.read(wanted, &pulled),
+            host_names: store.declared_names.clone(),
+            counters_start_time: self.counters_start_time.load(Relaxed),
+            used,
+        })
     }
 }

@@ -3,7 +3,6 @@
 use super::Registry;
 use crate::base::clock::Time;
 use crate::base::error::Result;
-use crate::instruments::QueueSerial;
 use crate::model::{Names, Queue, QueueKey, Report, Values};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -20,40 +19,27 @@ impl Registry {
         Ok(())
     }
 
-    /// The queue that keeps the counts of a child that goes, if any does.
-    pub(super) fn heir(&self, parent: Option<QueueKey>) -> Option<QueueSerial> {
-        parent.filter(|_| self.options.roll_up).map(|parent| parent.serial)
-    }
-
     pub fn remove_queue(&self, path: &str) -> Result<()> {
-        let mut store = self.store_mut()?;
+        let bulk = self.bulk.lock();
         if let Some(removed) = self.change(|model, now| model.remove_queue(path, now))? {
-            let queues: Vec<_> = removed.queues.iter().map(|queue| queue.serial).collect();
-            let discarded = store.remove_queues(queues, self.heir(Some(removed.parent)));
-            drop(store);
-            drop(discarded);
+            let discarded = self.remove_series_of(&bulk, &removed.queues, removed.parent);
+            drop(bulk);
+            drop(discarded?);
         }
         Ok(())
     }
 
     pub fn reset_queue(&self, queue: QueueKey, counters: bool) -> Result<()> {
-        let mut store = self.store_mut()?;
-        let parent = self.change(|model, now| model.reset_queue(queue, counters, now))?;
-        if counters {
-            store.reset_counts(Some(queue.serial), self.heir(parent));
-        }
-        Ok(())
+        let bulk = self.bulk.lock();
+        self.change(|model, now| model.reset_queue(queue, counters, now))?;
+        if counters { self.reset_series_of(&bulk, queue) } else { Ok(()) }
     }
 
     pub fn reset(&self, counters: bool) -> Result<()> {
-        let mut store = self.store_mut()?;
+        let bulk = self.bulk.lock();
         let old_ledger = self.change(|model, now| Ok(model.reset(counters, now)))?;
-        store.reset_state_gauges();
-        if counters {
-            store.reset_counts(None, None);
-            self.health.reset_counters();
-        }
-        drop(store);
+        self.reset_all_series(&bulk, counters)?;
+        drop(bulk);
         drop(old_ledger);
         Ok(())
     }

@@ -1,6 +1,6 @@
 //! Opening, reading and removing the series of a family.
 
-use super::Registry;
+use super::{Bulk, Registry};
 use crate::base::error::{ErrorKind, Result, ensure, quoted};
 use crate::base::label::Label;
 use crate::instruments::{BuiltIn, Callback, Distribution, Family, Histogram, Instrument, Kind, Owner};
@@ -118,7 +118,22 @@ impl Registry {
     }
 
     /// Uses a series of a built-in family by its label, for hosts that keep no handle.
-    pub fn with_built_in(
+    pub fn write_built_in(&self, built_in: BuiltIn, values: &[&str], number: u64) -> Result<()> {
+        ensure!(number <= crate::instruments::MAX_VALUE, InvalidNumber, "{number} is negative or beyond 2^63");
+        self.with_built_in(built_in, values, |instrument| {
+            match instrument {
+                Instrument::Counter(counter) => counter.add(number),
+                Instrument::Gauge(gauge) => gauge.set(number as f64),
+                Instrument::Histogram(histogram) => histogram.record(number),
+                Instrument::Pull(_) => {
+                    return Err(ErrorKind::Conflict.because("a pull gauge gives this series its value"));
+                }
+            }
+            Ok(())
+        })
+    }
+
+    fn with_built_in(
         &self,
         built_in: BuiltIn,
         values: &[&str],
@@ -135,6 +150,42 @@ impl Registry {
         write(&store.open(&family, &key, values, None)?)
     }
 
+    /// The queue that keeps the counts of a child that goes, if any does.
+    fn keeper(&self, parent: Option<QueueKey>) -> Option<crate::instruments::QueueSerial> {
+        parent.filter(|_| self.options.roll_up).map(|parent| parent.serial)
+    }
+
+    /// Removes the series of queues that have left the model. `parent` keeps their counts.
+    /// Drop the result after `bulk`, since that runs the host's callbacks.
+    pub(super) fn remove_series_of(
+        &self,
+        _: &Bulk,
+        queues: &[QueueKey],
+        parent: QueueKey,
+    ) -> Result<impl Sized + use<>> {
+        let queues = queues.iter().map(|queue| queue.serial).collect();
+        Ok(self.store_mut()?.remove_queues(queues, self.keeper(Some(parent))))
+    }
+
+    /// Zeroes the counters and histograms of one queue.
+    pub(super) fn reset_series_of(&self, _: &Bulk, queue: QueueKey) -> Result<()> {
+        let parent = self.model()?.queue(queue)?.parent;
+        self.store_mut()?.reset_counts(Some(queue.serial), self.keeper(parent));
+        Ok(())
+    }
+
+    /// All of a registry's reset that is not the model's.
+    pub(super) fn reset_all_series(&self, _: &Bulk, counters: bool) -> Result<()> {
+        let mut store = self.store_mut()?;
+        store.reset_state_gauges();
+        if counters {
+            store.reset_counts(None, None);
+            self.health.reset_counters();
+            self.counters_start_time.store(self.clock.wall(self.clock.now()), std::sync::atomic::Ordering::Relaxed);
+        }
+        Ok(())
+    }
+
     /// Removes the series that have all of these labels, from one queue or from all.
     pub fn remove_series(&self, family: &Family, queue: Option<QueueKey>, labels: &[Label]) -> Result<()> {
         check_queue(family, queue)?;
@@ -142,10 +193,11 @@ impl Registry {
             let known = family.declared.labels.iter().any(|label| label == name);
             ensure!(known, InvalidArgument, "the family {} has no label {}", quoted(&family.name), quoted(name));
         }
+        let bulk = self.bulk.lock();
         let mut store = self.store_mut()?;
         let parent = queue.map(|queue| Ok(self.model()?.queue(queue)?.parent)).transpose()?.flatten();
-        let discarded = store.remove_matching(family, queue.map(|queue| queue.serial), labels, self.heir(parent));
-        drop(store);
+        let discarded = store.remove_matching(family, queue.map(|queue| queue.serial), labels, self.keeper(parent));
+        drop((store, bulk));
         drop(discarded);
         Ok(())
     }

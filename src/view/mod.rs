@@ -1,4 +1,4 @@
-//! Views: functions from a snapshot to samples under one system's names.
+//! Views: functions from a snapshot to samples under one system's names. They lock nothing, and change nothing.
 
 pub mod mesos;
 pub mod native;
@@ -27,9 +27,13 @@ pub fn declare(registry: &Registry) -> Result<()> {
     }
 }
 
-pub fn write(view: View, snapshot: &Snapshot, sink: &mut dyn Sink) {
+/// Gives the collisions: the names that it left out because they were taken.
+pub fn write(view: View, snapshot: &Snapshot, sink: &mut dyn Sink) -> u64 {
     match view {
-        View::Native => with_constant_labels(snapshot, sink, native::write),
+        View::Native => {
+            with_constant_labels(snapshot, sink, native::write);
+            0
+        }
 
         View::YuniKorn => with_constant_labels(snapshot, sink, yunikorn::write),
 
@@ -39,7 +43,7 @@ pub fn write(view: View, snapshot: &Snapshot, sink: &mut dyn Sink) {
     }
 }
 
-fn with_constant_labels(snapshot: &Snapshot, sink: &mut dyn Sink, write: fn(&Snapshot, &mut dyn Sink)) {
+fn with_constant_labels<T>(snapshot: &Snapshot, sink: &mut dyn Sink, write: fn(&Snapshot, &mut dyn Sink) -> T) -> T {
     match &snapshot.options.constant_labels[..] {
         [] => write(snapshot, sink),
         labels => write(snapshot, &mut WithLabels { sink, labels }),

@@ -2,9 +2,10 @@
 
 use super::timed;
 use crate::base::error::{Result, quoted};
+use crate::base::options::View;
 use crate::http::message::{Reply, Request};
 use crate::registry::Registry;
-use crate::snapshot::Snapshot;
+use crate::snapshot::{Selection, Snapshot};
 use crate::view::mesos;
 use serde::Serializer;
 use std::io::{BufWriter, Write};
@@ -30,10 +31,11 @@ pub fn snapshot(registry: &Registry, request: &Request) -> Result<Reply> {
         Err(text) => return Ok(invalid_timeout(&text)),
     };
     timed(registry, || {
-        let snapshot = Snapshot::take(registry, timeout)?;
+        let snapshot = Snapshot::take(registry, Selection { pull_timeout: timeout, ..Selection::ALL })?;
         Ok(Reply::new(200, "application/json", move |out| {
             let mut out = BufWriter::new(out);
             let keys = mesos::keys(&snapshot);
+            snapshot.health.note_collisions(View::Mesos, keys.collisions());
             serde_json::Serializer::new(&mut out).collect_map(keys.iter().map(|(key, _, value)| (key, value)))?;
             out.flush()
         }))

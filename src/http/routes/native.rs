@@ -7,7 +7,7 @@ use crate::base::options::View;
 use crate::encode::Format;
 use crate::http::message::{Reply, Request};
 use crate::registry::Registry;
-use crate::snapshot::Snapshot;
+use crate::snapshot::{Selection, Snapshot};
 use crate::view;
 use serde::Serialize;
 
@@ -22,9 +22,9 @@ pub fn text_page(registry: &Registry, view: View) -> Result<Reply> {
 
 fn metrics_page(registry: &Registry, view: View, format: Format) -> Result<Reply> {
     timed(registry, || {
-        let snapshot = Snapshot::take(registry, None)?;
+        let snapshot = Snapshot::take(registry, Selection::ALL)?;
         Ok(Reply::new(200, format.content_type(), move |out| {
-            format.encode(out, |sink| view::write(view, &snapshot, sink))
+            format.encode(out, |sink| snapshot.health.note_collisions(view, view::write(view, &snapshot, sink)))
         }))
     })
 }

@@ -45,7 +45,7 @@ pub fn report(registry: &Registry, request: &Request) -> Result<Reply> {
         return Ok(Reply::text(400, format!("rows must be a whole number from 0 to {MOST_ROWS}")));
     };
     let selection = Selection { find: request.parameter("find").unwrap_or_default(), rows };
-    let snapshot = Snapshot::take(registry, None)?;
+    let snapshot = Snapshot::take(registry, crate::snapshot::Selection::built_in())?;
     let history = registry.history().ok();
     let paths = super::routes(registry).map(|(path, _)| path);
     let endpoints = paths.filter(|&path| path != "/" && (path != "/history" || history.is_some())).collect();

@@ -6,7 +6,7 @@ use crate::base::os;
 use crate::encode::jmx::{self, Field, Value, text_field};
 use crate::http::message::{Reply, Request};
 use crate::registry::Registry;
-use crate::snapshot::Snapshot;
+use crate::snapshot::{Selection, Snapshot};
 use crate::view::yarn::{Bean, Pattern, beans};
 use std::io::{self, Write};
 
@@ -30,7 +30,9 @@ fn fields<'a>(bean: &Bean<'a>, snapshot: &Snapshot, hostname: &'a str) -> impl I
 }
 
 fn matching<'a>(snapshot: &'a Snapshot, pattern: &Pattern) -> impl Iterator<Item = Bean<'a>> {
-    beans(snapshot).into_iter().filter(|bean| pattern.matches(&bean.name()))
+    let (beans, collisions) = beans(snapshot);
+    snapshot.health.note_collisions(crate::base::options::View::Yarn, collisions);
+    beans.into_iter().filter(|bean| pattern.matches(&bean.name()))
 }
 
 fn whole_beans(snapshot: Snapshot, pattern: Pattern) -> Reply {
@@ -79,7 +81,7 @@ pub fn jmx(registry: &Registry, request: &Request) -> Result<Reply> {
         return Ok(reply(400, |out| jmx::write_object(out, Vec::new())));
     };
     timed(registry, || {
-        let snapshot = Snapshot::take(registry, None)?;
+        let snapshot = Snapshot::take(registry, Selection::ALL)?;
         Ok(match attribute {
             Some(attribute) => one_attribute(&snapshot, &pattern, attribute),
             None => whole_beans(snapshot, pattern),

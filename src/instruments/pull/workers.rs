@@ -10,12 +10,16 @@ use std::sync::{Arc, Weak};
 use std::time::{Duration, Instant};
 
 const MAX_WORKERS: usize = 512;
-/// How long calls may stand in line before the workers are doubled.
+/// How long calls may wait before the workers are doubled.
 const PATIENCE: Duration = Duration::from_millis(2);
 const MAX_TIMEOUT: Duration = Duration::from_secs(3600);
 
 thread_local! {
-    static IS_WORKER: Cell<bool> = const { Cell::new(false) };
+    static IN_PULL_CALLBACK: Cell<bool> = const { Cell::new(false) };
+}
+
+pub fn set_in_pull_callback(inside: bool) {
+    IN_PULL_CALLBACK.set(inside);
 }
 
 /// The values that arrived in time. It keeps the gauges, so that their addresses stay theirs.
@@ -29,22 +33,22 @@ impl Pulled {
 }
 
 #[derive(Default)]
-struct Line {
+struct Backlog {
     calls: VecDeque<Weak<PullGauge>>,
     workers: usize,
 }
 
 #[derive(Default)]
-pub struct Workers {
-    line: Mutex<Line>,
+pub struct PullPool {
+    backlog: Mutex<Backlog>,
     emptied: Condvar,
 }
 
-impl Workers {
+impl PullPool {
     pub fn pull(self: &Arc<Self>, gauges: Vec<Arc<PullGauge>>, timeout: Duration, health: &Health) -> Pulled {
         let mut pulled = Pulled::default();
         // A callback that asks for a page would otherwise wait for itself, and set off the others again.
-        if gauges.is_empty() || IS_WORKER.get() {
+        if gauges.is_empty() || IN_PULL_CALLBACK.get() {
             return pulled;
         }
         let (now, timeout) = (Instant::now(), timeout.min(MAX_TIMEOUT));
@@ -54,7 +58,9 @@ impl Workers {
         for (gauge, ticket) in gauges.into_iter().zip(tickets) {
             // Timed from when the call was first asked for, so a stuck one delays only one page.
             match gauge.wait(ticket, ticket.asked_at.min(now) + timeout) {
-                Outcome::Value(value) => drop(pulled.0.insert(Arc::as_ptr(&gauge).addr(), (gauge, value))),
+                Outcome::Value(value) => {
+                    pulled.0.insert(Arc::as_ptr(&gauge).addr(), (gauge, value));
+                }
                 Outcome::Failed => health.failed_pulls.add(1),
                 Outcome::Late => health.late_pulls.add(1),
                 Outcome::Removed => {}
@@ -65,41 +71,42 @@ impl Workers {
 
     /// Adds workers until every call has one. A fixed pool would let slow calls hold up quick ones.
     fn dispatch(self: &Arc<Self>, calls: impl Iterator<Item = Weak<PullGauge>>, deadline: Instant) {
-        let mut line = self.line.lock();
-        line.calls.retain(|gauge| gauge.strong_count() > 0);
-        line.calls.extend(calls);
-        let mut hires = 1;
-        while !line.calls.is_empty() {
-            let wanted = hires.min(line.calls.len()).min(MAX_WORKERS - line.workers);
-            line.workers += wanted;
-            let started = MutexGuard::unlocked(&mut line, || (0..wanted).take_while(|_| self.hire()).count());
-            line.workers -= wanted - started;
+        let mut backlog = self.backlog.lock();
+        backlog.calls.retain(|gauge| gauge.strong_count() > 0);
+        backlog.calls.extend(calls);
+        let mut batch = 1;
+        while !backlog.calls.is_empty() {
+            let wanted = batch.min(backlog.calls.len()).min(MAX_WORKERS - backlog.workers);
+            backlog.workers += wanted;
+            let started =
+                MutexGuard::unlocked(&mut backlog, || (0..wanted).take_while(|_| self.start_worker()).count());
+            backlog.workers -= wanted - started;
             self.emptied.wait_while_until(
-                &mut line,
-                |line| !line.calls.is_empty(),
+                &mut backlog,
+                |backlog| !backlog.calls.is_empty(),
                 deadline.min(Instant::now() + PATIENCE),
             );
             if Instant::now() >= deadline {
                 break;
             }
-            hires = (hires * 2).min(MAX_WORKERS);
+            batch = (batch * 2).min(MAX_WORKERS);
         }
     }
 
-    fn hire(self: &Arc<Self>) -> bool {
-        let workers = self.clone();
-        crate::base::os::spawn("schedm-pull", move || workers.work()).is_ok()
+    fn start_worker(self: &Arc<Self>) -> bool {
+        let pool = self.clone();
+        crate::base::os::spawn("schedm-pull", move || pool.work()).is_ok()
     }
 
     fn work(&self) {
-        IS_WORKER.set(true);
-        let mut line = self.line.lock();
-        while let Some(call) = line.calls.pop_front() {
-            if line.calls.is_empty() {
+        set_in_pull_callback(true);
+        let mut backlog = self.backlog.lock();
+        while let Some(call) = backlog.calls.pop_front() {
+            if backlog.calls.is_empty() {
                 self.emptied.notify_all();
             }
-            MutexGuard::unlocked(&mut line, || call.upgrade().map(|gauge| gauge.run()));
+            MutexGuard::unlocked(&mut backlog, || call.upgrade().map(|gauge| gauge.run()));
         }
-        line.workers -= 1;
+        backlog.workers -= 1;
     }
 }

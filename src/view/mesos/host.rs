@@ -24,7 +24,7 @@ pub fn add<'a>(snapshot: &'a Snapshot, keys: &mut Keys<'a>) {
         let family = &*shown.family;
         let Some(pattern) = &family.view_name else { continue };
         let cluster_has_all = family.declared.owner == Owner::SummedQueue && !pattern.uses("queue");
-        for ShownSeries { queue, labels, reading } in &shown.series {
+        for ShownSeries { queue, labels, reading, .. } in &shown.series {
             if cluster_has_all && *queue != 0 {
                 break;
             }

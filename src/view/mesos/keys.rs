@@ -20,12 +20,14 @@ impl<'a> Keys<'a> {
     /// A key without a value is not shown, but is taken all the same, so that it never changes its meaning.
     pub(super) fn add(&mut self, key: String, about: About<'a>, value: impl Into<Option<f64>>) {
         match self.values.entry(key) {
-            Entry::Vacant(free) => drop(free.insert((about, value.into()))),
+            Entry::Vacant(free) => {
+                free.insert((about, value.into()));
+            }
             Entry::Occupied(_) => self.collisions += 1,
         }
     }
 
-    pub(super) fn collisions(&self) -> u64 {
+    pub fn collisions(&self) -> u64 {
         self.collisions
     }
 

@@ -26,13 +26,14 @@ pub fn keys(snapshot: &Snapshot) -> Keys<'_> {
     model::add_statuses(snapshot, &mut keys);
     families::add_others(snapshot, &mut keys);
     host::add(snapshot, &mut keys);
-    snapshot.health.view_collisions.set(keys.collisions());
     keys
 }
 
-pub fn write(snapshot: &Snapshot, sink: &mut dyn Sink) {
-    for (name, about, value) in keys(snapshot).iter() {
+pub fn write(snapshot: &Snapshot, sink: &mut dyn Sink) -> u64 {
+    let keys = keys(snapshot);
+    for (name, about, value) in keys.iter() {
         sink.family(Header { name, help: about.help, unit: "", kind: about.kind });
         sink.sample(&[], Number::Float(value));
     }
+    keys.collisions()
 }

@@ -40,9 +40,7 @@ pub fn declare(registry: &Registry) -> Result<()> {
 }
 
 pub fn add_fixed(snapshot: &Snapshot, keys: &mut Keys) {
-    // The wall clock may have been set back since the start.
-    let uptime = snapshot.wall_time.saturating_sub(snapshot.start_time).max(0);
-    keys.add("master/uptime_secs".to_owned(), UPTIME, Number::seconds(uptime).to_f64());
+    keys.add("master/uptime_secs".to_owned(), UPTIME, Number::seconds(snapshot.uptime).to_f64());
     for stage in ["scheduled", "completed", "canceled"] {
         keys.add(format!("master/slave_shutdowns_{stage}"), SHUTDOWNS, 0.0);
     }

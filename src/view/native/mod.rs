@@ -55,7 +55,8 @@ fn write_instruments(snapshot: &Snapshot, ShownFamily { family, series, .. }: &S
     let (of_cluster, of_queues) = series.split_at(series.partition_point(|series| series.queue == 0));
     for (prefix, series) in [("", of_cluster), ("queue_", of_queues)] {
         begin(snapshot, sink, prefix, header);
-        for ShownSeries { queue, labels, reading } in series {
+        for ShownSeries { queue, labels, reading, start_time } in series {
+            sink.start_time(*start_time);
             let labels: Labels = snapshot.queues[*queue].label().into_iter().chain(labels.iter()).collect();
             sink.reading(&labels, reading, family.layout.as_deref());
         }

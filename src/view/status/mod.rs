@@ -51,7 +51,7 @@ impl Status {
         let labels = snapshot.options.constant_labels.iter();
         Status {
             time: seconds(snapshot.wall_time),
-            uptime: seconds(snapshot.wall_time.saturating_sub(snapshot.start_time).max(0)),
+            uptime: seconds(snapshot.uptime),
             labels: labels.map(|label| (label.name().to_owned(), label.value().to_owned())).collect(),
             endpoints,
             tree: queues::Tree::new(snapshot, selection),

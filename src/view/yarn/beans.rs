@@ -61,7 +61,8 @@ fn queue_source(path: &str, separator: &str) -> String {
 }
 
 /// The scheduler's bean, and then one for each of `Snapshot::queues`, where the cluster's is `ClusterMetrics`.
-pub fn beans(snapshot: &Snapshot) -> Vec<Bean<'_>> {
+/// The number is that of the collisions.
+pub fn beans(snapshot: &Snapshot) -> (Vec<Bean<'_>>, u64) {
     let bean = |source, tag, queue, columns| Bean { source, tag, queue, columns, hosts: Vec::new() };
     let singleton = |tag: &'static str, columns| {
         bean(tag.trim_start_matches("tag.").to_owned(), (tag, "ResourceManager"), snapshot.cluster(), columns)
@@ -85,6 +86,5 @@ pub fn beans(snapshot: &Snapshot) -> Vec<Bean<'_>> {
         }
     }
     let collisions: usize = beans.iter_mut().map(|bean| bean.drop_collisions(snapshot)).sum();
-    snapshot.health.view_collisions.set(collisions as u64);
-    beans
+    (beans, collisions as u64)
 }

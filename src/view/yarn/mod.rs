@@ -24,8 +24,8 @@ pub fn declare(registry: &Registry) -> Result<()> {
 }
 
 /// An attribute is a family. Its samples have the labels `bean`, `type` (Java's) and, on a queue's bean, `queue`.
-pub fn write(snapshot: &Snapshot, sink: &mut dyn Sink) {
-    let beans = beans(snapshot);
+pub fn write(snapshot: &Snapshot, sink: &mut dyn Sink) -> u64 {
+    let (beans, collisions) = beans(snapshot);
     let names: Vec<_> = beans.iter().map(|bean| Label::new("bean", &bean.name())).collect();
     let mut write_family = |family: &mut dyn Iterator<Item = (usize, Attribute)>| {
         let mut java_type = None;
@@ -54,4 +54,5 @@ pub fn write(snapshot: &Snapshot, sink: &mut dyn Sink) {
         }
     }
     others.into_values().for_each(|family| write_family(&mut family.into_iter()));
+    collisions
 }

@@ -46,12 +46,12 @@ pub fn declare(registry: &Registry) -> Result<()> {
 }
 
 /// Fixed names come first, so that no queue or family of the host's can take one.
-pub fn write(snapshot: &Snapshot, sink: &mut dyn Sink) {
+pub fn write(snapshot: &Snapshot, sink: &mut dyn Sink) -> u64 {
     let mut page = Page::new(sink);
     scheduler::write(snapshot, &mut page);
     queues::write(snapshot, &mut page);
     instruments::write(snapshot, &mut page);
-    snapshot.health.view_collisions.set(page.collisions);
+    page.collisions
 }
 
 fn states<'a>(snapshot: &'a Snapshot, kind: StateKind, names: &[&str]) -> Vec<&'a State> {
