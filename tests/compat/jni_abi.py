@@ -12,7 +12,9 @@ LIBRARY = ROOT / "build/lib/libschedmetrics.so"
 
 
 def of_release(release: Release) -> set[str]:
-    return {f"{symbol} {signature}" for symbol, signature in _released_methods(release).items()} | _upcalls(release.tree)
+    return {f"{symbol} {signature}" for symbol, signature in _released_methods(release).items()} | _upcalls(
+        release.tree
+    )
 
 
 def of_today(release: Release) -> set[str]:

@@ -30,8 +30,7 @@ def go(tree, folder):
     (folder / "go.mod").write_text(module)
     package = f"Name: schedmetrics\nDescription:\nVersion: 1\nCflags: -I{tree}/include\nLibs: -L{LIB} -lschedmetrics\n"
     (folder / "schedmetrics.pc").write_text(package)
-    # Go's cache does not see what pkg-config answers, so the header's place is also given where it does look.
-    paths = {"PKG_CONFIG_PATH": str(folder), "LD_LIBRARY_PATH": str(LIB), "CGO_CPPFLAGS": f"-I{tree}/include"}
+    paths = {"PKG_CONFIG_PATH": str(folder), "LD_LIBRARY_PATH": str(LIB)}
     return run("go", "run", "host.go", cwd=folder, env=os.environ | paths)
 
 
