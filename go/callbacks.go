@@ -1,118 +1,128 @@
 package schedmetrics
 
-// Every way from the library back into Go. No panic may unwind through the library's frames.
-
-// #include "shim.h"
-import "C"
+// The host's code never runs on top of the library's frames, since a panic or a runtime.Goexit must not
+// unwind through them. It runs on another goroutine, while the library's thread waits for it.
+//
+// If that code asks for a snapshot, the waiting thread makes the call. So the library sees it come from
+// inside its callback, as it would from C, and the call needs no second place at the gate.
 
 import (
+	"bytes"
 	"context"
+	"errors"
 	"fmt"
-	"io"
 	"log/slog"
-	"net/http"
-	"runtime/cgo"
-	"unsafe"
+	"runtime"
+	"sync"
+
+	"schedmetrics/internal/abi"
 )
 
-const (
-	goOn C.int32_t = iota
-	stop
-)
+// A waitingThread is a thread inside a callback. It makes the calls that it is sent, until it is closed.
+type waitingThread chan func()
 
-// isolated runs the host's code for a thread of the library, where there is no caller to take a panic.
-// A goroutine of its own contains runtime.Goexit as well.
+// waitingThreads has, by goroutine, the thread that waits for it.
+var waitingThreads sync.Map
+
+func (t waitingThread) wait() {
+	for call := range t {
+		call()
+	}
+}
+
+// waitsFor runs the host's code on this goroutine, and lets the thread go however that ends.
+func (t waitingThread) waitsFor(goroutine string, run func()) {
+	defer close(t)
+	if outer, nested := waitingThreads.Swap(goroutine, t); nested {
+		defer waitingThreads.Store(goroutine, outer)
+	} else {
+		defer waitingThreads.Delete(goroutine)
+	}
+	run()
+}
+
+// thisGoroutine gives the start of a stack trace, such as "goroutine 18 ". Go has no other name for one.
+func thisGoroutine() string {
+	var trace [40]byte
+	name, _, _ := bytes.Cut(trace[:runtime.Stack(trace[:], false)], []byte("["))
+	return string(name)
+}
+
+// isolated runs the host's code where there is no caller to take a panic.
 func isolated(run func()) {
-	done := make(chan struct{})
+	thread := make(waitingThread)
 	go func() {
-		defer close(done)
 		defer func() { _ = recover() }()
-		run()
+		thread.waitsFor(thisGoroutine(), run)
 	}()
-	<-done
+	thread.wait()
 }
 
-//export schedmgoRelease
-func schedmgoRelease(kept C.uintptr_t) { cgo.Handle(kept).Delete() }
-
-//export schedmgoLog
-func schedmgoLog(logger C.uintptr_t, level C.uint32_t, message C.schedm_str_t) {
-	severity := slog.LevelWarn
-	if level >= C.SCHEDM_LOG_ERROR {
-		severity = slog.LevelError
-	}
-	isolated(func() {
-		cgo.Handle(logger).Value().(*slog.Logger).Log(context.Background(), severity, copyText(message))
-	})
-}
-
-//export schedmgoPull
-func schedmgoPull(gauge C.uintptr_t, value *C.double) C.int32_t {
-	result := stop
-	isolated(func() {
-		if pulled, err := cgo.Handle(gauge).Value().(*PullGauge).pull(); err == nil {
-			*value, result = C.double(pulled), goOn
+func logTo(logger *slog.Logger) abi.LogFunc {
+	return func(level uint32, message abi.Str) {
+		severity := slog.LevelWarn
+		if level >= abi.LOG_ERROR {
+			severity = slog.LevelError
 		}
-	})
-	return result
-}
-
-// A receiver takes a page or a snapshot on the caller's goroutine. It has the fields that its call needs.
-type receiver struct {
-	head   func(status int, header http.Header)
-	body   io.Writer
-	sample func(*C.schedm_sample_t) error
-
-	failure  error
-	panicked any
-}
-
-// receive makes the call, and raises a panic of the host's code again once the library has returned.
-func (to *receiver) receive(r *Registry, run func(C.uintptr_t, *C.schedm_error_t) C.schedm_status_t) error {
-	kept := cgo.NewHandle(to)
-	defer kept.Delete()
-	var c call
-	err := c.end(run(C.uintptr_t(kept), &c.error), r)
-	if to.panicked != nil {
-		panic(to.panicked)
+		// The call that logs may be inside the gate, and the handler may report.
+		modelGate.leave()
+		defer modelGate.enter()
+		isolated(func() { logger.Log(context.Background(), severity, copyText(message)) })
 	}
-	if to.failure != nil {
-		return fmt.Errorf("%w: %w", ErrStopped, to.failure)
+}
+
+// A relay brings the callbacks of one call to the caller's goroutine.
+type relay struct {
+	steps   chan step
+	failure error
+}
+
+type step struct {
+	run    func() error
+	thread waitingThread
+}
+
+var errUnwound = errors.New("the caller has panicked or exited")
+
+// toCaller is for a callback. It says whether to go on.
+func (r *relay) toCaller(run func() error) bool {
+	thread := make(waitingThread)
+	r.failure = errUnwound
+	r.steps <- step{run, thread}
+	thread.wait()
+	return r.failure == nil
+}
+
+// takeSnapshot makes a call that takes a snapshot, and runs what that relays. The call has ended, and its
+// snapshot is freed, by the time that this returns, panics or exits.
+func (r *Registry) takeSnapshot(run func(*relay, *abi.Error) int32) error {
+	relayed := &relay{steps: make(chan step)}
+	var err error
+	makeCall := func() {
+		defer close(relayed.steps)
+		var c call
+		err = c.result(run(relayed, &c.error), r)
+	}
+	goroutine := thisGoroutine()
+	if thread, waits := waitingThreads.Load(goroutine); waits {
+		thread.(waitingThread) <- makeCall
+	} else {
+		pageGate.enter()
+		defer pageGate.leave()
+		go makeCall()
+	}
+	defer func() {
+		for unwanted := range relayed.steps {
+			close(unwanted.thread)
+		}
+	}()
+	for next := range relayed.steps {
+		next.thread.waitsFor(goroutine, func() { relayed.failure = next.run() })
+	}
+	if relayed.failure != nil {
+		return stoppedBy(relayed.failure)
 	}
 	return err
 }
 
-func deliver(kept C.uintptr_t, run func(*receiver) error) (result C.int32_t) {
-	to := cgo.Handle(kept).Value().(*receiver)
-	result = stop
-	defer func() { to.panicked = recover() }()
-	if to.failure = run(to); to.failure == nil {
-		result = goOn
-	}
-	return result
-}
-
-//export schedmgoHead
-func schedmgoHead(kept C.uintptr_t, status C.uint32_t, headers *C.schedm_label_t, count C.size_t) C.int32_t {
-	return deliver(kept, func(to *receiver) error {
-		header := http.Header{}
-		for _, field := range unsafe.Slice(headers, count) {
-			header.Add(copyText(field.name), copyText(field.value))
-		}
-		to.head(int(status), header)
-		return nil
-	})
-}
-
-//export schedmgoWrite
-func schedmgoWrite(kept C.uintptr_t, data *C.char, size C.size_t) C.int32_t {
-	return deliver(kept, func(to *receiver) error {
-		_, err := to.body.Write(unsafe.Slice((*byte)(unsafe.Pointer(data)), size))
-		return err
-	})
-}
-
-//export schedmgoSample
-func schedmgoSample(kept C.uintptr_t, sample *C.schedm_sample_t) C.int32_t {
-	return deliver(kept, func(to *receiver) error { return to.sample(sample) })
-}
+func stoppedBy(failure error) error { return fmt.Errorf("%w: %w", ErrStopped, failure) }

@@ -1,16 +1,15 @@
 package schedmetrics
 
-// #include "shim.h"
-import "C"
-
 import (
 	"sync/atomic"
 	"unsafe"
+
+	"schedmetrics/internal/abi"
 )
 
 // directCells is false with a library that lays its cells out in a way that this package does not
 // know. Every recording is then a call.
-var directCells = C.schedm_private_layout_version() == 1
+var directCells = abi.PrivateLayoutVersion() == 1
 
 // cells are a series' atomic words, in the library's memory. They live as long as the series' handle,
 // and the race detector cannot see them, so each write ends with a runtime.KeepAlive.
@@ -22,8 +21,8 @@ type cells struct {
 
 const wordBytes = 8
 
-func newCells(given C.schedm_private_cells_t) cells {
-	return cells{unsafe.Pointer(given.words), uintptr(given.stride) * wordBytes, uintptr(given.mask)}
+func newCells(given abi.PrivateCells) cells {
+	return cells{unsafe.Pointer(given.Words), uintptr(given.Stride) * wordBytes, uintptr(given.Mask)}
 }
 
 // A seat holds the stripe of the goroutines whose stacks hash to it. A hash alone would put one pair of

@@ -1,65 +1,67 @@
 package schedmetrics
 
-// #include "shim.h"
-import "C"
-
 import (
 	"maps"
 	"runtime"
 	"slices"
 	"time"
 	"unsafe"
+
+	"schedmetrics/internal/abi"
 )
 
 // Labels are label values by name.
 type Labels = map[string]string
 
 // lend borrows a string for a call that takes it by value.
-func lend(text string) C.schedm_str_t {
+func lend(text string) abi.Str {
 	if text == "" {
-		return C.schedm_str_t{}
+		return abi.Str{}
 	}
-	return C.schedm_str_t{data: (*C.char)(unsafe.Pointer(unsafe.StringData(text))), len: C.size_t(len(text))}
+	return abi.Str{Data: unsafe.StringData(text), Len: len(text)}
 }
 
-func copyText(text C.schedm_str_t) string {
-	return C.GoStringN(text.data, C.int(text.len))
-}
+func copyText(text abi.Str) string { return string(unsafe.Slice(text.Data, text.Len)) }
 
 // A loan pins what a call reaches through an array or a struct, as cgo demands.
 type loan struct{ runtime.Pinner }
 
-func (l *loan) text(text string) C.schedm_str_t {
+func (l *loan) text(text string) abi.Str {
 	lent := lend(text)
-	l.Pin(lent.data)
+	l.Pin(lent.Data)
 	return lent
 }
 
-func (l *loan) texts(texts []string) (*C.schedm_str_t, C.size_t) {
-	lent := make([]C.schedm_str_t, len(texts))
+func (l *loan) texts(texts []string) (*abi.Str, int) {
+	lent := make([]abi.Str, len(texts))
 	for i, text := range texts {
 		lent[i] = l.text(text)
 	}
 	return pinArray(l, lent)
 }
 
-func (l *loan) labels(labels Labels) (*C.schedm_label_t, C.size_t) {
-	lent := make([]C.schedm_label_t, len(labels))
+func (l *loan) labels(labels Labels) (*abi.Label, int) {
+	lent := make([]abi.Label, len(labels))
 	for i, name := range slices.Sorted(maps.Keys(labels)) {
-		lent[i] = C.schedm_label_t{name: l.text(name), value: l.text(labels[name])}
+		lent[i] = abi.Label{Name: l.text(name), Value: l.text(labels[name])}
 	}
 	return pinArray(l, lent)
 }
 
-func pinArray[T any](l *loan, items []T) (*T, C.size_t) {
+func pinArray[T any](l *loan, items []T) (*T, int) {
 	if len(items) == 0 {
 		return nil, 0
 	}
 	l.Pin(&items[0])
-	return &items[0], C.size_t(len(items))
+	return &items[0], len(items)
 }
 
-func bitIf(set bool, bit C.uint32_t) C.uint32_t {
+func (l *loan) durations(durations []time.Duration) (*uint64, int) {
+	first, count := pinArray(l, durations)
+	return (*uint64)(unsafe.Pointer(first)), count
+}
+
+func bitIf(set bool, bit uint32) uint32 {
 	if set {
 		return bit
 	}
@@ -67,12 +69,12 @@ func bitIf(set bool, bit C.uint32_t) C.uint32_t {
 }
 
 // unixNanos takes the zero time as the start of 1970.
-func unixNanos(t time.Time) (C.int64_t, error) {
+func unixNanos(t time.Time) (int64, error) {
 	if t.IsZero() {
 		return 0, nil
 	}
 	if !time.Unix(0, t.UnixNano()).Equal(t) {
 		return 0, &refusal{ErrInvalidArgument, "the time " + t.String() + " is not between the years 1678 and 2262"}
 	}
-	return C.int64_t(t.UnixNano()), nil
+	return t.UnixNano(), nil
 }

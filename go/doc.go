@@ -9,6 +9,6 @@
 // needs an answer returns [ErrGone]. A nil handle never panics: its calls return [ErrNullArgument], or do
 // nothing if they return no error.
 //
-// The package finds the library through pkg-config. The build tag schedmetrics_static makes a fully
-// static program.
+// A release carries the library, and a checkout finds it through pkg-config. Without cgo, or for a system
+// other than Linux, a program still compiles, and [NewRegistry] returns an error that says what is missing.
 package schedmetrics

@@ -1,13 +1,11 @@
 package schedmetrics
 
-// #include "shim.h"
-import "C"
-
 import (
 	"bytes"
 	"fmt"
 	"runtime"
-	"unsafe"
+
+	"schedmetrics/internal/abi"
 )
 
 // A Status is why the library refused a call. Every such error wraps one, for [errors.Is] and
@@ -17,27 +15,27 @@ type Status int32
 // The statuses. Their numbers are those of the C ABI.
 const (
 	// ErrNullArgument means that a handle or a function is nil.
-	ErrNullArgument Status = C.SCHEDM_NULL_ARGUMENT
+	ErrNullArgument Status = abi.NULL_ARGUMENT
 	// ErrInvalidArgument means invalid UTF-8, an empty path segment, NaN, an illegal family or the like.
-	ErrInvalidArgument Status = C.SCHEDM_INVALID_ARGUMENT
+	ErrInvalidArgument Status = abi.INVALID_ARGUMENT
 	// ErrNotFound means that there is no such state, resource type, family, page, sample or history.
-	ErrNotFound Status = C.SCHEDM_NOT_FOUND
+	ErrNotFound Status = abi.NOT_FOUND
 	// ErrUnknownID is the ending of a task or application that is not live. It is often safe to pass over.
-	ErrUnknownID Status = C.SCHEDM_UNKNOWN_ID
+	ErrUnknownID Status = abi.UNKNOWN_ID
 	// ErrConflict means that the name or the series is taken by something else.
-	ErrConflict Status = C.SCHEDM_CONFLICT
+	ErrConflict Status = abi.CONFLICT
 	// ErrLimit means that the call would pass one of the [Limits].
-	ErrLimit Status = C.SCHEDM_LIMIT
+	ErrLimit Status = abi.LIMIT
 	// ErrGone means that the call needs an answer from a removed queue or a closed registry.
-	ErrGone Status = C.SCHEDM_GONE
-	// ErrSystem means that the system refused an address or a thread.
-	ErrSystem Status = C.SCHEDM_SYSTEM
+	ErrGone Status = abi.GONE
+	// ErrSystem means that the system refused an address or a thread, or that the program lacks the library.
+	ErrSystem Status = abi.SYSTEM
 	// ErrStopped means that the caller's writer or visitor failed. The error wraps that failure too.
-	ErrStopped Status = C.SCHEDM_STOPPED
+	ErrStopped Status = abi.STOPPED
 	// ErrForked means that this process was forked from one that had used the library.
-	ErrForked Status = C.SCHEDM_FORKED
+	ErrForked Status = abi.FORKED
 	// ErrInternal is a bug in the library. The host can go on; its metrics may be off.
-	ErrInternal Status = C.SCHEDM_INTERNAL
+	ErrInternal Status = abi.INTERNAL
 )
 
 var statusTexts = map[Status]string{
@@ -69,21 +67,31 @@ type refusal struct {
 func (r *refusal) Error() string { return "schedmetrics: " + r.cause }
 func (r *refusal) Unwrap() error { return r.status }
 
-// A call is the error buffer of one call into the library.
-type call struct{ error C.schedm_error_t }
+// A call is one call into the library.
+type call struct{ error abi.Error }
 
-// end gives the call's error, and keeps the owner of the call's handles alive until then.
-func (c *call) end(status C.schedm_status_t, owner any) error {
+// begin enters the gate, and gives the call's last argument.
+func (c *call) begin() *abi.Error {
+	modelGate.enter()
+	return &c.error
+}
+
+// end leaves the gate, and gives the call's result.
+func (c *call) end(status int32, owner any) error {
+	modelGate.leave()
+	return c.result(status, owner)
+}
+
+// result gives the call's error, and keeps the owner of the call's handles alive until then.
+func (c *call) result(status int32, owner any) error {
 	runtime.KeepAlive(owner)
-	if status == C.SCHEDM_OK {
+	if status == abi.OK {
 		return nil
 	}
 	return c.refusal(Status(status))
 }
 
 func (c *call) refusal(status Status) error {
-	// C.GoString would move every call's buffer to the heap.
-	buffer := unsafe.Slice((*byte)(unsafe.Pointer(&c.error.message)), len(c.error.message))
-	cause, _, _ := bytes.Cut(buffer, []byte{0})
+	cause, _, _ := bytes.Cut(c.error.Message[:], []byte{0})
 	return &refusal{status, string(cause)}
 }

@@ -1,25 +1,31 @@
 package schedmetrics
 
-// #include "shim.h"
-import "C"
-
 import (
 	"runtime"
 	"sync"
 	"time"
+
+	"schedmetrics/internal/abi"
 )
 
 // ExporterOptions configure an exporter. A field left at zero has the default that is given here.
 type ExporterOptions struct {
-	Token          string        // a bearer token that every request must carry: none
+	Token          string        // what every request must carry, as a bearer token or a Basic password: none
 	MaxConnections uint64        // beyond which the oldest idle one is closed: 64
 	Timeout        time.Duration // how long a client may take to send a request or to read a reply: 10 seconds
+
+	// PEM files, which are read again when they change. With the first two the exporter serves HTTPS.
+	CertificateFile string // the server's certificate, and then its chain
+	KeyFile         string // that certificate's private key
+	ClientCAFile    string // authorities, one of which must have signed each client's certificate: none
+
+	AllowedHosts string // the names that a request's Host may have, without ports and separated by commas: any
 }
 
 // An Exporter is an HTTP server for one registry's pages, on threads of the library. It serves, with or
 // without a reference to it, until it is closed.
 type Exporter struct {
-	handle *handle[*C.schedm_exporter_t]
+	handle *handle[*abi.Exporter]
 }
 
 // serving keeps the handles of open exporters from the garbage collector.
@@ -30,23 +36,27 @@ var serving sync.Map
 func (r *Registry) StartExporter(address string, options ExporterOptions) (*Exporter, error) {
 	var l loan
 	defer l.Unpin()
-	lent := &C.schedm_exporter_options_t{
-		size:            C.sizeof_schedm_exporter_options_t,
-		token:           l.text(options.Token),
-		max_connections: C.uint64_t(options.MaxConnections),
-		timeout_ns:      C.uint64_t(options.Timeout),
+	lent := &abi.ExporterOptions{
+		Size:            abi.SizeofExporterOptions,
+		Token:           l.text(options.Token),
+		MaxConnections:  options.MaxConnections,
+		TimeoutNs:       uint64(options.Timeout),
+		TlsCertFile:     l.text(options.CertificateFile),
+		TlsKeyFile:      l.text(options.KeyFile),
+		TlsClientCaFile: l.text(options.ClientCAFile),
+		AllowedHosts:    l.text(options.AllowedHosts),
 	}
 	var c call
-	var made *C.schedm_exporter_t
-	if err := c.end(C.schedm_start_exporter(r.c(), lend(address), lent, &made, &c.error), r); err != nil {
+	var made *abi.Exporter
+	if err := c.end(abi.StartExporter(r.c(), lend(address), lent, &made, c.begin()), r); err != nil {
 		return nil, err
 	}
-	exporter := &Exporter{own(r, made, func(made *C.schedm_exporter_t) { C.schedm_exporter_free(made) })}
+	exporter := &Exporter{own(r, made, func(made *abi.Exporter) { abi.ExporterFree(made) })}
 	serving.Store(exporter.handle, nil)
 	return exporter, nil
 }
 
-func (e *Exporter) c() *C.schedm_exporter_t { return orZero(e).handle.get() }
+func (e *Exporter) c() *abi.Exporter { return orZero(e).handle.get() }
 
 // Address gives the address that was bound, as "127.0.0.1:9464" or "[::1]:9464".
 func (e *Exporter) Address() string {
@@ -54,19 +64,19 @@ func (e *Exporter) Address() string {
 		return ""
 	}
 	defer runtime.KeepAlive(e)
-	return copyText(C.schedm_exporter_address(e.c()))
+	return copyText(abi.ExporterAddress(e.c()))
 }
 
 // Port gives the port that was bound.
 func (e *Exporter) Port() int {
 	defer runtime.KeepAlive(e)
-	return int(C.schedm_exporter_port(e.c()))
+	return int(abi.ExporterPort(e.c()))
 }
 
 // Close closes the port and the connections, and waits for the exporter's threads. It may be repeated,
 // and returns nil.
 func (e *Exporter) Close() error {
-	C.schedm_exporter_stop(e.c())
+	abi.ExporterStop(e.c())
 	serving.Delete(orZero(e).handle)
 	return nil
 }

@@ -1,19 +1,20 @@
 package schedmetrics
 
-// #include "shim.h"
-import "C"
+import (
+	"time"
 
-import "time"
+	"schedmetrics/internal/abi"
+)
 
 // A Kind is what a family's series are.
 type Kind uint32
 
 // The kinds.
 const (
-	KindCounter   Kind = C.SCHEDM_COUNTER   // a whole number that only rises
-	KindGauge     Kind = C.SCHEDM_GAUGE     // a finite float
-	KindHistogram Kind = C.SCHEDM_HISTOGRAM // a distribution of whole numbers up to 2^63
-	KindTimer     Kind = C.SCHEDM_TIMER     // a histogram of durations, which a page shows in seconds
+	KindCounter   Kind = abi.COUNTER   // a whole number that only rises
+	KindGauge     Kind = abi.GAUGE     // a finite float
+	KindHistogram Kind = abi.HISTOGRAM // a distribution of whole numbers up to 2^63
+	KindTimer     Kind = abi.TIMER     // a histogram of durations, which a page shows in seconds
 )
 
 // FamilyOptions declare a family. Only Kind and Name are needed.
@@ -41,7 +42,7 @@ type FamilyOptions struct {
 // A Family is a family of counters, gauges, histograms or timers. Its Open methods take label values in
 // the order of the family's label names, and create the series at 0 if it is new.
 type Family struct {
-	handle *handle[*C.schedm_family_t]
+	handle *handle[*abi.Family]
 	queue  *Queue
 }
 
@@ -53,34 +54,30 @@ func (r *Registry) DeclareFamily(options FamilyOptions) (*Family, error) {
 	var l loan
 	defer l.Unpin()
 	var c call
-	var made *C.schedm_family_t
+	var made *abi.Family
 	lent := options.lend(&l)
-	status := C.schedm_declare_family(r.c(), lent, &made, &c.error)
+	status := abi.DeclareFamily(r.c(), lent, &made, c.begin())
 	return newFamily(r, made, c.end(status, r))
 }
 
-func (o *FamilyOptions) lend(l *loan) *C.schedm_family_options_t {
-	lent := &C.schedm_family_options_t{
-		size: C.sizeof_schedm_family_options_t,
-		kind: C.schedm_kind_t(o.Kind),
-		flags: bitIf(o.Striped, C.SCHEDM_FAMILY_STRIPED) | bitIf(o.PerQueue, C.SCHEDM_FAMILY_PER_QUEUE) |
-			bitIf(o.Summed, C.SCHEDM_FAMILY_SUMMED) | bitIf(o.NoQuantiles, C.SCHEDM_FAMILY_NO_QUANTILES),
-		name:          l.text(o.Name),
-		help:          l.text(o.Help),
-		unit:          l.text(o.Unit),
-		yunikorn_name: l.text(o.YuniKornName),
-		mesos_name:    l.text(o.MesosName),
-		yarn_name:     l.text(o.YARNName),
+func (o *FamilyOptions) lend(l *loan) *abi.FamilyOptions {
+	lent := &abi.FamilyOptions{
+		Size: abi.SizeofFamilyOptions,
+		Kind: uint32(o.Kind),
+		Flags: bitIf(o.Striped, abi.FAMILY_STRIPED) | bitIf(o.PerQueue, abi.FAMILY_PER_QUEUE) |
+			bitIf(o.Summed, abi.FAMILY_SUMMED) | bitIf(o.NoQuantiles, abi.FAMILY_NO_QUANTILES),
+		Name:         l.text(o.Name),
+		Help:         l.text(o.Help),
+		Unit:         l.text(o.Unit),
+		YunikornName: l.text(o.YuniKornName),
+		MesosName:    l.text(o.MesosName),
+		YarnName:     l.text(o.YARNName),
 	}
-	lent.label_names, lent.label_count = l.texts(o.LabelNames)
-	var bounds []C.uint64_t
-	for _, bound := range o.Buckets {
-		bounds = append(bounds, C.uint64_t(bound))
+	lent.LabelNames, lent.LabelCount = l.texts(o.LabelNames)
+	lent.Buckets, lent.BucketCount = pinArray(l, o.Buckets)
+	if len(o.TimerBuckets) > 0 {
+		lent.Buckets, lent.BucketCount = l.durations(o.TimerBuckets)
 	}
-	for _, bound := range o.TimerBuckets {
-		bounds = append(bounds, C.uint64_t(bound))
-	}
-	lent.buckets, lent.bucket_count = pinArray(l, bounds)
 	return lent
 }
 
@@ -88,16 +85,16 @@ func (o *FamilyOptions) lend(l *loan) *C.schedm_family_options_t {
 // messages_total, latency_seconds, nodes, frameworks and leader.
 func (r *Registry) FindFamily(name string) (*Family, error) {
 	var c call
-	var made *C.schedm_family_t
-	status := C.schedm_find_family(r.c(), lend(name), &made, &c.error)
+	var made *abi.Family
+	status := abi.FindFamily(r.c(), lend(name), &made, c.begin())
 	return newFamily(r, made, c.end(status, r))
 }
 
-func newFamily(r *Registry, made *C.schedm_family_t, err error) (*Family, error) {
+func newFamily(r *Registry, made *abi.Family, err error) (*Family, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Family{handle: own(r, made, func(made *C.schedm_family_t) { C.schedm_family_free(made) })}, nil
+	return &Family{handle: own(r, made, func(made *abi.Family) { abi.FamilyFree(made) })}, nil
 }
 
 // In gives the part of a per-queue family that belongs to one queue. Without it, series are opened in the
@@ -110,7 +107,7 @@ func (f *Family) In(queue *Queue) *Family {
 	return &Family{orZero(f).handle, queue}
 }
 
-func (f *Family) c() (*C.schedm_family_t, *C.schedm_queue_t) {
+func (f *Family) c() (*abi.Family, *abi.Queue) {
 	return orZero(f).handle.get(), orZero(f).queue.c()
 }
 
@@ -123,23 +120,23 @@ func (f *Family) RemoveSeries(labels Labels) error {
 	var c call
 	family, queue := f.c()
 	first, count := l.labels(labels)
-	return c.end(C.schedm_family_remove_series(family, queue, first, count, &c.error), f)
+	return c.end(abi.FamilyRemoveSeries(family, queue, first, count, c.begin()), f)
 }
 
 // A seriesName is the arguments that every call to open a series starts with.
 type seriesName struct {
-	family *C.schedm_family_t
-	queue  *C.schedm_queue_t
-	values *C.schedm_str_t
-	count  C.size_t
+	family *abi.Family
+	queue  *abi.Queue
+	values *abi.Str
+	count  int
 }
 
-func (f *Family) open(labelValues []string, open func(seriesName, *C.schedm_error_t) C.schedm_status_t) error {
+func (f *Family) open(labelValues []string, open func(seriesName, *abi.Error) int32) error {
 	var l loan
 	defer l.Unpin()
 	var name seriesName
 	name.family, name.queue = f.c()
 	name.values, name.count = l.texts(labelValues)
 	var c call
-	return c.end(open(name, &c.error), f)
+	return c.end(open(name, c.begin()), f)
 }

@@ -1,13 +1,12 @@
 package schedmetrics
 
-// #include "shim.h"
-import "C"
-
 import (
 	"math/bits"
 	"runtime"
 	"time"
 	"unsafe"
+
+	"schedmetrics/internal/abi"
 )
 
 // A Histogram is one series of a histogram family. Recording takes no lock, allocation or cgo call.
@@ -15,7 +14,7 @@ type Histogram struct {
 	cells      cells
 	firstSlots []uint16 // by key, the first slot that a value with that key can be in
 	slotBounds []uint64 // the greatest value of each slot
-	handle     *handle[*C.schedm_histogram_t]
+	handle     *handle[*abi.Histogram]
 }
 
 // The words of a histogram's stripe. The sum wraps, so the flips of its top bit are counted.
@@ -27,29 +26,29 @@ const (
 
 // OpenHistogram opens a series of a histogram family.
 func (f *Family) OpenHistogram(labelValues ...string) (*Histogram, error) {
-	var made *C.schedm_histogram_t
-	err := f.open(labelValues, func(s seriesName, e *C.schedm_error_t) C.schedm_status_t {
-		return C.schedm_histogram_open(s.family, s.queue, s.values, s.count, &made, e)
+	var made *abi.Histogram
+	err := f.open(labelValues, func(s seriesName, e *abi.Error) int32 {
+		return abi.HistogramOpen(s.family, s.queue, s.values, s.count, &made, e)
 	})
 	return newHistogram(f.registry(), made, err)
 }
 
-func newHistogram(r *Registry, made *C.schedm_histogram_t, err error) (*Histogram, error) {
+func newHistogram(r *Registry, made *abi.Histogram, err error) (*Histogram, error) {
 	if err != nil {
 		return nil, err
 	}
 	h := &Histogram{}
 	if directCells {
-		given := C.schedm_private_histogram_cells(made)
+		given := abi.PrivateHistogramCells(made)
 		h.cells = newCells(given)
-		h.firstSlots = unsafe.Slice((*uint16)(given.first_slots), given.first_slot_count)
-		h.slotBounds = unsafe.Slice((*uint64)(given.slot_bounds), given.slot_count)
+		h.firstSlots = unsafe.Slice(given.FirstSlots, given.FirstSlotCount)
+		h.slotBounds = unsafe.Slice(given.SlotBounds, given.SlotCount)
 	}
-	h.handle = own(r, made, func(made *C.schedm_histogram_t) { C.schedm_histogram_free(made) })
+	h.handle = own(r, made, func(made *abi.Histogram) { abi.HistogramFree(made) })
 	return h, nil
 }
 
-func (h *Histogram) c() *C.schedm_histogram_t { return orZero(h).handle.get() }
+func (h *Histogram) c() *abi.Histogram { return orZero(h).handle.get() }
 
 // Record records a value. One beyond 2^63, as a negative one becomes, is counted as refused.
 func (h *Histogram) Record(value uint64) {
@@ -71,7 +70,7 @@ func (h *Histogram) Record(value uint64) {
 
 //go:noinline
 func (h *Histogram) recordByCall(value uint64) {
-	C.schedm_histogram_record(h.c(), C.uint64_t(value))
+	abi.HistogramRecord(h.c(), value)
 	runtime.KeepAlive(h)
 }
 
@@ -99,14 +98,13 @@ type Summary struct {
 // Read describes the recordings in a scope, with these quantiles from 0 to 1. It resets nothing.
 func (h *Histogram) Read(scope Scope, quantiles ...float64) (Summary, error) {
 	var c call
-	var read C.schedm_summary_t
+	var read abi.Summary
 	values := make([]float64, len(quantiles))
-	asked, found := (*C.double)(unsafe.SliceData(quantiles)), (*C.double)(unsafe.SliceData(values))
-	status := C.schedm_histogram_read(h.c(), C.schedm_scope_t(scope), asked, found, C.size_t(len(values)), &read, &c.error)
+	status := abi.HistogramRead(h.c(), uint32(scope), unsafe.SliceData(quantiles), unsafe.SliceData(values), len(values), &read, c.begin())
 	if err := c.end(status, h); err != nil {
 		return Summary{}, err
 	}
-	return Summary{uint64(read.count), float64(read.sum), float64(read.mean), values}, nil
+	return Summary{read.Count, read.Sum, read.Mean, values}, nil
 }
 
 // A Timer is one series of a timer family: a [Histogram] of durations.
@@ -121,8 +119,8 @@ func (f *Family) OpenTimer(labelValues ...string) (*Timer, error) {
 // OpenLatencyTimer opens the timer of one operation.
 func (r *Registry) OpenLatencyTimer(operation string) (*Timer, error) {
 	var c call
-	var made *C.schedm_histogram_t
-	status := C.schedm_open_latency_timer(r.c(), lend(operation), &made, &c.error)
+	var made *abi.Histogram
+	status := abi.OpenLatencyTimer(r.c(), lend(operation), &made, c.begin())
 	h, err := newHistogram(r, made, c.end(status, r))
 	return (*Timer)(h), err
 }

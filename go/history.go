@@ -1,11 +1,10 @@
 package schedmetrics
 
-// #include "shim.h"
-import "C"
-
 import (
 	"time"
 	"unsafe"
+
+	"schedmetrics/internal/abi"
 )
 
 // A HistoryRecord is one sample of the history. A value that could not be read is -1.
@@ -20,40 +19,40 @@ type HistoryRecord struct {
 // newest records that fit are kept.
 func (r *Registry) StartHistory(period time.Duration, capacity int) error {
 	var c call
-	return c.end(C.schedm_start_history(r.c(), C.uint64_t(period), C.uint64_t(capacity), &c.error), r)
+	return c.end(abi.StartHistory(r.c(), uint64(period), uint64(capacity), c.begin()), r)
 }
 
 // StopHistory stops sampling, and keeps the records. It may be repeated.
 func (r *Registry) StopHistory() error {
 	var c call
-	return c.end(C.schedm_stop_history(r.c(), &c.error), r)
+	return c.end(abi.StopHistory(r.c(), c.begin()), r)
 }
 
 // AddHistory stores a record with the present time, for a host that samples by itself. If history was
 // never started, the error is [ErrNotFound].
 func (r *Registry) AddHistory(apps, containers int) error {
 	var c call
-	return c.end(C.schedm_add_history(r.c(), C.int64_t(apps), C.int64_t(containers), &c.error), r)
+	return c.end(abi.AddHistory(r.c(), int64(apps), int64(containers), c.begin()), r)
 }
 
 // ReadHistory gives the records, oldest first. If history was never started, the error is [ErrNotFound].
 func (r *Registry) ReadHistory() ([]HistoryRecord, error) {
-	var room []C.schedm_history_record_t
-	var total C.size_t
+	var buffer []abi.HistoryRecord
+	var total int
 	for {
 		var c call
-		if err := c.end(C.schedm_read_history(r.c(), unsafe.SliceData(room), C.size_t(len(room)), &total, &c.error), r); err != nil {
+		if err := c.end(abi.ReadHistory(r.c(), unsafe.SliceData(buffer), len(buffer), &total, c.begin()), r); err != nil {
 			return nil, err
 		}
-		if int(total) <= len(room) {
+		if total <= len(buffer) {
 			break
 		}
-		// With room to spare, since more records may come meanwhile.
-		room = make([]C.schedm_history_record_t, total+total/2)
+		// With space to spare, since more records may come meanwhile.
+		buffer = make([]abi.HistoryRecord, total+total/2)
 	}
 	records := make([]HistoryRecord, total)
-	for i, record := range room[:total] {
-		records[i] = HistoryRecord{time.Unix(0, int64(record.time_ns)), int(record.apps), int(record.containers)}
+	for i, record := range buffer[:total] {
+		records[i] = HistoryRecord{time.Unix(0, record.TimeNs), int(record.Apps), int(record.Containers)}
 	}
 	return records, nil
 }

@@ -1,9 +1,10 @@
 package schedmetrics
 
-// #include "shim.h"
-import "C"
+import (
+	"time"
 
-import "time"
+	"schedmetrics/internal/abi"
+)
 
 // A Task is a task's report: it is now in this state.
 type Task struct {
@@ -27,27 +28,27 @@ func (q *Queue) ReportTask(task Task) error { return q.task(&task, false, 0) }
 func (q *Queue) RestoreTask(task Task, age time.Duration) error { return q.task(&task, true, age) }
 
 func (q *Queue) task(task *Task, restore bool, age time.Duration) error {
-	report := C.schedm_task_t{
-		size:    C.sizeof_schedm_task_t,
-		id:      lend(task.ID),
-		state:   C.schedm_state_t(task.State),
-		held_as: C.schedm_state_t(task.HeldAs),
-		source:  lend(task.Source),
-		reason:  lend(task.Reason),
+	report := abi.Task{
+		Size:   abi.SizeofTask,
+		Id:     lend(task.ID),
+		State:  uint32(task.State),
+		HeldAs: uint32(task.HeldAs),
+		Source: lend(task.Source),
+		Reason: lend(task.Reason),
 	}
-	report.resources, report.resource_count = lendAmounts(task.Resources)
+	report.Resources, report.ResourceCount = lendAmounts(task.Resources)
 	var c call
-	return c.end(C.schedmgo_task(q.c(), report, C.bool(restore), C.uint64_t(age), &c.error), q)
+	return c.end(abi.ShimTask(q.c(), &report, restore, uint64(age), c.begin()), q)
 }
 
 // ReportApp is [Queue.ReportTask] for an application. Applications have ids of their own.
 func (q *Queue) ReportApp(id string, state State) error {
 	var c call
-	return c.end(C.schedm_report_app(q.c(), lend(id), C.schedm_state_t(state), &c.error), q)
+	return c.end(abi.ReportApp(q.c(), lend(id), uint32(state), c.begin()), q)
 }
 
 // RestoreApp is [Queue.RestoreTask] for an application.
 func (q *Queue) RestoreApp(id string, state State) error {
 	var c call
-	return c.end(C.schedm_restore_app(q.c(), lend(id), C.schedm_state_t(state), &c.error), q)
+	return c.end(abi.RestoreApp(q.c(), lend(id), uint32(state), c.begin()), q)
 }

@@ -2,8 +2,12 @@ package schedmetrics
 
 import (
 	"flag"
+	"fmt"
+	"os"
+	"os/exec"
 	"runtime"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -13,6 +17,7 @@ import (
 var (
 	collect = flag.Bool("collect", false, "force collections throughout")
 	rounds  = flag.Int("rounds", 1, "lengthens the stress tests")
+	alone   = flag.Bool("alone", false, "says that this process runs one test, for inOwnProcess")
 )
 
 func TestMain(m *testing.M) {
@@ -26,6 +31,36 @@ func TestMain(m *testing.M) {
 		}()
 	}
 	m.Run()
+}
+
+// inOwnProcess is for a test that measures the whole process.
+func inOwnProcess(t *testing.T, run func()) {
+	if *alone {
+		run()
+		return
+	}
+	test := exec.Command(os.Args[0], "-test.run=^"+t.Name()+"$", "-test.v", "-alone", fmt.Sprint("-rounds=", *rounds))
+	output, err := test.CombinedOutput()
+	t.Logf("%s", output)
+	if err != nil {
+		t.Error(err)
+	}
+}
+
+// together starts the goroutines at once, and waits for them.
+func together(goroutines int, run func(int)) {
+	var finished sync.WaitGroup
+	finished.Add(goroutines)
+	start := make(chan struct{})
+	for i := range goroutines {
+		go func() {
+			defer finished.Done()
+			<-start
+			run(i)
+		}()
+	}
+	close(start)
+	finished.Wait()
 }
 
 func open(t *testing.T, options Options) *Registry {

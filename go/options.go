@@ -1,11 +1,10 @@
 package schedmetrics
 
-// #include "shim.h"
-import "C"
-
 import (
 	"log/slog"
 	"time"
+
+	"schedmetrics/internal/abi"
 )
 
 // A View is a system whose names and pages a registry offers beside its own.
@@ -13,10 +12,10 @@ type View uint32
 
 // The views.
 const (
-	ViewNative   View = C.SCHEDM_VIEW_NATIVE   // only the library's own names, at /metrics
-	ViewYuniKorn View = C.SCHEDM_VIEW_YUNIKORN // /ws/v1/metrics and /ws/v1/history/...
-	ViewMesos    View = C.SCHEDM_VIEW_MESOS    // /metrics/snapshot
-	ViewYARN     View = C.SCHEDM_VIEW_YARN     // /jmx
+	ViewNative   View = abi.VIEW_NATIVE   // only the library's own names, at /metrics
+	ViewYuniKorn View = abi.VIEW_YUNIKORN // /ws/v1/metrics and /ws/v1/history/...
+	ViewMesos    View = abi.VIEW_MESOS    // /metrics/snapshot
+	ViewYARN     View = abi.VIEW_YARN     // /jmx
 )
 
 // Options configure a registry. A field left at zero has the default that is given here.
@@ -59,36 +58,38 @@ type Limits struct {
 	PullGauges    uint64 // 10,000
 	Families      uint64 // the built-in ones included: 10,000
 	TextBytes     uint64 // in an id, a name, a label value or a help text: 4,096
+	PageBytes     uint64 // that all pages being made or sent hold together: 256 MiB
 }
 
-func (o *Options) lend(l *loan, start C.int64_t) *C.schedm_options_t {
+func (o *Options) lend(l *loan, start int64) *abi.Options {
 	labels, labelCount := l.labels(o.ConstantLabels)
-	return &C.schedm_options_t{
-		size: C.sizeof_schedm_options_t,
-		flags: bitIf(o.NoRollUp, C.SCHEDM_NO_ROLL_UP) | bitIf(o.ManualClock, C.SCHEDM_MANUAL_CLOCK) |
-			bitIf(o.History, C.SCHEDM_HISTORY) | bitIf(o.Windows, C.SCHEDM_WINDOWS) |
-			bitIf(o.NoLegacyNames, C.SCHEDM_NO_LEGACY_NAMES),
-		view:                 C.schedm_view_t(o.View),
-		name_prefix:          l.text(o.Namespace),
-		separator:            l.text(o.Separator),
-		constant_labels:      labels,
-		constant_label_count: labelCount,
-		start_time_ns:        start,
-		history_period_ns:    C.uint64_t(o.HistoryPeriod),
-		history_capacity:     C.uint64_t(o.HistoryCapacity),
-		window_ns:            C.uint64_t(o.Window),
-		pull_timeout_ns:      C.uint64_t(o.PullTimeout),
-		max_queues:           C.uint64_t(o.Limits.Queues),
-		max_depth:            C.uint64_t(o.Limits.Depth),
-		max_path_bytes:       C.uint64_t(o.Limits.PathBytes),
-		max_resource_types:   C.uint64_t(o.Limits.ResourceTypes),
-		max_tasks:            C.uint64_t(o.Limits.Tasks),
-		max_apps:             C.uint64_t(o.Limits.Apps),
-		max_statuses:         C.uint64_t(o.Limits.Statuses),
-		max_series:           C.uint64_t(o.Limits.Series),
-		max_series_bytes:     C.uint64_t(o.Limits.SeriesBytes),
-		max_pull_gauges:      C.uint64_t(o.Limits.PullGauges),
-		max_families:         C.uint64_t(o.Limits.Families),
-		max_text_bytes:       C.uint64_t(o.Limits.TextBytes),
+	return &abi.Options{
+		Size: abi.SizeofOptions,
+		Flags: bitIf(o.NoRollUp, abi.NO_ROLL_UP) | bitIf(o.ManualClock, abi.MANUAL_CLOCK) |
+			bitIf(o.History, abi.HISTORY) | bitIf(o.Windows, abi.WINDOWS) |
+			bitIf(o.NoLegacyNames, abi.NO_LEGACY_NAMES),
+		View:               uint32(o.View),
+		NamePrefix:         l.text(o.Namespace),
+		Separator:          l.text(o.Separator),
+		ConstantLabels:     labels,
+		ConstantLabelCount: labelCount,
+		StartTimeNs:        start,
+		HistoryPeriodNs:    uint64(o.HistoryPeriod),
+		HistoryCapacity:    uint64(o.HistoryCapacity),
+		WindowNs:           uint64(o.Window),
+		PullTimeoutNs:      uint64(o.PullTimeout),
+		MaxQueues:          o.Limits.Queues,
+		MaxDepth:           o.Limits.Depth,
+		MaxPathBytes:       o.Limits.PathBytes,
+		MaxResourceTypes:   o.Limits.ResourceTypes,
+		MaxTasks:           o.Limits.Tasks,
+		MaxApps:            o.Limits.Apps,
+		MaxStatuses:        o.Limits.Statuses,
+		MaxSeries:          o.Limits.Series,
+		MaxSeriesBytes:     o.Limits.SeriesBytes,
+		MaxPullGauges:      o.Limits.PullGauges,
+		MaxFamilies:        o.Limits.Families,
+		MaxTextBytes:       o.Limits.TextBytes,
+		MaxPageBytes:       o.Limits.PageBytes,
 	}
 }

@@ -97,23 +97,11 @@ func TestAnExporterOutlivesItsReferencesUntilItIsClosed(t *testing.T) {
 	check.OK(second.Close())
 }
 
-func TestAFailureOrPanicOfTheCallersComesBackToIt(t *testing.T) {
-	r := open(t, Options{})
-	check.Fails(t, r.Render(io.Discard, "/nothing"), ErrNotFound, "/metrics")
-	for _, run := range []func(func() error) error{
-		func(f func() error) error {
-			return r.Render(writerFunc(func([]byte) (int, error) { return 0, f() }), "/metrics")
-		},
-		func(f func() error) error { return r.Visit(ViewNative, func(Sample) error { return f() }) },
-	} {
-		err := run(func() error { return io.ErrClosedPipe })
-		check.Fails(t, err, ErrStopped, "closed pipe")
-		check.Fails(t, err, io.ErrClosedPipe, "")
-		func() {
-			defer func() { check.Equal(t, recover(), "mine") }()
-			_ = run(func() error { panic("mine") })
-		}()
-	}
+func TestTheHandlerKeepsAMiddlewaresVary(t *testing.T) {
+	reply := httptest.NewRecorder()
+	reply.Header().Set("Vary", "Origin")
+	open(t, Options{}).ServeHTTP(reply, httptest.NewRequest("GET", "/metrics", nil))
+	check.Contains(t, strings.Join(reply.Header().Values("Vary"), ", "), "Origin, Accept")
 }
 
 func TestVisitGivesSamplesToKeep(t *testing.T) {

@@ -1,18 +1,15 @@
 package schedmetrics
 
-// #include "shim.h"
-import "C"
-
 import (
 	"runtime"
-	"runtime/cgo"
 	"sync"
+
+	"schedmetrics/internal/abi"
 )
 
 // A PullGauge is a series of a gauge family whose value comes from a function. It stays, with or
 // without a reference to it, until it is closed or its series, queue or registry goes.
 type PullGauge struct {
-	pull func() (float64, error)
 	free func()
 }
 
@@ -24,17 +21,28 @@ func (f *Family) OpenPullGauge(pull func() (float64, error), labelValues ...stri
 	if pull == nil {
 		return nil, &refusal{ErrNullArgument, "the pull function is nil"}
 	}
-	gauge := &PullGauge{pull: pull}
-	// This keeps the gauge alive until the library releases it.
-	context := C.uintptr_t(cgo.NewHandle(gauge))
-	var made *C.schedm_pull_gauge_t
-	err := f.open(labelValues, func(s seriesName, e *C.schedm_error_t) C.schedm_status_t {
-		return C.schedmgo_pull_gauge_open(s.family, s.queue, s.values, s.count, context, &made, e)
+	gauge := &PullGauge{}
+	context := abi.Keep(abi.PullFunc(func() (value float64, ok bool) {
+		isolated(func() {
+			pulled, err := pull()
+			value, ok = pulled, err == nil
+		})
+		// So the gauge lives until the library releases this function.
+		runtime.KeepAlive(gauge)
+		return value, ok
+	}))
+	var made *abi.PullGauge
+	err := f.open(labelValues, func(s seriesName, e *abi.Error) int32 {
+		return abi.ShimPullGaugeOpen(s.family, s.queue, s.values, s.count, context, &made, e)
 	})
 	if err != nil {
 		return nil, err
 	}
-	gauge.free = sync.OnceFunc(func() { C.schedm_pull_gauge_free(made) })
+	gauge.free = sync.OnceFunc(func() {
+		modelGate.enter()
+		defer modelGate.leave()
+		abi.PullGaugeFree(made)
+	})
 	runtime.AddCleanup(gauge, func(free func()) { free() }, gauge.free)
 	return gauge, nil
 }

@@ -1,7 +1,6 @@
 package schedmetrics
 
-// #include "shim.h"
-import "C"
+import "schedmetrics/internal/abi"
 
 // A Scope is how much a reading covers.
 type Scope uint32
@@ -9,13 +8,13 @@ type Scope uint32
 // The scopes.
 const (
 	// Own is what was reported to this queue or series itself.
-	Own Scope = C.SCHEDM_OWN
+	Own Scope = abi.OWN
 	// Subtree is the sum over the queue and its descendants, with roll-up or without. Settings stay the queue's own.
-	Subtree Scope = C.SCHEDM_SUBTREE
+	Subtree Scope = abi.SUBTREE
 	// LastWindow is a histogram's recordings in the last closed window.
-	LastWindow Scope = C.SCHEDM_LAST_WINDOW
+	LastWindow Scope = abi.LAST_WINDOW
 	// OpenWindow is a histogram's recordings since then.
-	OpenWindow Scope = C.SCHEDM_OPEN_WINDOW
+	OpenWindow Scope = abi.OPEN_WINDOW
 )
 
 // A StateCount is the tasks or applications of one state.
@@ -39,40 +38,40 @@ type QueueTotals struct {
 // ReadResource reads one type of a resource set, the ledger's part included. A type that the set lacks is 0.
 func (q *Queue) ReadResource(scope Scope, state State, resource Resource) (float64, error) {
 	var c call
-	var amount C.double
-	status := C.schedm_read_resource(q.c(), C.schedm_scope_t(scope), C.schedm_state_t(state), C.schedm_resource_t(resource), &amount, &c.error)
-	return float64(amount), c.end(status, q)
+	var amount float64
+	status := abi.ReadResource(q.c(), uint32(scope), uint32(state), uint32(resource), &amount, c.begin())
+	return amount, c.end(status, q)
 }
 
 // ReadResourceSeconds reads the integral over time of one type of [Allocated].
 func (q *Queue) ReadResourceSeconds(scope Scope, resource Resource) (float64, error) {
 	var c call
-	var seconds C.double
-	status := C.schedm_read_resource_seconds(q.c(), C.schedm_scope_t(scope), C.schedm_resource_t(resource), &seconds, &c.error)
-	return float64(seconds), c.end(status, q)
+	var seconds float64
+	status := abi.ReadResourceSeconds(q.c(), uint32(scope), uint32(resource), &seconds, c.begin())
+	return seconds, c.end(status, q)
 }
 
 // ReadCount reads the tasks, or applications, of one state: the direct ones and the ledger's together.
 func (q *Queue) ReadCount(scope Scope, state State) (StateCount, error) {
 	var c call
-	var count C.schedm_state_count_t
-	status := C.schedm_read_count(q.c(), C.schedm_scope_t(scope), C.schedm_state_t(state), &count, &c.error)
-	return StateCount{int64(count.current), uint64(count.entered)}, c.end(status, q)
+	var count abi.StateCount
+	status := abi.ReadCount(q.c(), uint32(scope), uint32(state), &count, c.begin())
+	return StateCount{count.Current, count.Entered}, c.end(status, q)
 }
 
 // ReadTotals reads a queue's allocations, releases and waits.
 func (q *Queue) ReadTotals(scope Scope) (QueueTotals, error) {
 	var c call
-	var totals C.schedm_queue_totals_t
-	status := C.schedm_read_totals(q.c(), C.schedm_scope_t(scope), &totals, &c.error)
+	var totals abi.QueueTotals
+	status := abi.ReadTotals(q.c(), uint32(scope), &totals, c.begin())
 	return QueueTotals{
-		Allocations:       uint64(totals.allocations),
-		Releases:          uint64(totals.releases),
-		Containers:        int64(totals.containers),
-		Waits:             uint64(totals.waits),
-		WaitSeconds:       float64(totals.wait_seconds),
-		OldestWaitSeconds: float64(totals.oldest_wait_seconds),
-		StarvedSeconds:    float64(totals.starved_seconds),
+		Allocations:       totals.Allocations,
+		Releases:          totals.Releases,
+		Containers:        totals.Containers,
+		Waits:             totals.Waits,
+		WaitSeconds:       totals.WaitSeconds,
+		OldestWaitSeconds: totals.OldestWaitSeconds,
+		StarvedSeconds:    totals.StarvedSeconds,
 	}, c.end(status, q)
 }
 
@@ -82,9 +81,8 @@ func (q *Queue) ReadTotals(scope Scope) (QueueTotals, error) {
 func (r *Registry) ReadSample(name string, labels Labels) (float64, error) {
 	var l loan
 	defer l.Unpin()
-	var c call
-	var value C.double
+	var value float64
 	first, count := l.labels(labels)
-	status := C.schedm_read_sample(r.c(), lend(name), first, count, &value, &c.error)
-	return float64(value), c.end(status, r)
+	err := r.takeSnapshot(func(_ *relay, e *abi.Error) int32 { return abi.ReadSample(r.c(), lend(name), first, count, &value, e) })
+	return value, err
 }

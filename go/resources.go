@@ -1,12 +1,11 @@
 package schedmetrics
 
-// #include "shim.h"
-import "C"
-
 import (
 	"errors"
 	"strings"
 	"unsafe"
+
+	"schedmetrics/internal/abi"
 )
 
 // A Resource is a resource type of one registry. It is never 0.
@@ -21,15 +20,12 @@ type Amount struct {
 
 // A set crosses without a copy, so this compiles only where the two layouts agree.
 var (
-	_ [unsafe.Sizeof(Amount{})]byte          = [C.sizeof_schedm_amount_t]byte{}
-	_ [unsafe.Offsetof(Amount{}.Amount)]byte = [unsafe.Offsetof(C.schedm_amount_t{}.amount)]byte{}
+	_ [unsafe.Sizeof(Amount{})]byte          = [unsafe.Sizeof(abi.Amount{})]byte{}
+	_ [unsafe.Offsetof(Amount{}.Amount)]byte = [unsafe.Offsetof(abi.Amount{}.Amount)]byte{}
 )
 
-func lendAmounts(amounts []Amount) (*C.schedm_amount_t, C.size_t) {
-	if len(amounts) == 0 {
-		return nil, 0
-	}
-	return (*C.schedm_amount_t)(unsafe.Pointer(&amounts[0])), C.size_t(len(amounts))
+func lendAmounts(amounts []Amount) (*abi.Amount, int) {
+	return (*abi.Amount)(unsafe.Pointer(unsafe.SliceData(amounts))), len(amounts)
 }
 
 // RegisterResource gives the id of a resource type, registering it if it is new.
@@ -41,8 +37,8 @@ func (r *Registry) RegisterResource(name string) (Resource, error) {
 		}
 	}
 	var c call
-	var resource C.schedm_resource_t
-	if err := c.end(C.schedm_register_resource(r.c(), lend(name), &resource, &c.error), r); err != nil {
+	var resource uint32
+	if err := c.end(abi.RegisterResource(r.c(), lend(name), &resource, c.begin()), r); err != nil {
 		return 0, err
 	}
 	known.Store(strings.Clone(name), Resource(resource))
@@ -70,20 +66,20 @@ func (r *Registry) appendAmounts(amounts []Amount, byName map[string]float64) ([
 func (q *Queue) SetResources(state State, amounts ...Amount) error {
 	var c call
 	first, count := lendAmounts(amounts)
-	return c.end(C.schedm_set_resources(q.c(), C.schedm_state_t(state), first, count, &c.error), q)
+	return c.end(abi.SetResources(q.c(), uint32(state), first, count, c.begin()), q)
 }
 
 // AddResources adds to a resource set. Amounts may be negative.
 func (q *Queue) AddResources(state State, amounts ...Amount) error {
 	var c call
 	first, count := lendAmounts(amounts)
-	return c.end(C.schedm_add_resources(q.c(), C.schedm_state_t(state), first, count, &c.error), q)
+	return c.end(abi.AddResources(q.c(), uint32(state), first, count, c.begin()), q)
 }
 
 // SetResource sets one type in a resource set, and leaves the others.
 func (q *Queue) SetResource(state State, resource Resource, amount float64) error {
 	var c call
-	return c.end(C.schedm_set_resource(q.c(), C.schedm_state_t(state), C.schedm_resource_t(resource), C.double(amount), &c.error), q)
+	return c.end(abi.SetResource(q.c(), uint32(state), uint32(resource), amount, c.begin()), q)
 }
 
 // SetResourcesByName is [Queue.SetResources] for a map, whose types it registers.

@@ -1,11 +1,10 @@
 package schedmetrics
 
-// #include "shim.h"
-import "C"
-
 import (
 	"strings"
 	"unsafe"
+
+	"schedmetrics/internal/abi"
 )
 
 // A Sample is one series of a snapshot.
@@ -35,22 +34,46 @@ func (r *Registry) Visit(view View, visit func(Sample) error) error {
 	if visit == nil {
 		return &refusal{ErrNullArgument, "the visit function is nil"}
 	}
-	texts := textPool{}
-	to := receiver{sample: func(sample *C.schedm_sample_t) error { return visit(texts.copySample(sample)) }}
-	return to.receive(r, func(kept C.uintptr_t, e *C.schedm_error_t) C.schedm_status_t {
-		return C.schedmgo_visit(r.c(), C.schedm_view_t(view), kept, e)
+	var batch []Sample
+	visitBatch := func() error {
+		for _, sample := range batch {
+			if err := visit(sample); err != nil {
+				return err
+			}
+		}
+		batch = batch[:0]
+		return nil
+	}
+	err := r.takeSnapshot(func(relayed *relay, e *abi.Error) int32 {
+		texts := textPool{}
+		visitor := abi.Keep(abi.SampleFunc(func(sample *abi.Sample) bool {
+			batch = append(batch, texts.copySample(sample))
+			return len(batch) < samplesPerBatch || relayed.toCaller(visitBatch)
+		}))
+		defer abi.Drop(visitor)
+		return abi.ShimVisit(r.c(), uint32(view), visitor, e)
 	})
+	if err != nil {
+		return err
+	}
+	if err := visitBatch(); err != nil {
+		return stoppedBy(err)
+	}
+	return nil
 }
+
+// Passing from one goroutine to another costs more than a sample does.
+const samplesPerBatch = 512
 
 // A textPool copies each text of a snapshot once, however many samples have it.
 type textPool map[string]string
 
-func (p textPool) copy(text *C.schedm_str_t) string {
+func (p textPool) copy(text *abi.Str) string {
 	// An empty text or array from the library has an address such as 1, which is fatal on a Go stack.
-	if text.len == 0 {
+	if text.Len == 0 {
 		return ""
 	}
-	borrowed := unsafe.String((*byte)(unsafe.Pointer(text.data)), text.len)
+	borrowed := unsafe.String(text.Data, text.Len)
 	copied, found := p[borrowed]
 	if !found {
 		copied = strings.Clone(borrowed)
@@ -59,24 +82,24 @@ func (p textPool) copy(text *C.schedm_str_t) string {
 	return copied
 }
 
-func (p textPool) copySample(given *C.schedm_sample_t) Sample {
+func (p textPool) copySample(given *abi.Sample) Sample {
 	sample := Sample{
-		Kind:    Kind(given.kind),
-		Name:    p.copy(&given.name),
-		Help:    p.copy(&given.help),
-		Unit:    p.copy(&given.unit),
-		Labels:  make([]Label, given.label_count),
-		Value:   float64(given.value),
-		Count:   uint64(given.count),
-		Buckets: make([]Bucket, given.bucket_count),
+		Kind:    Kind(given.Kind),
+		Name:    p.copy(&given.Name),
+		Help:    p.copy(&given.Help),
+		Unit:    p.copy(&given.Unit),
+		Labels:  make([]Label, given.LabelCount),
+		Value:   given.Value,
+		Count:   given.Count,
+		Buckets: make([]Bucket, given.BucketCount),
 	}
 	for i := range sample.Labels {
-		label := &unsafe.Slice(given.labels, given.label_count)[i]
-		sample.Labels[i] = Label{p.copy(&label.name), p.copy(&label.value)}
+		label := &unsafe.Slice(given.Labels, given.LabelCount)[i]
+		sample.Labels[i] = Label{p.copy(&label.Name), p.copy(&label.Value)}
 	}
 	for i := range sample.Buckets {
-		bucket := unsafe.Slice(given.buckets, given.bucket_count)[i]
-		sample.Buckets[i] = Bucket{float64(bucket.bound), uint64(bucket.count)}
+		bucket := unsafe.Slice(given.Buckets, given.BucketCount)[i]
+		sample.Buckets[i] = Bucket{bucket.Bound, bucket.Count}
 	}
 	return sample
 }

@@ -1,11 +1,15 @@
 # The Go binding. It builds against build/ through pkg-config, as a user's module does against a prefix.
 #
-# make go-api   renews the API baseline, after an addition
+# make go-abi            generates go/internal/abi again, after a change to the header
+# make go-api            renews the API baseline, after an addition
+# make build/go-module   the module of a release, which carries the header and the archives
 
 GO_ENV := PKG_CONFIG_PATH=$(CURDIR)/build/lib/pkgconfig LD_LIBRARY_PATH=$(CURDIR)/build/lib
 GO := $(GO_ENV) go
 GO_NEEDS := $(SHARED) $(PKG_CONFIG_FILE) build/include/schedmetrics.h
 GO_MODULES := go go/promcollector tests/go
+GO_SOURCES = $(shell find go -type f)
+GO_ABI := go/internal/abi
 GO_API := tests/go/api/baseline.txt
 # Go's cache of results cannot see the library change.
 GO_TEST_FLAGS := -count=1
@@ -15,18 +19,34 @@ STATICCHECK := build/tools/staticcheck-$(STATICCHECK_VERSION)/staticcheck
 
 REPLAYS += build/replay-go
 E2E_NEEDS += need-go
-LINTS += lint-go
-TESTS += test-go test-go-api
+LINTS += lint-go lint-go-abi
+TESTS += test-go test-go-unlinked test-go-api
 SOAKS += soak-go test-go-oldest
+BASELINES += go-api
 
-.PHONY: need-go lint-go test-go test-go-api test-go-oldest go-api soak-go build/go-api.txt
+.PHONY: need-go go-abi lint-go lint-go-abi test-go test-go-unlinked test-go-api test-go-oldest go-api soak-go
+.PHONY: build/go-api.txt build/go-module
 
 need-go:
 	@mk/need go golang-go
 	@mk/need pkg-config pkgconf
 
-build/replay-go: $(GO_NEEDS) $(wildcard go/*.go go/shim.* go/cmd/replay/*.go) | need-go
+build/replay-go: $(GO_NEEDS) $(GO_SOURCES) | need-go
 	$(GO) build -C go -buildvcs=false -ldflags '-extldflags -Wl,-rpath,$(CURDIR)/build/lib' -o $(CURDIR)/$@ ./cmd/replay
+
+generate_go_abi = go run -C go ./internal/abi/generate $(abspath $1 include/schedmetrics.h $(GO_ABI)/shim.h)
+
+go-abi: | need-go
+	$(call generate_go_abi,$(GO_ABI))
+
+lint-go-abi: | need-go
+	mkdir -p build/go-abi
+	$(call generate_go_abi,build/go-abi)
+	for file in build/go-abi/*; do diff -u $(GO_ABI)/$${file##*/} $$file || { echo 'Run make go-abi.' >&2; exit 1; }; done
+
+build/go-module: $$(PLATFORM_STATIC)
+	@mk/need llvm-objcopy llvm
+	mk/go-module $@ $^
 
 $(STATICCHECK): | need-go
 	GOBIN=$(CURDIR)/$(@D) go install honnef.co/go/tools/cmd/staticcheck@$(STATICCHECK_VERSION)
@@ -41,6 +61,11 @@ test-go: $(GO_NEEDS) | need-go
 	for module in $(GO_MODULES); do $(GO) test -C $$module $(GO_TEST_FLAGS) ./...; done
 	GOEXPERIMENT=cgocheck2 $(GO) test -C go $(GO_TEST_FLAGS) -race -skip AllocateNothing ./...
 	MALLOC_PERTURB_=165 $(GO) test -C go $(GO_TEST_FLAGS) -skip AllocateNothing . -collect
+
+test-go-unlinked: | need-go
+	CGO_ENABLED=0 go test -C go -run 'Unlinked|NilOrZero' .
+	CGO_ENABLED=0 go build -C go/promcollector ./...
+	GOOS=windows GOARCH=386 go build -C go ./...
 
 soak-go: $(GO_NEEDS) | need-go
 	MALLOC_PERTURB_=165 $(GO) test -C go $(GO_TEST_FLAGS) -run Stress . -collect -rounds 200
@@ -57,5 +82,4 @@ go-api: build/go-api.txt
 	cp $< $(GO_API)
 
 test-go-api: build/go-api.txt
-	@if grep --fixed-strings --line-regexp --invert-match --file $< $(GO_API); then \
-		echo 'The Go API has lost or changed the lines above.' >&2; exit 1; fi
+	@diff -u $(GO_API) $< || { echo 'The Go API has changed. If it has only grown, run make baselines.' >&2; exit 1; }

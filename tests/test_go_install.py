@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import subprocess
 
 import pytest
 
@@ -27,7 +28,7 @@ def module(tmp_path_factory):
 def go(module, prefix):
     # With no proxy, a dependency beyond the standard library would fail.
     environment = {**os.environ, "PKG_CONFIG_PATH": f"{prefix}/lib/pkgconfig", "GOPROXY": "off", "GOFLAGS": ""}
-    return lambda *arguments: run("go", *arguments, cwd=module, env=environment)
+    return lambda *arguments, **variables: run("go", *arguments, cwd=module, env=environment | variables)
 
 
 def check_it_runs(program, **environment):
@@ -47,7 +48,15 @@ def test_it_builds_from_its_vendor_folder(go, module, prefix):
     check_it_runs(module / "vendored", LD_LIBRARY_PATH=f"{prefix}/lib")
 
 
-def test_it_builds_fully_static(go, module):
-    go("build", "-mod=mod", "-tags", "schedmetrics_static", "-o", "static")
+@pytest.mark.parametrize("flag", ["-tags=schedmetrics_static", "-ldflags=-extldflags -static"])
+def test_it_builds_fully_static(go, module, flag):
+    go("build", "-mod=mod", flag, "-o", "static")
     assert "no dynamic section" in run("readelf", "--dynamic", module / "static")
     check_it_runs(module / "static")
+
+
+def test_without_cgo_it_builds_and_names_the_cause(go, module):
+    go("build", "-mod=mod", "-o", "unlinked", CGO_ENABLED="0", PKG_CONFIG_PATH="")
+    result = subprocess.run(module / "unlinked", capture_output=True, text=True, check=False)
+    assert (result.returncode, result.stdout) == (1, "")
+    assert "CGO_ENABLED=0" in result.stderr

@@ -56,6 +56,9 @@ func describe(name string, object types.Object) {
 func describeType(name string, described types.Type) {
 	if structure, isStruct := described.Underlying().(*types.Struct); isStruct {
 		fmt.Println(name, "struct")
+		if types.Comparable(described) {
+			fmt.Println(name, "comparable")
+		}
 		for field := range structure.Fields() {
 			if field.Exported() {
 				fmt.Println(name+"."+field.Name(), show(field.Type()))

@@ -1,3 +1,5 @@
+//go:build cgo && linux && (amd64 || arm64 || schedmetrics_system)
+
 #include "shim.h"
 
 #include "_cgo_export.h"
@@ -36,11 +38,6 @@ schedm_status_t schedmgo_registry_new(schedm_options_t *options, uintptr_t logge
         logged.log_release = on_release;
     }
     return schedm_registry_new(&logged, registry, error);
-}
-
-schedm_status_t schedmgo_task(const schedm_queue_t *queue, schedm_task_t task, bool restore, uint64_t age_ns,
-                              schedm_error_t *error) {
-    return restore ? schedm_restore_task(queue, &task, age_ns, error) : schedm_report_task(queue, &task, error);
 }
 
 schedm_status_t schedmgo_pull_gauge_open(const schedm_family_t *family, const schedm_queue_t *queue,

@@ -4,14 +4,20 @@
 #ifndef SCHEDMGO_SHIM_H
 #define SCHEDMGO_SHIM_H
 
+#ifdef SCHEDMGO_BUNDLED
+#include "musl_names.h"
+#endif
+
 #include <schedmetrics.h>
 #include <stdbool.h>
 
 schedm_status_t schedmgo_registry_new(schedm_options_t *options, uintptr_t logger, schedm_registry_t **registry,
                                       schedm_error_t *error);
 
-schedm_status_t schedmgo_task(const schedm_queue_t *queue, schedm_task_t task, bool restore, uint64_t age_ns,
-                              schedm_error_t *error);
+static inline schedm_status_t schedmgo_task(const schedm_queue_t *queue, schedm_task_t task, bool restore,
+                                            uint64_t age_ns, schedm_error_t *error) {
+    return restore ? schedm_restore_task(queue, &task, age_ns, error) : schedm_report_task(queue, &task, error);
+}
 
 schedm_status_t schedmgo_pull_gauge_open(const schedm_family_t *family, const schedm_queue_t *queue,
                                          const schedm_str_t *label_values, size_t label_count, uintptr_t pull,

@@ -1,4 +1,6 @@
-package schedmetrics
+//go:build cgo && linux && (amd64 || arm64 || schedmetrics_system)
+
+package abi
 
 // The calls that a scheduler makes for each decision keep their arguments and their error buffer on
 // the stack. That is sound only for functions that never run a callback, such as a log or a release.

@@ -1,0 +1,144 @@
+package schedmetrics
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"runtime"
+	"runtime/pprof"
+	"sync"
+	"testing"
+	"time"
+
+	"schedmetrics/internal/check"
+)
+
+// streams are the calls that run the host's code for each part of a snapshot.
+func streams(r *Registry) map[string]func(func() error) error {
+	return map[string]func(func() error) error{
+		"Render": func(f func() error) error {
+			return r.Render(writerFunc(func([]byte) (int, error) { return 0, f() }), "/metrics")
+		},
+		"Visit": func(f func() error) error { return r.Visit(ViewNative, func(Sample) error { return f() }) },
+	}
+}
+
+// withManySamples has more than one batch of them, so that a visitor runs during the library's call.
+func withManySamples(t *testing.T, options Options) *Registry {
+	r := open(t, options)
+	for i := range samplesPerBatch {
+		check.OK(r.SetNodes(fmt.Sprint(i), 1))
+	}
+	return r
+}
+
+func TestAFailureOrPanicOfTheCallersComesBackToIt(t *testing.T) {
+	for _, r := range []*Registry{open(t, Options{}), withManySamples(t, Options{})} {
+		check.Fails(t, r.Render(io.Discard, "/nothing"), ErrNotFound, "/metrics")
+		for _, stream := range streams(r) {
+			err := stream(func() error { return io.ErrClosedPipe })
+			check.Fails(t, err, ErrStopped, "closed pipe")
+			check.Fails(t, err, io.ErrClosedPipe, "")
+			func() {
+				defer func() { check.Equal(t, recover(), "mine") }()
+				_ = stream(func() error { panic("mine") })
+			}()
+		}
+	}
+}
+
+func TestAGoexitInAVisitorFreesTheSnapshot(t *testing.T) {
+	r := withManySamples(t, Options{})
+	held := func() float64 { return sample(r, "sched_library_used", Labels{"limit": "page_bytes"}) }
+	before := held()
+	for name, stream := range streams(r) {
+		for range 3 {
+			exited := make(chan struct{})
+			go func() {
+				defer close(exited)
+				_ = stream(func() error { runtime.Goexit(); return nil })
+				t.Error(name, "returned")
+			}()
+			<-exited
+		}
+		check.Equal(t, held(), before)
+	}
+	check.Equal(t, pageGate.vacancies.Load(), 2*maxReplies)
+}
+
+func TestAPullFunctionMayTakeSnapshots(t *testing.T) {
+	r := withManySamples(t, Options{PullTimeout: time.Minute})
+	check.Must(declare(r, KindGauge, "pulled").OpenPullGauge(func() (nodes float64, err error) {
+		err = r.Render(writerFunc(func(data []byte) (int, error) {
+			nodes = sample(r, "sched_nodes", nil)
+			return len(data), nil
+		}), "/metrics")
+		return nodes, err
+	}))
+	check.Contains(t, page(r, "/metrics"), fmt.Sprintf("\nsched_pulled %d\n", samplesPerBatch))
+	check.Equal(t, sample(r, "sched_pull_failures_total", nil), 0)
+}
+
+func TestVisitorsThatFillTheGateMayStillTakeSnapshots(t *testing.T) {
+	r := open(t, Options{})
+	var inside sync.WaitGroup
+	inside.Add(2 * maxReplies)
+	together(2*maxReplies, func(int) {
+		err := streams(r)["Render"](func() error {
+			inside.Done()
+			inside.Wait()
+			sample(r, "sched_start_time_seconds", nil)
+			return io.EOF
+		})
+		check.Fails(t, err, io.EOF, "")
+	})
+}
+
+func TestALogHandlerMayReportWhileTheGateIsFull(t *testing.T) {
+	var r *Registry
+	logger := slog.New(slog.NewTextHandler(writerFunc(func(line []byte) (int, error) { return len(line), r.SetNodes("logged", 1) }), nil))
+	r = open(t, Options{ManualClock: true, History: true, Logger: logger})
+	others := modelGate.vacancies.Load() - 1
+	modelGate.vacancies.Add(-others)
+	defer modelGate.vacancies.Add(others)
+	check.OK(errors.Join(r.Cluster().CountReleases(4), r.SetTime(time.Unix(60, 0))))
+	check.Equal(t, sample(r, "sched_nodes", Labels{"state": "logged"}), 1)
+}
+
+func TestCallersThatWaitDoNotEachTakeAThread(t *testing.T) {
+	inOwnProcess(t, func() {
+		const callers, types = 15_000, 30_000
+		r := open(t, Options{Limits: Limits{ResourceTypes: types}})
+		// To set so many types at once keeps every other report waiting.
+		var vast []Amount
+		for i := range types {
+			vast = append(vast, Amount{check.Must(r.RegisterResource(fmt.Sprint(i))), 1})
+		}
+		other := open(t, Options{})
+		kept, doomed := check.Must(r.RegisterQueue("kept")), check.Must(r.RegisterQueue("doomed"))
+		for id := range 5000 * *rounds {
+			check.OK(doomed.ReportTask(Task{ID: fmt.Sprint("doomed", id), State: TaskRunning}))
+		}
+		// A pull function that takes its time keeps every reader of a sample waiting in the library.
+		check.Must(declare(other, KindGauge, "slow").OpenPullGauge(func() (float64, error) {
+			time.Sleep(50 * time.Millisecond)
+			return 1, nil
+		}))
+		together(callers, func(caller int) {
+			switch {
+			case caller == 0:
+				check.OK(r.RemoveQueue("doomed"))
+			case caller%500 == 0:
+				check.OK(r.Cluster().SetResources(Reserved, vast...))
+			case caller%10 == 0:
+				sample(other, "sched_start_time_seconds", nil)
+			}
+			check.OK(kept.ReportTask(Task{ID: fmt.Sprint(caller), State: TaskRunning}))
+		})
+		check.Equal(t, check.Must(r.Cluster().ReadCount(Subtree, TaskRunning)).Current, callers)
+		threads := pprof.Lookup("threadcreate").Count()
+		t.Log(threads, "threads")
+		check.Equal(t, threads < 250+2*runtime.GOMAXPROCS(0), true)
+	})
+}

@@ -1,0 +1,40 @@
+package schedmetrics
+
+import (
+	"math"
+	"sync/atomic"
+)
+
+// A goroutine that waits inside the library holds a thread, and a Go program that runs out of threads
+// dies. So each call that can wait passes a gate, where those beyond its width wait as goroutines.
+var (
+	// For the calls that take one of the library's locks.
+	modelGate = newGate(32)
+	// For the calls that take a snapshot. They wait for the host's code, which may need the other gate.
+	pageGate = newGate(2 * maxReplies)
+)
+
+// A gate is a semaphore that costs one atomic add each way while it has room.
+type gate struct {
+	// The width, less the callers that are inside or waiting.
+	vacancies atomic.Int32
+	turns     chan struct{}
+}
+
+func newGate(width int32) *gate {
+	g := &gate{turns: make(chan struct{}, math.MaxInt32)}
+	g.vacancies.Store(width)
+	return g
+}
+
+func (g *gate) enter() {
+	if g.vacancies.Add(-1) < 0 {
+		<-g.turns
+	}
+}
+
+func (g *gate) leave() {
+	if g.vacancies.Add(1) <= 0 {
+		g.turns <- struct{}{}
+	}
+}

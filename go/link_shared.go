@@ -1,6 +1,0 @@
-//go:build !schedmetrics_static
-
-package schedmetrics
-
-// #cgo pkg-config: schedmetrics
-import "C"
