@@ -64,7 +64,7 @@ func TestAGoexitInAVisitorFreesTheSnapshot(t *testing.T) {
 		}
 		check.Equal(t, held(), before)
 	}
-	check.Equal(t, pageGate.vacancies.Load(), 2*maxReplies)
+	check.Equal(t, pageGate.vacancies.Load(), pageGateWidth)
 }
 
 func TestAPullFunctionMayTakeSnapshots(t *testing.T) {
@@ -83,8 +83,8 @@ func TestAPullFunctionMayTakeSnapshots(t *testing.T) {
 func TestVisitorsThatFillTheGateMayStillTakeSnapshots(t *testing.T) {
 	r := open(t, Options{})
 	var inside sync.WaitGroup
-	inside.Add(2 * maxReplies)
-	together(2*maxReplies, func(int) {
+	inside.Add(pageGateWidth)
+	together(pageGateWidth, func(int) {
 		err := streams(r)["Render"](func() error {
 			inside.Done()
 			inside.Wait()
@@ -106,39 +106,48 @@ func TestALogHandlerMayReportWhileTheGateIsFull(t *testing.T) {
 	check.Equal(t, sample(r, "sched_nodes", Labels{"state": "logged"}), 1)
 }
 
-func TestCallersThatWaitDoNotEachTakeAThread(t *testing.T) {
+func expectThreadsBelow(t *testing.T, limit int) {
+	threads := pprof.Lookup("threadcreate").Count()
+	t.Log(threads, "threads")
+	// The runtime has threads of its own.
+	check.Equal(t, threads < limit+20+2*runtime.GOMAXPROCS(0), true)
+}
+
+func TestStressReportersThatWaitDoNotEachTakeAThread(t *testing.T) {
 	inOwnProcess(t, func() {
-		const callers, types = 15_000, 30_000
+		const reporters, types = 15_000, 30_000
 		r := open(t, Options{Limits: Limits{ResourceTypes: types}})
 		// To set so many types at once keeps every other report waiting.
 		var vast []Amount
 		for i := range types {
 			vast = append(vast, Amount{check.Must(r.RegisterResource(fmt.Sprint(i))), 1})
 		}
-		other := open(t, Options{})
-		kept, doomed := check.Must(r.RegisterQueue("kept")), check.Must(r.RegisterQueue("doomed"))
-		for id := range 5000 * *rounds {
-			check.OK(doomed.ReportTask(Task{ID: fmt.Sprint("doomed", id), State: TaskRunning}))
+		for number := range 400 * *rounds {
+			doomed := check.Must(r.RegisterQueue(fmt.Sprint("doomed.", number)))
+			for id := range 40 {
+				check.OK(doomed.ReportTask(Task{ID: fmt.Sprint(number, id), State: TaskRunning}))
+			}
 		}
-		// A pull function that takes its time keeps every reader of a sample waiting in the library.
-		check.Must(declare(other, KindGauge, "slow").OpenPullGauge(func() (float64, error) {
-			time.Sleep(50 * time.Millisecond)
+		kept := check.Must(r.RegisterQueue("kept"))
+		together(reporters, func(reporter int) {
+			if reporter%1000 == 0 {
+				check.OK(errors.Join(r.RemoveQueue("doomed"), r.Cluster().SetResources(Reserved, vast...)))
+			}
+			check.OK(kept.ReportTask(Task{ID: fmt.Sprint(reporter), State: TaskRunning}))
+		})
+		check.Equal(t, check.Must(r.Cluster().ReadCount(Subtree, TaskRunning)).Current, reporters)
+		expectThreadsBelow(t, modelGateWidth)
+	})
+}
+
+func TestReadersThatWaitDoNotEachTakeAThread(t *testing.T) {
+	inOwnProcess(t, func() {
+		r := open(t, Options{PullTimeout: time.Minute})
+		check.Must(declare(r, KindGauge, "slow").OpenPullGauge(func() (float64, error) {
+			time.Sleep(200 * time.Millisecond)
 			return 1, nil
 		}))
-		together(callers, func(caller int) {
-			switch {
-			case caller == 0:
-				check.OK(r.RemoveQueue("doomed"))
-			case caller%500 == 0:
-				check.OK(r.Cluster().SetResources(Reserved, vast...))
-			case caller%10 == 0:
-				sample(other, "sched_start_time_seconds", nil)
-			}
-			check.OK(kept.ReportTask(Task{ID: fmt.Sprint(caller), State: TaskRunning}))
-		})
-		check.Equal(t, check.Must(r.Cluster().ReadCount(Subtree, TaskRunning)).Current, callers)
-		threads := pprof.Lookup("threadcreate").Count()
-		t.Log(threads, "threads")
-		check.Equal(t, threads < 250+2*runtime.GOMAXPROCS(0), true)
+		together(4*pageGateWidth, func(int) { check.Equal(t, sample(r, "sched_slow", nil), 1) })
+		expectThreadsBelow(t, pageGateWidth)
 	})
 }

@@ -7,11 +7,13 @@ import (
 
 // A goroutine that waits inside the library holds a thread, and a Go program that runs out of threads
 // dies. So each call that can wait passes a gate, where those beyond its width wait as goroutines.
-var (
+var modelGate, pageGate = newGate(modelGateWidth), newGate(pageGateWidth)
+
+const (
 	// For the calls that take one of the library's locks.
-	modelGate = newGate(32)
+	modelGateWidth = 32
 	// For the calls that take a snapshot. They wait for the host's code, which may need the other gate.
-	pageGate = newGate(2 * maxReplies)
+	pageGateWidth = 2 * maxReplies
 )
 
 // A gate is a semaphore that costs one atomic add each way while it has room.

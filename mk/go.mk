@@ -45,7 +45,6 @@ lint-go-abi: | need-go
 	for file in build/go-abi/*; do diff -u $(GO_ABI)/$${file##*/} $$file || { echo 'Run make go-abi.' >&2; exit 1; }; done
 
 build/go-module: $$(PLATFORM_STATIC)
-	@mk/need llvm-objcopy llvm
 	mk/go-module $@ $^
 
 $(STATICCHECK): | need-go
