@@ -7,9 +7,11 @@ import (
 	"schedmetrics/internal/abi"
 )
 
+const layoutVersion = 1
+
 // directCells is false with a library that lays its cells out in a way that this package does not
 // know. Every recording is then a call.
-var directCells = abi.PrivateLayoutVersion() == 1
+var directCells = abi.PrivateLayoutVersion() == layoutVersion
 
 // cells are a series' atomic words, in the library's memory. They live as long as the series' handle,
 // and the race detector cannot see them, so each write ends with a runtime.KeepAlive.

@@ -22,10 +22,10 @@ E2E_NEEDS += need-go
 LINTS += lint-go lint-go-abi
 TESTS += test-go test-go-unlinked test-go-api
 SOAKS += soak-go test-go-oldest
-BASELINES += go-api
+BASELINES += go-api cell-vectors
 
 .PHONY: need-go go-abi lint-go lint-go-abi test-go test-go-unlinked test-go-api test-go-oldest go-api soak-go
-.PHONY: build/go-api.txt build/go-module
+.PHONY: cell-vectors build/go-api.txt build/go-module
 
 need-go:
 	@mk/need go golang-go
@@ -79,6 +79,10 @@ build/go-api.txt: $(GO_NEEDS) | need-go
 
 go-api: build/go-api.txt
 	cp $< $(GO_API)
+
+# It writes nothing unless the layout has a new version.
+cell-vectors:
+	cargo test --locked record_the_vectors_of_a_new_version -- --ignored
 
 test-go-api: build/go-api.txt
 	@diff -u $(GO_API) $< || { echo 'The Go API has changed. If it has only grown, run make baselines.' >&2; exit 1; }

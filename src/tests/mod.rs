@@ -1,5 +1,7 @@
 //! Tests that cross modules.
 
+#[allow(unsafe_code)]
+mod cells;
 mod naive;
 mod status;
 pub mod support;
