@@ -4,7 +4,7 @@
 set -euo pipefail
 
 for jar in "$@"; do
-    jar --list --file "$jar" | sed -n 's/\.class$//p' | xargs javap -protected -constants -classpath "$jar"
+    jar --list --file "$jar" | sed -n '/^META-INF/!s/\.class$//p' | xargs javap -protected -constants -classpath "$jar"
 done | awk '
     /\{$/ {
         shown = /^public /
@@ -12,7 +12,7 @@ done | awk '
         type = substr($0, RSTART, RLENGTH)
         sub(/.* /, "", type)
         # A base class that users cannot name is no part of the API.
-        sub(/ extends schedmetrics\.Owner/, "")
+        sub(/ extends schedmetrics\.(Owner|Series)/, "")
         if (shown) print type ": " substr($0, 1, length($0) - 2)
     }
     shown && /^  / { print type ":" substr($0, 2) }

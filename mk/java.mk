@@ -6,9 +6,11 @@ JARS := $(JAR) $(HADOOP_JAR)
 
 # Maven's runs are short, so a quick start is worth more than the best code. They share folders, so they take turns.
 MVN := MAVEN_OPTS="-XX:TieredStopAtLevel=1 -XX:+UseSerialGC $${MAVEN_OPTS:-}" flock java/pom.xml \
-	mvn --batch-mode --quiet --file java/pom.xml
+	mvn --batch-mode --quiet --file java/pom.xml -Drevision=$(VERSION)
 JAVAC := javac --release 8 -encoding UTF-8 -Xlint:all,-options -Werror
-JAR_LIBRARY := build/java/native/$(shell uname -s | tr A-Z a-z)-$(shell uname -m)/libschedmetrics.so
+JAR_PLATFORM := $(shell uname -s | tr A-Z a-z)-$(shell uname -m)$(if $(findstring musl,$(shell ldd --version 2>&1)),-musl)
+JAR_LIBRARY := build/java/native/$(JAR_PLATFORM)/libschedmetrics.so
+JAVA_CONSTANTS := build/java/generated/schedmetrics/Header.java build/java/generated/schedmetrics/Tag.java
 java_sources = java/pom.xml java/$1/pom.xml $(shell find java/$1/src/main -type f)
 
 REPLAYS += build/replay-java
@@ -16,8 +18,9 @@ E2E_NEEDS += $(JAR)
 LINTS += lint-java
 TESTS += test-java test-java-api
 SOAKS += soak-java
+BASELINES += java-api
 
-.PHONY: jars need-java lint-java test-java test-java-api java-api soak-java
+.PHONY: jars dist-java need-java lint-java test-java test-java-api java-api soak-java
 
 jars: $(JARS)
 
@@ -29,13 +32,28 @@ $(JAR_LIBRARY): build/lib/$(SONAME)
 	@mkdir -p $(@D)
 	objcopy --strip-debug $< $@
 
-$(JAR): $(JAR_LIBRARY) $(call java_sources,binding) | need-java
+build/java/generated/schedmetrics/Header.java: include/schedmetrics.h
+build/java/generated/schedmetrics/Tag.java: src/jni/tag.rs
+$(JAVA_CONSTANTS): java/constants.sh
+	@mkdir -p $(@D)
+	java/constants.sh $(basename $(@F)) $(filter-out %.sh,$^) >$@
+
+$(JAR): $(JAR_LIBRARY) $(JAVA_CONSTANTS) $(call java_sources,binding) | need-java
 	$(MVN) --projects binding -Dmaven.test.skip package >&2
 	cp java/binding/target/schedmetrics-$(VERSION).jar $@
 
 $(HADOOP_JAR): $(call java_sources,hadoop) $(JAR)
 	$(MVN) -Dmaven.test.skip package >&2
 	cp java/hadoop/target/schedmetrics-hadoop-$(VERSION).jar $@
+
+# The release's Maven repository, whose binding holds the library of every platform, and a copy of each jar beside it.
+dist-java: $$(PLATFORM_SHARED) $(JAVA_CONSTANTS) | need-java
+	$(RM) -r java/target/dist java/*/target/dist build/java/dist-native $(DIST)/maven
+	for platform in $(PLATFORMS); do \
+		install -D --mode 644 build/platforms/$$platform/libschedmetrics.so -t build/java/dist-native/$$platform; done
+	$(MVN) --activate-profiles dist -Dnative.folder=$(CURDIR)/build/java/dist-native \
+		-DaltDeploymentRepository=dist::file:$(abspath $(DIST))/maven deploy >&2
+	cp $(DIST)/maven/schedmetrics/*/$(VERSION)/*-$(VERSION).jar $(DIST)
 
 build/replay-java: $(wildcard examples/replay-java/*) $(JAR)
 	@mkdir -p build/java/replay
@@ -51,10 +69,10 @@ $(MVN) test $1 2>&1 | tee build/java/$@.log
 ! grep -E 'WARNING in native method|WARNING: JNI|Warning: (Calling other JNI|SIG)' build/java/$@.log
 endef
 
-test-java: $(JAR_LIBRARY) need-java
+test-java: $(JAR_LIBRARY) $(JAVA_CONSTANTS) need-java
 	$(call run_java_tests,$(JAVA_TEST_ARGS))
 
-soak-java: $(JAR_LIBRARY) need-java
+soak-java: $(JAR_LIBRARY) $(JAVA_CONSTANTS) need-java
 	$(call run_java_tests,--projects binding -Dschedmetrics.soak=20)
 
 build/java/api.txt: java/api.sh $(JARS)

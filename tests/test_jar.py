@@ -1,5 +1,6 @@
 """The packaged jar, used from outside the checkout by each JDK that the machine has."""
 
+import functools
 import os
 import re
 import shutil
@@ -49,6 +50,17 @@ def start(project, tmp_path):
 each_java = pytest.mark.parametrize("java", JAVAS, ids=lambda java: java.parents[1].name)
 
 
+@functools.cache
+def version_of(java):
+    shown = subprocess.run([java, "-version"], capture_output=True, text=True, check=True).stderr
+    return int(re.search(r'version "(?:1\.)?(\d+)', shown)[1])
+
+
+def needs_java(java, oldest):
+    if version_of(java) < oldest:
+        pytest.skip(f"this test needs Java {oldest}")
+
+
 def test_every_class_is_java_8_bytecode(project):
     with zipfile.ZipFile(project / JAR) as jar:
         assert {jar.read(name)[7] for name in jar.namelist() if name.endswith(".class")} == {52}
@@ -91,3 +103,31 @@ def test_a_failure_says_what_was_tried_and_what_to_set(start, option, cause):
     message = start(option, "-Dschedmetrics.library=absent.so", "First").stderr
     for part in ["UnsatisfiedLinkError", "absent.so", "java.library.path", cause, "property schedmetrics.library"]:
         assert part in message
+
+
+@pytest.mark.parametrize("arch", ["x86_64", "aarch64"])
+@pytest.mark.parametrize(("mapped", "suffix"), [("libc.so.6", ""), ("ld-musl-any.so.1", "-musl")])
+def test_the_library_is_chosen_by_the_architecture_and_the_c_library_in_use(start, project, arch, mapped, suffix):
+    (project / mapped).write_text("The loader goes by the names of the files that the process has mapped.")
+    # With no folder to copy to, the message names the choice.
+    options = [f"-Dos.arch={arch.replace('x86_64', 'amd64')}", "-Dschedmetrics.tmpdir=no-folder"]
+    assert f"native/linux-{arch}{suffix}/libschedmetrics.so" in start(*options, "Host", "map", mapped).stderr
+
+
+@pytest.mark.parametrize("number", [999_000, 2_000_000], ids=["older", "next-major"])
+def test_a_library_of_another_version_is_named_and_not_used(start, project, number):
+    (project / "other").mkdir(exist_ok=True)
+    source = f"int Java_schedmetrics_NativeLibrary_nativeVersion(void) {{ return {number}; }}"
+    run("cc", "-shared", "-fPIC", "-x", "c", "-", "-o", project / "other/libschedmetrics.so", input=source)
+    message = start("-Djava.library.path=other", "First").stderr
+    version = f"{number // 1_000_000}.{number // 1000 % 1000}.0"
+    assert f"library from java.library.path=other has version {version}, but this jar needs 1." in message
+
+
+@each_java
+def test_a_jvm_that_forbids_native_code_gets_the_advice_that_helps(start, java):
+    needs_java(java, 24)
+    message = start("--illegal-native-access=deny", "First", java=java).stderr
+    assert "--enable-native-access=ALL-UNNAMED" in message and "tmpdir" not in message
+    done = start("--illegal-native-access=deny", "--enable-native-access=ALL-UNNAMED", "First", java=java)
+    assert (done.returncode, done.stderr) == (0, "")

@@ -5,21 +5,43 @@
   <parent>
     <groupId>schedmetrics</groupId>
     <artifactId>schedmetrics-parent</artifactId>
-    <version>1.0.0</version>
+    <version>${revision}</version>
   </parent>
 
   <artifactId>schedmetrics</artifactId>
   <description>The Java binding of schedmetrics, with the native library</description>
 
+  <properties>
+    <!-- make fills both folders. -->
+    <native.folder>${project.basedir}/../../build/java/native</native.folder>
+    <generated.folder>${project.basedir}/../../build/java/generated</generated.folder>
+  </properties>
+
   <build>
     <resources>
       <resource>
-        <!-- `make jars` puts the library there. -->
-        <directory>../../build/java/native</directory>
+        <directory>${native.folder}</directory>
         <targetPath>schedmetrics/native</targetPath>
       </resource>
     </resources>
     <plugins>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>build-helper-maven-plugin</artifactId>
+        <version>3.6.0</version>
+        <executions>
+          <execution>
+            <goals>
+              <goal>add-source</goal>
+            </goals>
+            <configuration>
+              <sources>
+                <source>${generated.folder}</source>
+              </sources>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <configuration>

@@ -5,7 +5,7 @@
   <parent>
     <groupId>schedmetrics</groupId>
     <artifactId>schedmetrics-parent</artifactId>
-    <version>1.0.0</version>
+    <version>${revision}</version>
   </parent>
 
   <artifactId>schedmetrics-hadoop</artifactId>

@@ -1,6 +1,8 @@
 import java.lang.ref.WeakReference;
 import java.net.URL;
 import java.net.URLClassLoader;
+import java.nio.MappedByteBuffer;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Paths;
 import java.time.Duration;
@@ -19,7 +21,7 @@ public final class Host implements Callable<String> {
     }
   }
 
-  /** Takes the way, and for {@code loaders} the jar's path. */
+  /** Takes the way, and for {@code loaders} the jar's path, or for {@code map} a file to map first. */
   public static void main(String[] arguments) throws Exception {
     if (arguments[0].equals("loaders")) {
       URL[] path = {Paths.get(".").toUri().toURL(), Paths.get(arguments[1]).toUri().toURL()};
@@ -30,6 +32,13 @@ public final class Host implements Callable<String> {
         Thread.sleep(10);
       }
       callInLoader(path);
+      return;
+    }
+    if (arguments[0].equals("map")) {
+      try (FileChannel file = FileChannel.open(Paths.get(arguments[1]))) {
+        MappedByteBuffer mapping = file.map(FileChannel.MapMode.READ_ONLY, 0, 1);
+        System.out.println(Registry.version() + mapping);
+      }
       return;
     }
     Registry registry = Registry.builder().history().build();

@@ -4,23 +4,27 @@ import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.Paths;
-import java.util.ArrayList;
-import java.util.List;
+import java.util.LinkedHashMap;
 import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Stream;
 
 /** Finds and loads the native library. */
 final class NativeLibrary {
   private static final String PATH_PROPERTY = "schedmetrics.library";
   private static final String FOLDER_PROPERTY = "schedmetrics.tmpdir";
   private static final String NAME = "schedmetrics";
-  /** The oldest library that has all of this jar's native methods, as the library counts versions. */
-  private static final int OLDEST = 1_000_000;
-  private static final int NEXT_MAJOR = 2_000_000;
+  // As the library counts versions. One as new as this jar has all of its native methods.
+  private static final int OLDEST = Header.VERSION_MAJOR * 1_000_000 + Header.VERSION_MINOR * 1000;
+  private static final int NEXT_MAJOR = (Header.VERSION_MAJOR + 1) * 1_000_000;
 
-  private static boolean loaded;
+  /** Where the library came from, once it is loaded. */
+  private static String origin;
 
   private interface Attempt {
     void load() throws IOException;
@@ -30,15 +34,15 @@ final class NativeLibrary {
 
   /** Not a static initialiser, so that each call after a failure tries again and gives the whole message. */
   static synchronized int load() {
-    if (!loaded) {
-      loadFirstThatWorks();
-      loaded = true;
+    if (origin == null) {
+      origin = loadFirstThatWorks();
     }
     int version = nativeVersion();
+    // The next place cannot be tried: a JVM would take methods from both libraries.
     if (version < OLDEST || version >= NEXT_MAJOR) {
-      throw new UnsatisfiedLinkError("the native schedmetrics library has version " + spell(version)
-          + ", but this jar needs " + spell(OLDEST) + " or a later one of that major version. Set the system property "
-          + PATH_PROPERTY + " to the path of such a library.");
+      throw new UnsatisfiedLinkError("the native schedmetrics library from " + origin + " has version " + spell(version)
+          + ", but this jar needs " + spell(OLDEST) + " or a later one of that major version. Upgrade that library, "
+          + "or take it away so that the jar's own is used.");
     }
     return version;
   }
@@ -47,30 +51,36 @@ final class NativeLibrary {
     return version / 1_000_000 + "." + version / 1000 % 1000 + "." + version % 1000;
   }
 
-  private static void loadFirstThatWorks() {
+  private static String loadFirstThatWorks() {
     String path = System.getProperty(PATH_PROPERTY, "");
     String folder = System.getProperty(FOLDER_PROPERTY, System.getProperty("java.io.tmpdir"));
-    String resource = "native/" + platform() + "/" + System.mapLibraryName(NAME);
-    List<String> failures = new ArrayList<>();
-    if (!path.isEmpty() && attempt(PATH_PROPERTY + "=" + path, () -> load(Paths.get(path)), failures)
-        || attempt("java.library.path", () -> System.loadLibrary(NAME), failures)
-        || attempt("the jar's " + resource + ", copied to " + folder, () -> loadCopy(resource, folder), failures)) {
-      return;
+    String platform = platform();
+    String resource = "native/" + platform + "/" + System.mapLibraryName(NAME);
+    Map<String, Attempt> attempts = new LinkedHashMap<>();
+    if (!path.isEmpty()) {
+      attempts.put(PATH_PROPERTY + "=" + path, () -> load(Paths.get(path)));
     }
-    throw new UnsatisfiedLinkError("cannot load the native schedmetrics library. Tried:\n  "
-        + String.join("\n  ", failures)
-        + "\nSet the system property " + PATH_PROPERTY + " to the path of a library built for " + platform()
-        + ", or " + FOLDER_PROPERTY + " to a writable folder that is not mounted noexec.");
-  }
+    attempts.put("java.library.path=" + System.getProperty("java.library.path"), () -> System.loadLibrary(NAME));
+    attempts.put("the jar's " + resource + ", copied to " + folder, () -> loadCopy(resource, folder));
 
-  private static boolean attempt(String place, Attempt attempt, List<String> failures) {
-    try {
-      attempt.load();
-      return true;
-    } catch (IOException | UnsatisfiedLinkError | RuntimeException failure) {
-      failures.add(place + ": " + failure);
-      return false;
+    StringBuilder failures = new StringBuilder();
+    for (Map.Entry<String, Attempt> attempt : attempts.entrySet()) {
+      try {
+        attempt.getValue().load();
+        return attempt.getKey();
+      } catch (IOException | UnsatisfiedLinkError | RuntimeException failure) {
+        // By name, since Java 8 lacks the class.
+        if (failure.getClass().getName().equals("java.lang.IllegalCallerException")) {
+          throw new UnsatisfiedLinkError("this JVM forbids the native schedmetrics library: " + failure.getMessage()
+              + "\nRun with --enable-native-access=ALL-UNNAMED, or with --enable-native-access=" + NAME
+              + " if the jar is on the module path.");
+        }
+        failures.append("\n  ").append(attempt.getKey()).append(": ").append(failure);
+      }
     }
+    throw new UnsatisfiedLinkError("cannot load the native schedmetrics library. Tried:" + failures
+        + "\nSet the system property " + PATH_PROPERTY + " to the path of a library built for " + platform
+        + ", or " + FOLDER_PROPERTY + " to a writable folder that is not mounted noexec.");
   }
 
   private static void load(Path library) {
@@ -100,10 +110,19 @@ final class NativeLibrary {
     }
   }
 
-  /** As {@code uname} spells it. */
+  /** As {@code uname} spells it, and then the C library unless it is glibc. */
   private static String platform() {
     String system = System.getProperty("os.name").toLowerCase(Locale.ROOT).replace(" ", "");
-    return system + "-" + System.getProperty("os.arch").replace("amd64", "x86_64");
+    return system + "-" + System.getProperty("os.arch").replace("amd64", "x86_64") + (runsOnMusl() ? "-musl" : "");
+  }
+
+  /** Asks this process and not the file system, since a machine may have both C libraries. */
+  private static boolean runsOnMusl() {
+    try (Stream<String> mappings = Files.lines(Paths.get("/proc/self/maps"), StandardCharsets.ISO_8859_1)) {
+      return mappings.anyMatch(mapping -> mapping.contains("/ld-musl-") || mapping.contains("-musl/libc.so"));
+    } catch (IOException | UncheckedIOException | SecurityException unknown) {
+      return false;
+    }
   }
 
   private static native int nativeVersion();
