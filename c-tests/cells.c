@@ -18,7 +18,24 @@ TEST(cells_are_written_in_place_and_outlive_their_registry) {
 
     schedm_registry_free(registry);
     registry = NULL;
-    CHECK(++*counter.words == 2 && *gauge.words != 0 && *timer.words == 0);
+    CHECK(++*counter.words > 0 && *gauge.words != 0 && *timer.words == 0);
     CHECK(timer.first_slots[timer.first_slot_count - 1] < timer.slot_count);
     CHECK(timer.slot_bounds[0] < timer.slot_bounds[timer.slot_count - 1]);
+}
+
+TEST(a_removed_series_says_so_and_its_cells_reach_no_other) {
+    const schedm_family_t *family = declare(FAMILY(SCHEDM_TIMER, "t", .flags = 0));
+    const schedm_histogram_t *stale = open_histogram(family, NULL, NULL);
+    const _Atomic uint32_t *removed = schedm_private_removed(stale);
+    EQUAL(*removed, 0);
+    schedm_private_remove(stale);
+    CHECK(*removed && !page_has("sched_t_seconds"));
+    const schedm_histogram_t *successor = open_histogram(family, NULL, NULL);
+    const cells_t cells = schedm_private_histogram_cells(stale);
+    for (size_t word = 0; word < cells.stride; word++) {
+        cells.words[word]++;
+    }
+    schedm_private_remove(stale);
+    EQUAL(*schedm_private_removed(successor), 0);
+    EQUAL(shown("sched_t_seconds_count"), 0);
 }

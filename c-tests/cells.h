@@ -18,5 +18,7 @@ uint32_t schedm_private_layout_version(void);
 cells_t schedm_private_counter_cells(const schedm_counter_t *counter);
 cells_t schedm_private_gauge_cells(const schedm_gauge_t *gauge);
 cells_t schedm_private_histogram_cells(const schedm_histogram_t *histogram);
+const _Atomic uint32_t *schedm_private_removed(const void *handle);
+void schedm_private_remove(const void *handle);
 
 #endif

@@ -62,13 +62,14 @@ TEST(limits_on_series) {
     const schedm_family_t *family = declare(FAMILY(SCHEDM_GAUGE, "g", LABELS(S("node"))));
     OVER(schedm_declare_family(registry, FAMILY(SCHEDM_GAUGE, "h", .flags = 0), &(schedm_family_t *){NULL}, &error),
          "max_families");
-    OVER(schedm_record_latency(registry, S("round"), 1, &error), "max_series_bytes");
     open_gauge(family, NULL, "1");
     open_gauge(family, NULL, "2");
-    OVER(schedm_set_nodes(registry, S("active"), 1, &error), "max_series");
+    OVER(schedm_gauge_open(family, NULL, ARRAY(schedm_str_t, S("3")), &(schedm_gauge_t *){NULL}, &error), "max_series");
+    OK(schedm_set_nodes(registry, S("active"), 1, &error));
+    OK(schedm_record_latency(registry, S("round"), 1, &error));
     open_gauge(family, NULL, "2");
     OK(schedm_family_remove_series(family, NULL, NULL, 0, &error));
-    OK(schedm_set_nodes(registry, S("active"), 1, &error));
+    open_gauge(family, NULL, "3");
 }
 
 static int32_t pull_seven(void *context, double *value) {

@@ -86,6 +86,8 @@ TEST(the_other_calls_do_nothing) {
     CHECK(!schedm_private_counter_cells(NULL).words);
     CHECK(!schedm_private_gauge_cells(NULL).words);
     CHECK(!schedm_private_histogram_cells(NULL).words);
+    CHECK(!schedm_private_removed(NULL));
+    schedm_private_remove(NULL);
     CHECK(schedm_version() > 0 && schedm_private_layout_version() > 0);
 }
 

@@ -807,7 +807,8 @@ schedm_status_t schedm_find_family(const schedm_registry_t *registry,
                                    schedm_error_t *error);
 
 // Removes the series that have all of these labels; with none, every series. A NULL queue means
-// all queues. Their handles become orphans.
+// all queues. Their handles become orphans. In a summed family, a queue whose descendants have the same labels
+// keeps what its own series had counted, so that its sum does not fall.
 schedm_status_t schedm_family_remove_series(const schedm_family_t *family,
                                             const schedm_queue_t *queue,
                                             const schedm_label_t *labels,
@@ -837,7 +838,11 @@ schedm_status_t schedm_open_latency_timer(const schedm_registry_t *registry,
 // the family's labels. `queue` is NULL for the cluster, and in a family without queues. The caller
 // frees the handle with `schedm_counter_free`.
 //
-// Statuses: `SCHEDM_INVALID_ARGUMENT` for another kind of family or number of values; `SCHEDM_LIMIT`.
+// Opening a series that exists costs a lookup, and no allocation if the values come to under 200 bytes.
+// Two opens of one series may give the same pointer; each is freed once.
+//
+// Statuses: `SCHEDM_INVALID_ARGUMENT` for another kind of family or number of values; `SCHEDM_LIMIT`;
+// `SCHEDM_SYSTEM` if memory for the series cannot be mapped.
 schedm_status_t schedm_counter_open(const schedm_family_t *family,
                                     const schedm_queue_t *queue,
                                     const schedm_str_t *label_values,

@@ -123,23 +123,31 @@ TEST(max_statuses) {
 }
 
 static schedm_status_t add_series(int n) {
-    return schedm_set_nodes(registry, named(n), 1, &error);
+    schedm_str_t key = named(n);
+    schedm_gauge_t *gauge = NULL;
+    schedm_status_t status = schedm_gauge_open(family, NULL, &key, 1, &gauge, &error);
+    schedm_gauge_free(gauge);
+    return status;
 }
 
 SOAK(max_series) {
-    set_up(SCHEDM_COUNTER, 0);
-    press("max_series", add_series, 1000000, 512);
+    set_up(SCHEDM_GAUGE, 0);
+    press("max_series", add_series, 1000000, 640);
+    OK(schedm_set_leader(registry, 1, NULL));
 }
 
 static schedm_status_t add_timer(int n) {
-    return schedm_record_latency(registry, named(n), 1, &error);
+    return schedm_record_latency(registry, schedm_str(formatted("%09d", n)), 1, &error);
 }
 
 TEST(max_series_bytes) {
     set_up(SCHEDM_COUNTER, 0);
-    OK(add_timer(1));
+    enum { RESERVED = 256 };
+    for (int n = 1; n <= RESERVED + 1; n++) {
+        OK(add_timer(n));
+    }
     double each = value_of(registry, "sched_library_used{limit=\"series_bytes\"}");
-    press("max_series_bytes", add_timer, (int)(2147483648.0 / each), 2048 + 128);
+    press("max_series_bytes", add_timer, RESERVED + (int)(2147483648.0 / each), 2048 + 128);
 }
 
 static schedm_status_t add_pull_gauge(int n) {

@@ -63,6 +63,18 @@ TEST(recording_by_handle_allocates_nothing_even_on_a_new_thread) {
     EQUAL(value_of(registry, "sched_refused_total{reason=\"invalid_number\"}"), 3);
 }
 
+TEST(opening_a_series_that_exists_allocates_nothing) {
+    schedm_family_t *family = new_family(new_registry(NULL), SCHEDM_TIMER, 0, "a");
+    for (int i = 0; i < 1000; i++) {
+        schedm_histogram_free(new_histogram(family, NULL, formatted("%0190d", i)));
+    }
+    long before = allocations;
+    for (int i = 0; i < 1000; i++) {
+        schedm_histogram_free(new_histogram(family, NULL, formatted("%0190d", i)));
+    }
+    EQUAL(allocations - before, 0);
+}
+
 static schedm_registry_t *registry;
 static schedm_family_t *events, *sizes, *levels;
 static schedm_resource_t cpu;

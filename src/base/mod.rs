@@ -15,3 +15,5 @@ pub mod number;
 pub mod options;
 #[allow(unsafe_code)]
 pub mod os;
+#[allow(unsafe_code)]
+pub mod words;

@@ -76,12 +76,12 @@ impl Options {
         let namespace = &self.namespace;
         ensure!(is_plain_name(namespace), InvalidArgument, "the namespace {} is not a legal name", quoted(namespace));
         ensure!(self.constant_labels.len() <= MAX_LABELS, InvalidArgument, "more than {MAX_LABELS} constant labels");
-        for (place, label) in self.constant_labels.iter().enumerate() {
+        for (index, label) in self.constant_labels.iter().enumerate() {
             let name = label.name();
             self.limits.admit_text(name, "bytes in a label name")?;
             self.limits.admit_text(label.value(), "bytes in a label value")?;
             ensure!(is_label_name(name), InvalidArgument, "{} is not a legal label name", quoted(name));
-            let repeated = self.constant_labels[..place].iter().any(|earlier| earlier.name() == name);
+            let repeated = self.constant_labels[..index].iter().any(|earlier| earlier.name() == name);
             ensure!(!repeated, InvalidArgument, "the constant label {} is given twice", quoted(name));
         }
         ensure!(self.manual_clock.unwrap_or(0) >= 0, InvalidArgument, "a manual clock cannot start before 1970");

@@ -10,7 +10,7 @@ use crate::base::error::{ErrorKind, Result, ensure};
 use crate::base::options::{Options, View};
 use crate::instruments::{Declaration, Family, Kind, MAX_BUCKETS, Owner};
 use crate::model::QueueKey;
-use crate::registry::Registry;
+use crate::registry::{Registry, Series};
 use std::mem::MaybeUninit;
 use std::sync::Arc;
 
@@ -138,6 +138,10 @@ impl Handle for schedm_family_t {
 }
 
 impl schedm_family_t {
+    pub(super) fn open(&self, kind: Kind, queue: Option<&schedm_queue_t>, values: &[&str]) -> Result<Arc<Series>> {
+        self.registry.open(&self.family, kind, self.key_of(queue)?, values)
+    }
+
     pub(super) fn key_of(&self, queue: Option<&schedm_queue_t>) -> Result<Option<QueueKey>> {
         let related = queue.is_none_or(|queue| Arc::ptr_eq(&queue.registry, &self.registry));
         ensure!(related, InvalidArgument, "the queue and the family are of different registries");
@@ -189,7 +193,8 @@ pub extern "C" fn schedm_find_family(
 }
 
 /// Removes the series that have all of these labels; with none, every series. A NULL queue means
-/// all queues. Their handles become orphans.
+/// all queues. Their handles become orphans. In a summed family, a queue whose descendants have the same labels
+/// keeps what its own series had counted, so that its sum does not fall.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn schedm_family_remove_series(
     family: *const schedm_family_t,

@@ -96,7 +96,7 @@ pub fn stop<H>(handle: Option<&H>, body: impl FnOnce(&H)) {
 }
 
 /// In a forked child the handle is leaked, since dropping it could wait for a thread that is not there.
-pub fn free<H>(handle: Option<Box<H>>) {
+pub fn free<H>(handle: Option<H>) {
     let handle = std::mem::ManuallyDrop::new(handle);
     guarded(None, || {
         drop(std::mem::ManuallyDrop::into_inner(handle));

@@ -1,69 +1,67 @@
 //! Series by handle: the hot path.
 
-use super::arguments::{array, give_handle};
+use super::arguments::{array, give};
 use super::family::schedm_family_t;
 use super::guard::{self, Handle, call, record};
 use super::queue::schedm_queue_t;
 use super::registry::schedm_registry_t;
 use super::status::{schedm_error_t, schedm_status_t};
-use super::text::{schedm_str_t, texts};
+use super::text::{Texts, schedm_str_t, texts};
 use crate::base::error::Result;
-use crate::instruments::{BuiltIn, Counter, Family, Gauge, Histogram, Instrument, Kind, MAX_VALUE};
-use crate::model::QueueKey;
-use crate::registry::{OpenSeries, Registry};
+use crate::instruments::{BuiltIn, Kind};
+use crate::registry::{Registry, Series};
 use std::mem::MaybeUninit;
 use std::sync::Arc;
 
+// A handle is a counted reference to the series itself, so opening one that exists allocates nothing.
+// `cfg_attr` hides the representation from cbindgen, which would not leave these types opaque.
+
 /// One series of a counter family.
-pub struct schedm_counter_t {
-    pub(super) cells: Arc<Counter>,
-    pub(super) series: OpenSeries,
-}
+#[cfg_attr(true, repr(transparent))]
+pub struct schedm_counter_t(pub(super) Series);
 
 /// One series of a gauge family.
-pub struct schedm_gauge_t {
-    pub(super) cells: Arc<Gauge>,
-    pub(super) series: OpenSeries,
-}
+#[cfg_attr(true, repr(transparent))]
+pub struct schedm_gauge_t(pub(super) Series);
 
 /// One series of a histogram or timer family.
-pub struct schedm_histogram_t {
-    pub(super) cells: Arc<Histogram>,
-    pub(super) series: OpenSeries,
-}
+#[cfg_attr(true, repr(transparent))]
+pub struct schedm_histogram_t(pub(super) Series);
 
-macro_rules! instrument_handle {
-    ($handle:ty, $kind:ident, $name:literal) => {
+macro_rules! series_handle {
+    ($handle:ty, $name:literal) => {
         impl Handle for $handle {
             const NAME: &str = $name;
             fn registry(&self) -> &Registry {
-                &self.series.registry
+                &self.0.registry
             }
         }
 
         impl $handle {
-            fn open(
-                registry: &Arc<Registry>,
-                family: &Arc<Family>,
-                queue: Option<QueueKey>,
-                values: &[&str],
-            ) -> Result<Self> {
-                match registry.open(family, Kind::$kind, queue, values)? {
-                    (Instrument::$kind(cells), series) => Ok(Self { cells, series }),
-                    _ => unreachable!("the registry checks the kind"),
-                }
+            fn give(
+                out: Option<&mut MaybeUninit<*mut Self>>,
+                open: impl FnOnce() -> Result<Arc<Series>>,
+            ) -> Result<()> {
+                give(out, || Ok(Arc::into_raw(open()?).cast_mut().cast()))
+            }
+
+            /// # Safety
+            /// `handle` is NULL, or came from `give` and is not used again.
+            unsafe fn free(handle: *mut Self) {
+                // SAFETY: this function's condition.
+                guard::free((!handle.is_null()).then(|| unsafe { Arc::from_raw(handle.cast::<Series>()) }));
             }
         }
     };
 }
 
-instrument_handle!(schedm_counter_t, Counter, "the counter");
-instrument_handle!(schedm_gauge_t, Gauge, "the gauge");
-instrument_handle!(schedm_histogram_t, Histogram, "the histogram");
+series_handle!(schedm_counter_t, "the counter");
+series_handle!(schedm_gauge_t, "the gauge");
+series_handle!(schedm_histogram_t, "the histogram");
 
 /// # Safety
 /// The array follows the header.
-pub(super) unsafe fn label_texts<'a>(values: *const schedm_str_t<'a>, count: usize) -> Result<Vec<&'a str>> {
+pub(super) unsafe fn label_texts<'a>(values: *const schedm_str_t<'a>, count: usize) -> Result<Texts<'a>> {
     // SAFETY: this function's condition.
     texts(unsafe { array(values, count, "the label values") }?, "a label value")
 }
@@ -79,9 +77,8 @@ pub extern "C" fn schedm_open_message_counter(
     error: Option<&mut MaybeUninit<schedm_error_t>>,
 ) -> schedm_status_t {
     call(registry, error, |registry| {
-        let family = registry.0.store()?.built_in(BuiltIn::Messages).clone();
-        give_handle(counter, || {
-            schedm_counter_t::open(&registry.0, &family, None, &[message_type.text("the message type")?])
+        schedm_counter_t::give(counter, || {
+            registry.0.open_built_in(BuiltIn::Messages, &[message_type.text("the message type")?])
         })
     })
 }
@@ -97,8 +94,9 @@ pub extern "C" fn schedm_open_latency_timer(
     error: Option<&mut MaybeUninit<schedm_error_t>>,
 ) -> schedm_status_t {
     call(registry, error, |registry| {
-        let family = registry.0.store()?.built_in(BuiltIn::Latency).clone();
-        give_handle(timer, || schedm_histogram_t::open(&registry.0, &family, None, &[operation.text("the operation")?]))
+        schedm_histogram_t::give(timer, || {
+            registry.0.open_built_in(BuiltIn::Latency, &[operation.text("the operation")?])
+        })
     })
 }
 
@@ -106,7 +104,11 @@ pub extern "C" fn schedm_open_latency_timer(
 /// the family's labels. `queue` is NULL for the cluster, and in a family without queues. The caller
 /// frees the handle with `schedm_counter_free`.
 ///
-/// Statuses: `SCHEDM_INVALID_ARGUMENT` for another kind of family or number of values; `SCHEDM_LIMIT`.
+/// Opening a series that exists costs a lookup, and no allocation if the values come to under 200 bytes.
+/// Two opens of one series may give the same pointer; each is freed once.
+///
+/// Statuses: `SCHEDM_INVALID_ARGUMENT` for another kind of family or number of values; `SCHEDM_LIMIT`;
+/// `SCHEDM_SYSTEM` if memory for the series cannot be mapped.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn schedm_counter_open(
     family: Option<&schedm_family_t>,
@@ -119,22 +121,21 @@ pub unsafe extern "C" fn schedm_counter_open(
     call(family, error, |family| {
         // SAFETY: the header's rule for arrays.
         let values = unsafe { label_texts(label_values, label_count) }?;
-        give_handle(counter, || {
-            schedm_counter_t::open(&family.registry, &family.family, family.key_of(queue)?, &values)
-        })
+        schedm_counter_t::give(counter, || family.open(Kind::Counter, queue, &values))
     })
 }
 
 /// Adds to a counter, with no lock or allocation. A number beyond 2^63 is counted as refused.
 #[unsafe(no_mangle)]
 pub extern "C" fn schedm_counter_add(counter: Option<&schedm_counter_t>, n: u64) {
-    record(counter, |counter| (n <= MAX_VALUE).then(|| counter.cells.add(n)).is_some());
+    record(counter, |counter| counter.0.count(n));
 }
 
 /// Frees the handle. The series stays.
 #[unsafe(no_mangle)]
-pub extern "C" fn schedm_counter_free(counter: Option<Box<schedm_counter_t>>) {
-    guard::free(counter);
+pub unsafe extern "C" fn schedm_counter_free(counter: *mut schedm_counter_t) {
+    // SAFETY: the header's rule for handles.
+    unsafe { schedm_counter_t::free(counter) };
 }
 
 /// As `schedm_counter_open`, for a gauge. It also gives `SCHEDM_CONFLICT` if a pull gauge has the series.
@@ -150,26 +151,27 @@ pub unsafe extern "C" fn schedm_gauge_open(
     call(family, error, |family| {
         // SAFETY: the header's rule for arrays.
         let values = unsafe { label_texts(label_values, label_count) }?;
-        give_handle(gauge, || schedm_gauge_t::open(&family.registry, &family.family, family.key_of(queue)?, &values))
+        schedm_gauge_t::give(gauge, || family.open(Kind::Gauge, queue, &values))
     })
 }
 
 /// Sets a gauge, with no lock or allocation. NaN and infinities are counted as refused.
 #[unsafe(no_mangle)]
 pub extern "C" fn schedm_gauge_set(gauge: Option<&schedm_gauge_t>, value: f64) {
-    record(gauge, |gauge| value.is_finite().then(|| gauge.cells.set(value)).is_some());
+    record(gauge, |gauge| gauge.0.set(value));
 }
 
 /// Adds to a gauge, with no lock or allocation. A sum that is not finite is counted as refused.
 #[unsafe(no_mangle)]
 pub extern "C" fn schedm_gauge_add(gauge: Option<&schedm_gauge_t>, delta: f64) {
-    record(gauge, |gauge| gauge.cells.add(delta));
+    record(gauge, |gauge| gauge.0.add(delta));
 }
 
 /// Frees the handle. The series stays.
 #[unsafe(no_mangle)]
-pub extern "C" fn schedm_gauge_free(gauge: Option<Box<schedm_gauge_t>>) {
-    guard::free(gauge);
+pub unsafe extern "C" fn schedm_gauge_free(gauge: *mut schedm_gauge_t) {
+    // SAFETY: the header's rule for handles.
+    unsafe { schedm_gauge_t::free(gauge) };
 }
 
 /// As `schedm_counter_open`, for a histogram or a timer.
@@ -185,9 +187,7 @@ pub unsafe extern "C" fn schedm_histogram_open(
     call(family, error, |family| {
         // SAFETY: the header's rule for arrays.
         let values = unsafe { label_texts(label_values, label_count) }?;
-        give_handle(histogram, || {
-            schedm_histogram_t::open(&family.registry, &family.family, family.key_of(queue)?, &values)
-        })
+        schedm_histogram_t::give(histogram, || family.open(Kind::Histogram, queue, &values))
     })
 }
 
@@ -195,11 +195,12 @@ pub unsafe extern "C" fn schedm_histogram_open(
 /// as a negative one becomes, is counted as refused.
 #[unsafe(no_mangle)]
 pub extern "C" fn schedm_histogram_record(histogram: Option<&schedm_histogram_t>, value: u64) {
-    record(histogram, |histogram| (value <= MAX_VALUE).then(|| histogram.cells.record(value)).is_some());
+    record(histogram, |histogram| histogram.0.record(value));
 }
 
 /// Frees the handle. The series stays.
 #[unsafe(no_mangle)]
-pub extern "C" fn schedm_histogram_free(histogram: Option<Box<schedm_histogram_t>>) {
-    guard::free(histogram);
+pub unsafe extern "C" fn schedm_histogram_free(histogram: *mut schedm_histogram_t) {
+    // SAFETY: the header's rule for handles.
+    unsafe { schedm_histogram_t::free(histogram) };
 }

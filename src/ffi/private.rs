@@ -1,12 +1,14 @@
-//! The addresses of a series' cells, for the Go binding, which writes to them without calling in.
+//! The addresses of a series' cells, for the Go and Java bindings, which write to them without calling in.
 //!
 //! None of this is in the header or promised. A binding that does not know `LAYOUT_VERSION` must
 //! use the public calls instead. The addresses are valid until the handle is freed.
 
+use super::guard;
 use super::instruments::{schedm_counter_t, schedm_gauge_t, schedm_histogram_t};
-use crate::instruments::{Cells, LAYOUT_VERSION};
+use crate::instruments::{Cells, Instrument, LAYOUT_VERSION};
+use crate::registry::Series;
 use std::ptr::null;
-use std::sync::atomic::AtomicU64;
+use std::sync::atomic::{AtomicU32, AtomicU64};
 
 /// Stripe `n` starts at `words[(n & mask) * stride]`; see `instruments::cells`. The tables are a
 /// histogram's; see `instruments::layout`. All zeros for a NULL handle.
@@ -40,32 +42,45 @@ pub extern "C" fn schedm_private_layout_version() -> u32 {
     LAYOUT_VERSION
 }
 
+fn cells_of(series: &Series) -> schedm_private_cells_t {
+    match &series.instrument {
+        Instrument::Counter(counter) => striped(&counter.0),
+        Instrument::Gauge(gauge) => schedm_private_cells_t { words: &gauge.0, ..NO_CELLS },
+        Instrument::Histogram(histogram) => schedm_private_cells_t {
+            first_slots: histogram.layout.first_slots.as_ptr(),
+            first_slot_count: histogram.layout.first_slots.len(),
+            slot_bounds: histogram.layout.slot_bounds.as_ptr(),
+            slot_count: histogram.layout.slot_bounds.len(),
+            ..striped(&histogram.cells)
+        },
+        Instrument::Pull(_) => NO_CELLS,
+    }
+}
+
 #[unsafe(no_mangle)]
 pub extern "C" fn schedm_private_counter_cells(counter: Option<&schedm_counter_t>) -> schedm_private_cells_t {
-    counter.map_or(NO_CELLS, |counter| striped(&counter.cells.0))
+    counter.map_or(NO_CELLS, |counter| cells_of(&counter.0))
 }
 
 #[unsafe(no_mangle)]
 pub extern "C" fn schedm_private_gauge_cells(gauge: Option<&schedm_gauge_t>) -> schedm_private_cells_t {
-    gauge.map_or(NO_CELLS, |gauge| schedm_private_cells_t { words: &gauge.cells.0, ..NO_CELLS })
+    gauge.map_or(NO_CELLS, |gauge| cells_of(&gauge.0))
 }
 
 #[unsafe(no_mangle)]
 pub extern "C" fn schedm_private_histogram_cells(histogram: Option<&schedm_histogram_t>) -> schedm_private_cells_t {
-    histogram.map_or(NO_CELLS, |histogram| {
-        let layout = &histogram.cells.layout;
-        schedm_private_cells_t {
-            first_slots: layout.first_slots.as_ptr(),
-            first_slot_count: layout.first_slots.len(),
-            slot_bounds: layout.slot_bounds.as_ptr(),
-            slot_count: layout.slot_bounds.len(),
-            ..striped(&histogram.cells.cells)
-        }
-    })
+    histogram.map_or(NO_CELLS, |histogram| cells_of(&histogram.0))
 }
 
-/// Says whether the calling thread runs a pull callback, for a binding that moves the callback off the library's thread.
+/// A word that is not 0 once the series of a counter's, gauge's or histogram's handle has been removed. From then
+/// on a write to the cells is safe but wasteful: it brings back pages that the series has given up.
 #[unsafe(no_mangle)]
-pub extern "C" fn schedm_private_in_pull(inside: i32) {
-    crate::instruments::set_in_pull_callback(inside != 0);
+pub extern "C" fn schedm_private_removed(handle: Option<&Series>) -> Option<&AtomicU32> {
+    handle.map(|series| &series.removed)
+}
+
+/// Removes the series of such a handle, and never one that has taken its place. The handle stays valid.
+#[unsafe(no_mangle)]
+pub extern "C" fn schedm_private_remove(handle: Option<&Series>) {
+    guard::stop(handle, |series| series.registry.remove_one(series));
 }

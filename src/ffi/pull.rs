@@ -8,8 +8,7 @@ use super::instruments::label_texts;
 use super::queue::schedm_queue_t;
 use super::status::{schedm_error_t, schedm_status_t};
 use super::text::schedm_str_t;
-use crate::instruments::PullGauge;
-use crate::registry::OpenSeries;
+use crate::registry::Series;
 use std::ffi::c_void;
 use std::mem::MaybeUninit;
 use std::sync::Arc;
@@ -20,15 +19,13 @@ use std::sync::Arc;
 pub type schedm_pull_fn = Option<unsafe extern "C" fn(context: *mut c_void, value: *mut f64) -> i32>;
 
 /// A series of a gauge family whose value comes from a callback.
-pub struct schedm_pull_gauge_t {
-    gauge: Arc<PullGauge>,
-    series: OpenSeries,
-}
+pub struct schedm_pull_gauge_t(Arc<Series>);
 
 impl Drop for schedm_pull_gauge_t {
     fn drop(&mut self) {
-        self.series.remove_pull_gauge(&self.gauge);
-        self.gauge.remove();
+        self.0.registry.remove_one(&self.0);
+        // An orphan's callback is still there.
+        self.0.release_callback();
     }
 }
 
@@ -63,9 +60,8 @@ pub unsafe extern "C" fn schedm_pull_gauge_open(
         // SAFETY: the header's rule for arrays.
         let values = unsafe { label_texts(label_values, label_count) }?;
         give_handle(gauge, || {
-            let (gauge, series) =
-                family.registry.open_pull_gauge(&family.family, family.key_of(queue.as_ref())?, &values, callback)?;
-            Ok(schedm_pull_gauge_t { gauge, series })
+            let queue = family.key_of(queue.as_ref())?;
+            family.registry.open_pull_gauge(&family.family, queue, &values, callback).map(schedm_pull_gauge_t)
         })
     })
 }

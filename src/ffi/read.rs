@@ -7,11 +7,10 @@ use super::queue::schedm_queue_t;
 use super::resources::schedm_resource_t;
 use super::states::schedm_state_t;
 use super::status::{schedm_error_t, schedm_status_t};
-use crate::base::error::{ErrorKind, Result, ensure};
+use crate::base::error::{ErrorKind, Result};
 use crate::base::number::Number;
-use crate::instruments::Reading;
 use crate::model::{ResourceId, StateId, StateKind};
-use crate::registry::{OpenSeries, Scope, Span};
+use crate::registry::{Scope, Span};
 use std::mem::MaybeUninit;
 
 /// How much a reading covers.
@@ -80,11 +79,6 @@ fn tree_scope(scope: schedm_scope_t) -> Result<Scope> {
         Span::Subtree => Ok(Scope::Subtree),
         _ => Err(ErrorKind::InvalidArgument.because("only a histogram has windows")),
     }
-}
-
-/// Nothing where the series' own cells are the answer.
-fn summed(series: &OpenSeries, scope: schedm_scope_t) -> Result<Option<Reading>> {
-    if tree_scope(scope)? == Scope::Subtree { series.subtree() } else { Ok(None) }
 }
 
 /// Reads one type of a resource set, the ledger's part included. A type that the set lacks is 0.
@@ -185,12 +179,7 @@ pub extern "C" fn schedm_counter_read(
     value: Option<&mut MaybeUninit<u64>>,
     error: Option<&mut MaybeUninit<schedm_error_t>>,
 ) -> schedm_status_t {
-    call(counter, error, |counter| {
-        give(value, || match summed(&counter.series, scope)? {
-            Some(Reading::Counter(sum)) => Ok(sum),
-            _ => Ok(counter.cells.read()),
-        })
-    })
+    call(counter, error, |counter| give(value, || Ok(counter.0.read(span(scope)?)?.count())))
 }
 
 /// Reads a gauge. Pull gauges are not part of a subtree here.
@@ -201,9 +190,7 @@ pub extern "C" fn schedm_gauge_read(
     value: Option<&mut MaybeUninit<f64>>,
     error: Option<&mut MaybeUninit<schedm_error_t>>,
 ) -> schedm_status_t {
-    call(gauge, error, |gauge| {
-        give(value, || Ok(summed(&gauge.series, scope)?.map_or(gauge.cells.read(), |sum| sum.number().to_f64())))
-    })
+    call(gauge, error, |gauge| give(value, || Ok(gauge.0.read(span(scope)?)?.number().to_f64())))
 }
 
 /// Reads a histogram, and resets nothing. For each of the `count` quantiles, from 0 to 1, it writes
@@ -224,17 +211,12 @@ pub unsafe extern "C" fn schedm_histogram_read(
     call(histogram, error, |histogram| {
         give(summary, || {
             // SAFETY: the header's rule for arrays. The quantiles are copied, so the two may be one array.
-            let (quantiles, values) = unsafe {
+            let (mut quantiles, values) = unsafe {
                 (array(quantiles, count, "the quantiles")?.to_vec(), output_array(values, count, "the values")?)
             };
-            let layout = &histogram.cells.layout;
-            ensure!(count == 0 || layout.has_quantiles(), InvalidArgument, "the family keeps no quantiles");
-            for quantile in &quantiles {
-                ensure!((0.0..=1.0).contains(quantile), InvalidNumber, "the quantile {quantile} is not from 0 to 1");
-            }
-            let found = histogram.series.distribution(&histogram.cells, span(scope)?)?;
+            let found = histogram.0.summarise(span(scope)?, &mut quantiles)?;
             for (value, quantile) in values.iter_mut().zip(quantiles) {
-                value.write(found.quantile(layout, quantile));
+                value.write(quantile);
             }
             Ok(schedm_summary_t { count: found.count(), sum: found.sum as f64, mean: found.mean() })
         })

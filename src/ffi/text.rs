@@ -5,6 +5,7 @@ use crate::base::error::{ErrorKind, Result, ensure, quoted};
 use crate::base::label::Label;
 use crate::base::limits::Limits;
 use crate::base::options::MAX_LABELS;
+use smallvec::SmallVec;
 use std::ffi::c_char;
 use std::marker::PhantomData;
 
@@ -84,8 +85,14 @@ impl<'a> schedm_label_t<'a> {
     }
 }
 
+pub type Texts<'a> = SmallVec<[&'a str; MAX_LABELS]>;
+
 /// The texts of an array of label names or values.
-pub fn texts<'a>(strings: &[schedm_str_t<'a>], what: &str) -> Result<Vec<&'a str>> {
+pub fn texts<'a>(strings: &[schedm_str_t<'a>], what: &str) -> Result<Texts<'a>> {
     ensure!(strings.len() <= MAX_LABELS, InvalidArgument, "more than {MAX_LABELS} labels");
-    strings.iter().map(|string| string.text(what)).collect()
+    let mut texts = Texts::new();
+    for string in strings {
+        texts.push(string.text(what)?);
+    }
+    Ok(texts)
 }

@@ -136,7 +136,7 @@ pub unsafe extern "C" fn schedm_visit(
         // SAFETY: the header's rule for callbacks.
         let visit = |sample: &schedm_sample_t| unsafe { visit(context, sample) } == 0;
         let mut visitor = Visitor { visit, stopped: false, kind: 0, texts: Default::default() };
-        let collisions = view::write(view, &Snapshot::take(registry, Selection::ALL)?, &mut visitor);
+        let collisions = view::write(view, &Snapshot::take(registry, Selection::ALL)?, &mut visitor)?;
         registry.health.note_collisions(view, collisions);
         ensure!(!visitor.stopped, Stopped, "the callback stopped the visit");
         Ok(())
@@ -162,11 +162,12 @@ pub unsafe extern "C" fn schedm_read_sample(
         give(value, || {
             // SAFETY: the header's rule for arrays.
             let labels = unsafe { array(labels, label_count, "the labels") }?;
-            let (name, labels) = (name.text("the name")?, schedm_label_t::copy_all(labels, &registry.options.limits)?);
+            let (name, labels) =
+                (name.passing("the name")?, schedm_label_t::copy_all(labels, &registry.options.limits)?);
             let mut lookup = Lookup::new(name, &labels);
             let selection =
                 Selection { names: vec![name.to_owned()], detail: Detail::ClassicBuckets, ..Selection::ALL };
-            view::write(View::Native, &Snapshot::take(registry, selection)?, &mut lookup);
+            view::write(View::Native, &Snapshot::take(registry, selection)?, &mut lookup)?;
             lookup
                 .found
                 .ok_or_else(|| ErrorKind::Absent.because(format!("no sample {} has these labels", quoted(name))))

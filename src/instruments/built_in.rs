@@ -1,6 +1,6 @@
 //! The families that every registry has. They are declared as a host's are.
 
-use super::family::{Declaration, Kind};
+use super::family::{Declaration, Family, Kind};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum BuiltIn {
@@ -9,6 +9,12 @@ pub enum BuiltIn {
     Nodes,
     Frameworks,
     Leader,
+}
+
+impl Family {
+    pub fn is_built_in(&self) -> bool {
+        self.id < BuiltIn::ALL.len()
+    }
 }
 
 impl BuiltIn {

@@ -1,8 +1,9 @@
 //! Atomic words, repeated in stripes so that busy threads seldom share a cache line.
 //!
-//! The Go binding writes to these words itself. A change to what they mean, or to how a
+//! The Go and Java bindings write to these words themselves. A change to what they mean, or to how a
 //! histogram finds its slot, needs a new `LAYOUT_VERSION`.
 
+use crate::base::words::Words;
 use std::sync::atomic::{AtomicU8, AtomicU64, Ordering::Relaxed};
 
 pub const LAYOUT_VERSION: u32 = 1;
@@ -33,7 +34,7 @@ fn deal(dealt: &AtomicU8) -> u8 {
 }
 
 /// Where the stripes are: stripe `n & mask` starts `(n & mask) * stride` words after the first.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct Shape {
     first: usize,
     width: usize,
@@ -55,14 +56,19 @@ impl Shape {
 }
 
 pub struct Cells {
-    words: Box<[AtomicU64]>,
+    words: Words,
     pub shape: Shape,
 }
 
 impl Cells {
-    pub fn new(shape: Shape) -> Cells {
-        // Zeroed by the allocator, so that the pages of unused stripes need never be touched.
-        Cells { words: bytemuck::zeroed_slice_box(shape.words()), shape }
+    /// There are `shape.words()` words, all 0.
+    pub fn new(words: Words, shape: Shape) -> Cells {
+        Cells { words, shape }
+    }
+
+    /// The counts are lost, and writing stays safe.
+    pub fn give_back(&self) {
+        self.words.give_back();
     }
 
     /// The words from the start of the calling thread's stripe. The recording paths use `get` and never

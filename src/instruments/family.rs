@@ -1,6 +1,6 @@
 //! What a family is, and whether a declaration of one is legal.
 
-use super::cells::Shape;
+use super::cells::{Cells, Shape};
 use super::histogram::Histogram;
 use super::view_name::ViewName;
 use crate::base::buckets::Buckets;
@@ -8,6 +8,7 @@ use crate::base::error::{Result, ensure, quoted};
 use crate::base::label::{is_label_name, is_plain_name};
 use crate::base::layout::{Layout, MAX_VALUE};
 use crate::base::options::{MAX_LABELS, Options};
+use crate::base::words::WordPool;
 use std::sync::Arc;
 
 pub const MAX_BUCKETS: usize = 256;
@@ -20,14 +21,25 @@ pub enum Kind {
 }
 
 impl Kind {
-    /// Every name that a family of this kind takes up, in any of the formats.
-    pub fn claimed_names(self, name: &str) -> Vec<String> {
-        let (stem, suffixes): (_, &[_]) = match self {
+    /// A name's stem, and what may follow that in any of the formats.
+    fn spellings(self, name: &str) -> (&str, &'static [&'static str]) {
+        match self {
             Kind::Counter => (name.strip_suffix("_total").unwrap_or(name), &["", "_total", "_created"]),
             Kind::Gauge => (name, &[""]),
             Kind::Histogram => (name, &["", "_bucket", "_sum", "_count", "_created"]),
-        };
+        }
+    }
+
+    /// Every name that a family of this kind takes up.
+    pub fn claimed_names(self, name: &str) -> Vec<String> {
+        let (stem, suffixes) = self.spellings(name);
         suffixes.iter().map(|suffix| format!("{stem}{suffix}")).collect()
+    }
+
+    /// Whether `other` is one of the `claimed_names`.
+    pub fn claims(self, name: &str, other: &str) -> bool {
+        let (stem, suffixes) = self.spellings(name);
+        other.strip_prefix(stem).is_some_and(|suffix| suffixes.contains(&suffix))
     }
 }
 
@@ -92,9 +104,9 @@ impl Declaration {
 
     fn check_labels(&self) -> Result<()> {
         ensure!(self.labels.len() <= MAX_LABELS, InvalidFamily, "more than {MAX_LABELS} labels");
-        for (place, label) in self.labels.iter().enumerate() {
+        for (index, label) in self.labels.iter().enumerate() {
             ensure!(is_label_name(label), InvalidFamily, "{} is not a legal label name", quoted(label));
-            ensure!(!self.labels[..place].contains(label), InvalidFamily, "the label {} is given twice", quoted(label));
+            ensure!(!self.labels[..index].contains(label), InvalidFamily, "the label {} is given twice", quoted(label));
             let bucket_label = self.kind == Kind::Histogram && label == "le";
             ensure!(!bucket_label, InvalidFamily, "the label \"le\" is reserved for a histogram's buckets");
             let queue_label = self.owner != Owner::Registry && label == "queue";
@@ -140,17 +152,32 @@ pub struct Family {
     pub view_name: Option<ViewName>,
     /// A histogram's.
     pub layout: Option<Arc<Layout>>,
+    shape: Shape,
+    /// Where its series get their cells.
+    pub words: Arc<WordPool>,
 }
 
 impl Family {
-    pub(super) fn new(id: usize, declared: Declaration, options: &Options) -> Result<Family> {
+    pub fn new(id: usize, declared: Declaration, options: &Options) -> Result<Family> {
         declared.check(options)?;
         let queue = (declared.owner != Owner::Registry).then_some("queue");
         let labels: Vec<&str> = declared.labels.iter().map(String::as_str).chain(queue).collect();
         let view_name = declared.view_name.as_deref().map(|pattern| ViewName::parse(pattern, &labels)).transpose()?;
         let layout = (declared.kind == Kind::Histogram)
             .then(|| Arc::new(Layout::new(Buckets::new(declared.bounds(), declared.timed), declared.quantiles)));
-        Ok(Family { id, name: declared.page_name(), view_name, layout, declared })
+        let shape = match &layout {
+            Some(layout) => Histogram::shape(layout, declared.striped),
+            None => Shape::new(1, declared.striped && declared.kind == Kind::Counter),
+        };
+        Ok(Family {
+            id,
+            name: declared.page_name(),
+            view_name,
+            layout,
+            shape,
+            words: WordPool::new(shape.words()),
+            declared,
+        })
     }
 
     pub fn kind(&self) -> Kind {
@@ -165,10 +192,6 @@ impl Family {
         self.declared.unit()
     }
 
-    pub fn is_built_in(&self) -> bool {
-        self.id < super::BuiltIn::ALL.len()
-    }
-
     pub fn claimed_names(&self) -> Vec<String> {
         let mut names = self.kind().claimed_names(&self.name);
         if self.declared.owner != Owner::Registry {
@@ -177,10 +200,13 @@ impl Family {
         names
     }
 
-    pub(super) fn shape(&self) -> Shape {
-        match &self.layout {
-            Some(layout) => Histogram::shape(layout, self.declared.striped),
-            None => Shape::new(1, self.declared.striped && self.kind() == Kind::Counter),
-        }
+    /// Whether a name is one of the `claimed_names`.
+    pub fn claims(&self, name: &str) -> bool {
+        let in_queues = name.strip_prefix("queue_").filter(|_| self.declared.owner != Owner::Registry);
+        in_queues.into_iter().chain([name]).any(|name| self.kind().claims(&self.name, name))
+    }
+
+    pub(super) fn new_cells(&self) -> Result<Cells> {
+        Ok(Cells::new(self.words.take()?, self.shape))
     }
 }

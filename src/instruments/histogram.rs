@@ -1,6 +1,7 @@
 //! Histograms and timers, and their windows.
 
 use super::cells::{Cells, Shape};
+use super::packed::Packed;
 use super::wide_sum;
 use crate::base::distribution::Distribution;
 use crate::base::layout::Layout;
@@ -20,14 +21,28 @@ struct Readers {
     highest_sum: u128,
     /// The sum's words cannot be cleared together, so a reset only notes where they stood.
     sum_at_reset: u128,
-    window_start: Distribution,
-    last_window: Distribution,
+    window_start: Packed,
+    last_window: Packed,
+    /// The open window's start is not known, so that window reads as empty.
+    is_start_lost: bool,
+}
+
+impl Readers {
+    fn window_until(&self, now: &Distribution) -> Distribution {
+        if self.is_start_lost { Distribution::default() } else { now.since(&self.window_start.unpack()) }
+    }
+
+    fn clear_windows(&mut self) {
+        self.window_start = Packed::default();
+        self.last_window = Packed::default();
+        self.is_start_lost = false;
+    }
 }
 
 pub struct Histogram {
     pub cells: Cells,
     pub layout: Arc<Layout>,
-    readers: Mutex<Readers>,
+    readers: Box<Mutex<Readers>>,
 }
 
 impl Histogram {
@@ -35,8 +50,8 @@ impl Histogram {
         Shape::new(SUM_WORDS + layout.slot_bounds.len(), striped)
     }
 
-    pub fn new(layout: Arc<Layout>, shape: Shape) -> Histogram {
-        Histogram { cells: Cells::new(shape), layout, readers: Mutex::default() }
+    pub fn new(layout: Arc<Layout>, cells: Cells) -> Histogram {
+        Histogram { cells, layout, readers: Box::default() }
     }
 
     /// Takes a value up to `MAX_VALUE`.
@@ -53,11 +68,11 @@ impl Histogram {
     /// Goes through the counts that are not 0 with `get`, which may clear them.
     fn gather(&self, readers: &mut Readers, get: impl Fn(&AtomicU64, u64) -> u64) -> Distribution {
         let mut copy = Distribution::default();
-        for (place, stripe) in self.cells.stripes().enumerate() {
+        for (index, stripe) in self.cells.stripes().enumerate() {
             let (sum, slots) = (wide_sum::read(&stripe[0], &stripe[1]), &stripe[SUM_WORDS..]);
             // Only a recording of 0 leaves a sum at 0. Remembered, since vast ones in flight can bring it back there.
-            readers.used_stripes |= u32::from(sum > 0 || slots[0].load(Relaxed) > 0) << place;
-            if readers.used_stripes >> place & 1 != 0 {
+            readers.used_stripes |= u32::from(sum > 0 || slots[0].load(Relaxed) > 0) << index;
+            if readers.used_stripes >> index & 1 != 0 {
                 let counts = slots.iter().map(|cell| (cell, cell.load(Relaxed))).enumerate();
                 let filled = counts.filter(|&(_, (_, count))| count > 0);
                 let slots = filled.map(|(slot, (cell, count))| (slot, get(cell, count))).collect();
@@ -77,19 +92,30 @@ impl Histogram {
     }
 
     pub fn last_window(&self) -> Distribution {
-        self.readers.lock().last_window.clone()
+        self.readers.lock().last_window.unpack()
     }
 
     pub fn open_window(&self) -> Distribution {
         let mut readers = self.readers.lock();
-        self.copy(&mut readers).since(&readers.window_start)
+        let now = self.copy(&mut readers);
+        readers.window_until(&now)
     }
 
-    pub fn close_window(&self) {
+    /// Gives the bytes that the windows now take.
+    pub fn close_window(&self) -> usize {
         let mut readers = self.readers.lock();
         let now = self.copy(&mut readers);
-        readers.last_window = now.since(&readers.window_start);
-        readers.window_start = now;
+        readers.last_window = Packed::new(&readers.window_until(&now));
+        readers.window_start = Packed::new(&now);
+        readers.is_start_lost = false;
+        readers.last_window.bytes() + readers.window_start.bytes()
+    }
+
+    /// Frees the windows' memory. The last and the open one read as empty.
+    pub fn drop_windows(&self) {
+        let mut readers = self.readers.lock();
+        readers.clear_windows();
+        readers.is_start_lost = true;
     }
 
     /// Starts again from nothing. A recording that races this is either in the result or stays in the histogram.
@@ -97,7 +123,7 @@ impl Histogram {
         let mut readers = self.readers.lock();
         let taken = self.gather(&mut readers, |cell, _| cell.swap(0, Relaxed));
         readers.sum_at_reset = readers.highest_sum;
-        (readers.window_start, readers.last_window) = Default::default();
+        readers.clear_windows();
         taken
     }
 }
@@ -106,12 +132,13 @@ impl Histogram {
 mod tests {
     use super::*;
     use crate::base::buckets::Buckets;
+    use crate::base::words::WordPool;
     use crate::instruments::MAX_VALUE;
 
     fn timer(bounds: Vec<u64>) -> Histogram {
         let layout = Arc::new(Layout::new(Buckets::new(bounds, true), true));
         let shape = Histogram::shape(&layout, true);
-        Histogram::new(layout, shape)
+        Histogram::new(layout, Cells::new(WordPool::new(shape.words()).take().unwrap(), shape))
     }
 
     #[test]

@@ -1,14 +1,14 @@
-//! Counters, gauges and histograms: opened once by family and labels, then used by handle.
+//! Families, and the counters, gauges and histograms that give their series values.
 
 mod built_in;
 mod cells;
 mod family;
 mod histogram;
+mod instrument;
+mod packed;
 mod pull;
+mod reading;
 mod scalar;
-mod series;
-mod shelf;
-mod store;
 mod view_name;
 mod wide_sum;
 
@@ -17,9 +17,7 @@ pub use crate::base::layout::{Layout, MAX_VALUE, NATIVE_SCHEMA};
 pub use built_in::BuiltIn;
 pub use cells::{Cells, LAYOUT_VERSION};
 pub use family::{Declaration, Family, Kind, MAX_BUCKETS, Owner};
-pub use histogram::Histogram;
-pub use pull::{Callback, PullGauge, PullPool, set_in_pull_callback};
-pub use scalar::{Counter, Gauge};
-pub use series::{Distributions, Instrument, Reading};
-pub use shelf::{QueueSerial, SeriesKey};
-pub use store::{ClaimedNames, FamilyReading, Store};
+pub use instrument::Instrument;
+pub use packed::Packed;
+pub use pull::{Callback, PullGauge, PullPool, Pulled};
+pub use reading::{Distributions, Reading};

@@ -1,15 +1,11 @@
 //! Counters and gauges.
 
-use super::cells::{Cells, Shape};
+use super::cells::Cells;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 pub struct Counter(pub Cells);
 
 impl Counter {
-    pub fn new(shape: Shape) -> Counter {
-        Counter(Cells::new(shape))
-    }
-
     #[inline(always)]
     pub fn add(&self, n: u64) {
         if let Some(count) = self.0.mine().first() {

@@ -51,9 +51,9 @@ natives! { Reclaimer:
                 0 => schedm_registry_free(owned(handle)),
                 1 => schedm_queue_free(owned(handle)),
                 2 => schedm_family_free(owned(handle)),
-                3 => schedm_counter_free(owned(handle)),
-                4 => schedm_gauge_free(owned(handle)),
-                5 => schedm_histogram_free(owned(handle)),
+                3 => schedm_counter_free(with_exposed_provenance_mut(handle as usize)),
+                4 => schedm_gauge_free(with_exposed_provenance_mut(handle as usize)),
+                5 => schedm_histogram_free(with_exposed_provenance_mut(handle as usize)),
                 6 => schedm_pull_gauge_free(owned(handle)),
                 7 => schedm_exporter_free(owned(handle)),
                 _ => {}

@@ -2,34 +2,38 @@
 //!
 //! Locks are taken in the order `timetable`, `bulk`, `store`, `model`. No host callback runs under one.
 
+mod capture;
 pub mod history;
+mod opening;
 mod queues;
+mod removal;
 mod series;
+mod slices;
+mod store;
+#[cfg(test)]
+mod tests;
 mod ticker;
 mod timetable;
 
+pub use capture::{FamilyCapture, RegistryCapture};
 pub use queues::Scope;
-pub use series::{OpenSeries, Span};
+pub use series::{Series, Span};
+pub use store::Entry;
 
 use crate::base::budget::Budget;
 use crate::base::clock::{Clock, Time};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::health::Health;
 use crate::base::limit::Limit;
-use crate::base::limits::Limits;
 use crate::base::log::{self, Log};
 use crate::base::options::Options;
-use crate::instruments::{ClaimedNames, Family, FamilyReading, PullPool, Store};
-use crate::model::{Capture, Model};
+use crate::instruments::PullPool;
+use crate::model::Model;
 use parking_lot::{MappedMutexGuard, MappedRwLockReadGuard, MappedRwLockWriteGuard};
 use parking_lot::{Mutex, MutexGuard, RwLock, RwLockReadGuard, RwLockWriteGuard};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicI64, Ordering::Relaxed};
-use std::time::Duration;
-
-/// The longest that a request can make a page wait for pull gauges, unless the host's own timeout is longer.
-/// Stopping an exporter waits for such a page.
-const LONGEST_ASKED_TIMEOUT: Duration = Duration::from_secs(10);
+use std::sync::atomic::{AtomicBool, AtomicI64, Ordering::Relaxed};
+use store::{Store, Usage};
 
 pub struct Registry {
     pub options: Arc<Options>,
@@ -50,16 +54,9 @@ pub struct Registry {
     timetable: Mutex<Option<timetable::Timetable>>,
     store: RwLock<Option<Store>>,
     model: Mutex<Option<Model>>,
+    is_closed: AtomicBool,
     pull_pool: Arc<PullPool>,
-}
-
-/// The registry at one instant, before roll-up.
-pub struct RegistryCapture {
-    pub model: Capture,
-    pub families: Vec<FamilyReading>,
-    pub host_names: Arc<ClaimedNames>,
-    pub counters_start_time: i64,
-    pub used: Limits,
+    usage: Arc<Usage>,
 }
 
 /// The proof that `Registry::bulk` is held.
@@ -81,6 +78,7 @@ impl Registry {
         let clock = options.manual_clock.map_or(Clock::Real, |start| Clock::Manual(start.into()));
         let now = clock.now();
         let start_time = clock.wall(now);
+        let usage = Arc::<Usage>::default();
         let registry = Arc::new(Registry {
             health: Arc::default(),
             budget: Budget::new(options.limits.get(Limit::PageBytes)),
@@ -91,9 +89,11 @@ impl Registry {
             bulk: Mutex::new(()),
             clock,
             timetable: Mutex::new(Some(timetable::Timetable::default())),
-            store: RwLock::new(Some(Store::new(options.clone(), reserved)?)),
+            store: RwLock::new(Some(Store::new(options.clone(), usage.clone(), reserved)?)),
             model: Mutex::new(Some(Model::new(options.clone()))),
+            is_closed: false.into(),
             pull_pool: Arc::default(),
+            usage,
             options,
         });
         registry.start_timetable(now).inspect_err(|_| registry.close())?;
@@ -102,11 +102,18 @@ impl Registry {
 
     /// Stops the ticker, releases the callbacks and frees the values. Closing twice is harmless.
     pub fn close(&self) {
+        self.is_closed.store(true, Relaxed);
         let timetable = self.timetable.lock().take();
         let store = self.store.write().take();
         let model = self.model.lock().take();
-        drop((timetable, store, model));
+        // The series go first, which cuts short a tick that the ticker would be joined after.
+        drop((store, timetable, model));
         self.log.close();
+    }
+
+    /// It takes no lock.
+    pub fn is_closed(&self) -> bool {
+        self.is_closed.load(Relaxed)
     }
 
     pub fn model(&self) -> Result<MappedMutexGuard<'_, Model>> {
@@ -127,25 +134,8 @@ impl Registry {
         RwLockWriteGuard::try_map(self.store.write(), Option::as_mut).map_err(|_| closed())
     }
 
-    pub fn capture(&self, wanted: &dyn Fn(&Family) -> bool, pull_timeout: Duration) -> Result<RegistryCapture> {
-        let pull_timeout = pull_timeout.min(self.options.pull_timeout.max(LONGEST_ASKED_TIMEOUT));
-        let gauges = self.store()?.pull_gauges(wanted);
-        let pulled = self.pull_pool.pull(gauges, pull_timeout, &self.health);
-        let _bulk = self.bulk.lock();
-        let store = self.store()?;
-        let mut used = Limits::NONE;
-        let model = self.change(|model, now| {
-            model.note_use(&mut used);
-            Ok(model.capture(now))
-        })?;
-        store.note_use(&mut used);
-        used.set(Limit::PageBytes, self.budget.used() as u64);
-        Ok(RegistryCapture {
-            model,
-            families: store.read(wanted, &pulled),
-            host_names: store.declared_names.clone(),
-            counters_start_time: self.counters_start_time.load(Relaxed),
-            used,
-        })
+    /// Nanoseconds since 1970.
+    fn wall_time(&self) -> i64 {
+        self.clock.wall(self.clock.now())
     }
 }

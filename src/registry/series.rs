@@ -1,14 +1,16 @@
-//! Opening, reading and removing the series of a family.
+//! One series, which is what a handle points to. Writing to it takes no lock.
 
-use super::{Bulk, Registry};
-use crate::base::error::{ErrorKind, Result, ensure, quoted};
-use crate::base::label::Label;
-use crate::instruments::{BuiltIn, Callback, Distribution, Family, Histogram, Instrument, Kind, Owner};
-use crate::instruments::{PullGauge, Reading, SeriesKey};
+use super::Registry;
+use super::store::key::Key;
+use crate::base::error::{Error, ErrorKind, Result, ensure};
+use crate::base::limit::Limit;
+use crate::instruments::{Distribution, Family, Instrument, MAX_VALUE, Owner, Packed, PullGauge, Pulled, Reading};
 use crate::model::QueueKey;
+use parking_lot::Mutex;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
-/// Which of a histogram's recordings to read.
+/// How much a reading covers.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Span {
     Own,
@@ -17,188 +19,217 @@ pub enum Span {
     OpenWindow,
 }
 
-/// Where an open series is. It is all that reading or removing one needs beside its instrument.
-pub struct OpenSeries {
+/// What a series read when it gave its cells back.
+enum LastValue {
+    Count(u64),
+    Recordings(Packed),
+}
+
+#[derive(Default)]
+struct Upkeep {
+    /// What the series takes of `max_series_bytes`.
+    bytes: usize,
+    last_value: Option<LastValue>,
+}
+
+pub struct Series {
+    pub instrument: Instrument,
+    /// Not 0 once the series has left the registry. The bindings read it too.
+    pub removed: AtomicU32,
+    /// The registry owns the series in turn, until it is closed.
     pub registry: Arc<Registry>,
-    family: Arc<Family>,
-    queue: QueueKey,
-    key: SeriesKey,
+    pub family: Arc<Family>,
+    pub(super) queue: QueueKey,
+    pub(super) key: Key,
+    /// It counts toward no limit while it is in the registry.
+    pub(super) is_reserved: bool,
+    upkeep: Mutex<Upkeep>,
 }
 
-impl OpenSeries {
-    /// The sum over the subtree of the series' queue. Nothing for a family without queues.
-    pub fn subtree(&self) -> Result<Option<Reading>> {
-        if self.family.declared.owner == Owner::Registry {
-            return Ok(None);
+impl Series {
+    pub(super) fn new(
+        registry: &Arc<Registry>,
+        family: &Arc<Family>,
+        queue: QueueKey,
+        key: Key,
+        pull_gauge: Option<&Arc<PullGauge>>,
+        is_reserved: bool,
+    ) -> Result<Arc<Series>> {
+        let instrument = match pull_gauge {
+            Some(gauge) => Instrument::Pull(gauge.clone()),
+            None => Instrument::new(family)?,
+        };
+        let (registry, family) = (registry.clone(), family.clone());
+        let series = Series {
+            instrument,
+            removed: 0.into(),
+            registry,
+            family,
+            queue,
+            key,
+            is_reserved,
+            upkeep: Mutex::default(),
+        };
+        series.charge(&mut series.upkeep.lock(), series.live_bytes(0));
+        Ok(Arc::new(series))
+    }
+
+    #[inline(always)]
+    fn is_live(&self) -> bool {
+        self.removed.load(Relaxed) == 0
+    }
+
+    pub fn pull_gauge(&self) -> Option<&Arc<PullGauge>> {
+        if let Instrument::Pull(gauge) = &self.instrument { Some(gauge) } else { None }
+    }
+
+    /// Adds to a counter. This and the three below say whether the number is legal.
+    #[inline(always)]
+    pub fn count(&self, number: u64) -> bool {
+        let is_legal = number <= MAX_VALUE;
+        // A write to a removed series would bring its pages back.
+        if let Instrument::Counter(counter) = &self.instrument
+            && is_legal
+            && self.is_live()
+        {
+            counter.add(number);
         }
-        let store = self.registry.store()?;
-        let queues = self.registry.model()?.subtree(self.queue)?;
-        let sum = store.sum(&self.family, &self.key, queues.iter().map(|queue| queue.key.serial));
-        sum.map(Some).ok_or_else(|| ErrorKind::Gone.because("the series has been removed"))
+        is_legal
     }
 
-    pub fn distribution(&self, histogram: &Histogram, span: Span) -> Result<Distribution> {
-        let windowed = matches!(span, Span::LastWindow | Span::OpenWindow);
-        ensure!(
-            !windowed || self.registry.options.window.is_some(),
-            InvalidArgument,
-            "windows are off in this registry"
-        );
-        Ok(match span {
-            Span::LastWindow => histogram.last_window(),
-            Span::OpenWindow => histogram.open_window(),
-            Span::Own => histogram.read(),
-            Span::Subtree => match self.subtree()? {
-                Some(Reading::Histogram(sum)) => sum.total,
-                _ => histogram.read(),
-            },
-        })
+    #[inline(always)]
+    pub fn record(&self, value: u64) -> bool {
+        let is_legal = value <= MAX_VALUE;
+        if let Instrument::Histogram(histogram) = &self.instrument
+            && is_legal
+            && self.is_live()
+        {
+            histogram.record(value);
+        }
+        is_legal
     }
 
-    pub fn remove_pull_gauge(&self, gauge: &Arc<PullGauge>) {
-        let discarded =
-            self.registry.store_mut().map(|mut store| store.remove_pull_gauge(&self.family, &self.key, gauge));
-        drop(discarded);
-    }
-}
-
-fn check_queue(family: &Family, queue: Option<QueueKey>) -> Result<()> {
-    let allowed = family.declared.owner != Owner::Registry || queue.is_none_or(|queue| queue == QueueKey::CLUSTER);
-    ensure!(allowed, InvalidArgument, "the family {} does not belong to queues", quoted(&family.name));
-    Ok(())
-}
-
-impl Registry {
-    fn series_key(&self, queue: QueueKey, values: &[&str]) -> Result<SeriesKey> {
-        values.iter().try_for_each(|value| self.options.limits.admit_text(value, "bytes in a label value"))?;
-        Ok(SeriesKey::new(queue.serial, values))
+    #[inline(always)]
+    pub fn set(&self, value: f64) -> bool {
+        if let Instrument::Gauge(gauge) = &self.instrument
+            && value.is_finite()
+        {
+            gauge.set(value);
+        }
+        value.is_finite()
     }
 
-    /// No queue is the cluster.
-    pub fn open(
-        self: &Arc<Self>,
-        family: &Arc<Family>,
-        kind: Kind,
-        queue: Option<QueueKey>,
-        values: &[&str],
-    ) -> Result<(Instrument, OpenSeries)> {
-        self.open_with(family, kind, queue, values, None)
+    #[inline(always)]
+    pub fn add(&self, delta: f64) -> bool {
+        if let Instrument::Gauge(gauge) = &self.instrument { gauge.add(delta) } else { true }
     }
 
-    pub fn open_pull_gauge(
-        self: &Arc<Self>,
-        family: &Arc<Family>,
-        queue: Option<QueueKey>,
-        values: &[&str],
-        callback: Callback,
-    ) -> Result<(Arc<PullGauge>, OpenSeries)> {
-        let gauge = Arc::new(PullGauge::new(callback));
-        let (_, series) = self.open_with(family, Kind::Gauge, queue, values, Some(&gauge))?;
-        Ok((gauge, series))
-    }
-
-    fn open_with(
-        self: &Arc<Self>,
-        family: &Arc<Family>,
-        kind: Kind,
-        queue: Option<QueueKey>,
-        values: &[&str],
-        pull: Option<&Arc<PullGauge>>,
-    ) -> Result<(Instrument, OpenSeries)> {
-        let is = family.kind();
-        ensure!(is == kind, InvalidArgument, "the family {} is a {is:?}, not a {kind:?}", quoted(&family.name));
-        check_queue(family, queue)?;
-        let queue = queue.unwrap_or(QueueKey::CLUSTER);
-        let key = self.series_key(queue, values)?;
-        let mut store = self.store_mut()?;
-        let is_live = self.model()?.queue(queue).is_ok();
-        // A queue can be removed at any time, so opening a series in one gives an orphan, not an error.
-        let instrument = if is_live { store.open(family, &key, values, pull)? } else { Instrument::new(family) };
-        Ok((instrument, OpenSeries { registry: self.clone(), family: family.clone(), queue, key }))
-    }
-
-    /// Uses a series of a built-in family by its label, for hosts that keep no handle.
-    pub fn write_built_in(&self, built_in: BuiltIn, values: &[&str], number: u64) -> Result<()> {
-        ensure!(number <= crate::instruments::MAX_VALUE, InvalidNumber, "{number} is negative or beyond 2^63");
-        self.with_built_in(built_in, values, |instrument| {
-            match instrument {
-                Instrument::Counter(counter) => counter.add(number),
-                Instrument::Gauge(gauge) => gauge.set(number as f64),
-                Instrument::Histogram(histogram) => histogram.record(number),
-                Instrument::Pull(_) => {
-                    return Err(ErrorKind::Conflict.because("a pull gauge gives this series its value"));
-                }
+    /// A removed series reads as it last stood, with empty windows.
+    pub fn read(&self, span: Span) -> Result<Reading> {
+        match (span, &self.instrument) {
+            (Span::Subtree, _) if self.family.declared.owner != Owner::Registry => self.registry.sum_subtree(self),
+            (Span::Own | Span::Subtree, _) => self.read_own().ok_or_else(removed),
+            (_, Instrument::Histogram(histogram)) => {
+                ensure!(self.registry.options.window.is_some(), InvalidArgument, "windows are off in this registry");
+                let window = if span == Span::LastWindow { histogram.last_window() } else { histogram.open_window() };
+                Ok(Reading::of_total(window))
             }
-            Ok(())
-        })
-    }
-
-    fn with_built_in(
-        &self,
-        built_in: BuiltIn,
-        values: &[&str],
-        write: impl FnOnce(&Instrument) -> Result<()>,
-    ) -> Result<()> {
-        let key = self.series_key(QueueKey::CLUSTER, values)?;
-        let store = self.store()?;
-        if let Some(instrument) = store.get(store.built_in(built_in), &key) {
-            return write(instrument);
+            _ => Err(ErrorKind::InvalidArgument.because("only a histogram has windows")),
         }
-        drop(store);
-        let mut store = self.store_mut()?;
-        let family = store.built_in(built_in).clone();
-        write(&store.open(&family, &key, values, None)?)
     }
 
-    /// The queue that keeps the counts of a child that goes, if any does.
-    fn keeper(&self, parent: Option<QueueKey>) -> Option<crate::instruments::QueueSerial> {
-        parent.filter(|_| self.options.roll_up).map(|parent| parent.serial)
-    }
-
-    /// Removes the series of queues that have left the model. `parent` keeps their counts.
-    /// Drop the result after `bulk`, since that runs the host's callbacks.
-    pub(super) fn remove_series_of(
-        &self,
-        _: &Bulk,
-        queues: &[QueueKey],
-        parent: QueueKey,
-    ) -> Result<impl Sized + use<>> {
-        let queues = queues.iter().map(|queue| queue.serial).collect();
-        Ok(self.store_mut()?.remove_queues(queues, self.keeper(Some(parent))))
-    }
-
-    /// Zeroes the counters and histograms of one queue.
-    pub(super) fn reset_series_of(&self, _: &Bulk, queue: QueueKey) -> Result<()> {
-        let parent = self.model()?.queue(queue)?.parent;
-        self.store_mut()?.reset_counts(Some(queue.serial), self.keeper(parent));
-        Ok(())
-    }
-
-    /// All of a registry's reset that is not the model's.
-    pub(super) fn reset_all_series(&self, _: &Bulk, counters: bool) -> Result<()> {
-        let mut store = self.store_mut()?;
-        store.reset_state_gauges();
-        if counters {
-            store.reset_counts(None, None);
-            self.health.reset_counters();
-            self.counters_start_time.store(self.clock.wall(self.clock.now()), std::sync::atomic::Ordering::Relaxed);
+    fn read_own(&self) -> Option<Reading> {
+        match &self.upkeep.lock().last_value {
+            Some(LastValue::Count(count)) => Some(Reading::Counter(*count)),
+            Some(LastValue::Recordings(packed)) => Some(Reading::of_total(packed.unpack())),
+            None => self.instrument.read(&Pulled::default(), false),
         }
-        Ok(())
     }
 
-    /// Removes the series that have all of these labels, from one queue or from all.
-    pub fn remove_series(&self, family: &Family, queue: Option<QueueKey>, labels: &[Label]) -> Result<()> {
-        check_queue(family, queue)?;
-        for name in labels.iter().map(Label::name) {
-            let known = family.declared.labels.iter().any(|label| label == name);
-            ensure!(known, InvalidArgument, "the family {} has no label {}", quoted(&family.name), quoted(name));
+    /// A histogram's recordings. Each of `quantiles` is replaced by the recording of that rank.
+    pub fn summarise(&self, span: Span, quantiles: &mut [f64]) -> Result<Distribution> {
+        let layout =
+            self.family.layout.as_ref().ok_or_else(|| ErrorKind::InvalidArgument.because("not a histogram"))?;
+        ensure!(quantiles.is_empty() || layout.has_quantiles(), InvalidArgument, "the family keeps no quantiles");
+        for quantile in &*quantiles {
+            ensure!((0.0..=1.0).contains(quantile), InvalidNumber, "the quantile {quantile} is not from 0 to 1");
         }
-        let bulk = self.bulk.lock();
-        let mut store = self.store_mut()?;
-        let parent = queue.map(|queue| Ok(self.model()?.queue(queue)?.parent)).transpose()?.flatten();
-        let discarded = store.remove_matching(family, queue.map(|queue| queue.serial), labels, self.keeper(parent));
-        drop((store, bulk));
-        drop(discarded);
-        Ok(())
+        let found = self.read(span)?.distributions().map(|found| found.total.clone()).unwrap_or_default();
+        quantiles.iter_mut().for_each(|quantile| *quantile = found.quantile(layout, *quantile));
+        Ok(found)
+    }
+
+    fn live_bytes(&self, window_bytes: usize) -> usize {
+        if self.is_reserved { 0 } else { self.family.words.bytes_in_use() + window_bytes }
+    }
+
+    fn charge(&self, upkeep: &mut Upkeep, bytes: usize) {
+        self.registry.usage.bytes.change(std::mem::replace(&mut upkeep.bytes, bytes), bytes);
+    }
+
+    /// A window that `max_series_bytes` cannot take is lost, and counted as refused.
+    pub(super) fn close_window(&self) {
+        let (Instrument::Histogram(histogram), registry) = (&self.instrument, &self.registry) else { return };
+        let mut upkeep = self.upkeep.lock();
+        if !self.is_live() {
+            return;
+        }
+        let mut bytes = self.live_bytes(histogram.close_window());
+        if registry.usage.bytes.admit(bytes.saturating_sub(upkeep.bytes), &registry.options.limits).is_err() {
+            registry.health.refuse(ErrorKind::Limit(Limit::SeriesBytes));
+            histogram.drop_windows();
+            bytes = self.live_bytes(0);
+        }
+        self.charge(&mut upkeep, bytes);
+    }
+
+    pub(super) fn mark_removed(&self) {
+        self.removed.store(1, Relaxed);
+    }
+
+    /// Gives back all of a removed series that its handles do not need. It may run the host's `release`.
+    pub(super) fn release(self: Arc<Self>) {
+        self.release_callback();
+        if Arc::strong_count(&self) > 1 {
+            self.give_cells_back();
+        }
+    }
+
+    pub fn release_callback(&self) {
+        if let Some(gauge) = self.pull_gauge() {
+            gauge.remove();
+        }
+    }
+
+    pub(super) fn give_cells_back(&self) {
+        // The allocator's headers, and the parts that a histogram has on the heap.
+        const OVERHEAD: usize = 192;
+        let mut upkeep = self.upkeep.lock();
+        let mut bytes = size_of::<Series>() + OVERHEAD + self.key.len() + self.family.words.bytes_given_back();
+        match &self.instrument {
+            Instrument::Counter(counter) => {
+                upkeep.last_value = Some(LastValue::Count(counter.read()));
+                counter.0.give_back();
+            }
+            Instrument::Histogram(histogram) => {
+                let packed = Packed::new(&histogram.read());
+                bytes += packed.bytes();
+                upkeep.last_value = Some(LastValue::Recordings(packed));
+                histogram.drop_windows();
+                histogram.cells.give_back();
+            }
+            Instrument::Gauge(_) | Instrument::Pull(_) => {}
+        }
+        self.charge(&mut upkeep, bytes);
+    }
+}
+
+pub(super) fn removed() -> Error {
+    ErrorKind::Gone.because("the series has been removed")
+}
+
+impl Drop for Series {
+    fn drop(&mut self) {
+        self.registry.usage.bytes.change(self.upkeep.get_mut().bytes, 0);
     }
 }

@@ -34,7 +34,7 @@ impl Period {
 }
 
 #[derive(Default)]
-struct State {
+struct Flags {
     woken: bool,
     stopped: bool,
     calling_host: bool,
@@ -43,7 +43,7 @@ struct State {
 /// What a ticker shares with its thread.
 #[derive(Default)]
 pub struct Control {
-    state: Mutex<State>,
+    state: Mutex<Flags>,
     changed: Condvar,
 }
 

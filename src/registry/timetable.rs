@@ -93,7 +93,7 @@ impl Registry {
     }
 
     pub fn add_history(&self, apps: i64, containers: i64) -> Result<()> {
-        self.timetable()?.history()?.push(Record { time: self.clock.wall(self.clock.now()), apps, containers });
+        self.timetable()?.history()?.push(Record { time: self.wall_time(), apps, containers });
         Ok(())
     }
 
@@ -139,11 +139,11 @@ impl Registry {
         let mut timetable = self.timetable()?;
         let now = self.clock.now();
         // After two, every further window is as empty as the second.
-        for _ in timetable.windows.iter_mut().flat_map(|windows| windows.take_due(now, 2)) {
-            self.store()?.close_windows();
-        }
+        let windows = timetable.windows.as_mut().map_or(0, |windows| windows.take_due(now, 2).len());
         let line = self.sample(&mut timetable, now).map(|warning| (Level::Warning, warning));
-        Ok(Ticked { pause: timetable.until_due(self.clock.now()), line })
+        drop(timetable);
+        (0..windows).try_for_each(|_| self.close_windows())?;
+        Ok(Ticked { pause: self.timetable()?.until_due(self.clock.now()), line })
     }
 
     /// Stores the records that have fallen due, and gives what should be logged about them.

@@ -4,17 +4,17 @@ mod families;
 mod queues;
 mod selection;
 
-pub use families::{ShownFamily, ShownSeries};
+pub use families::{ShownFamily, ShownSeries, read_built_in};
 pub use queues::ShownQueue;
 pub use selection::{Detail, Families, Selection};
 
-use crate::base::budget::Charge;
+use crate::base::budget::{Budget, Charge};
 use crate::base::clock::{Time, elapsed};
 use crate::base::error::Result;
 use crate::base::health::Health;
 use crate::base::limits::Limits;
 use crate::base::options::Options;
-use crate::instruments::{BuiltIn, ClaimedNames};
+use crate::instruments::BuiltIn;
 use crate::model::{Names, Reported, StatusCounts};
 use crate::registry::{Registry, RegistryCapture};
 use std::sync::Arc;
@@ -40,7 +40,8 @@ pub struct Snapshot {
     pub families: Vec<ShownFamily>,
     pub health: Arc<Health>,
     pub used: Limits,
-    host_names: Arc<ClaimedNames>,
+    /// For what a view builds on top of the snapshot.
+    pub budget: Arc<Budget>,
     _charge: Charge,
 }
 
@@ -50,16 +51,18 @@ impl Snapshot {
         let options = registry.options.clone();
         let mut charge = registry.budget.open();
         let pull_timeout = selection.pull_timeout.unwrap_or(options.pull_timeout);
-        let RegistryCapture { model, families, host_names, counters_start_time, used } =
-            registry.capture(&|family| selection.includes(&options.namespace, family), pull_timeout)?;
+        let RegistryCapture { model, families, pulled, counters_start_time, used } =
+            registry.capture(&|family| selection.includes(&options.namespace, family), pull_timeout, &mut charge)?;
         let mut queues = queues::arrange(model.queues, &mut charge)?;
         let roll_up = options.roll_up && selection.roll_up;
         if roll_up {
             queues::roll_up(&mut queues, &model.names, model.now, &mut charge)?;
         }
         let indexes = queues::selected_indexes(&queues, &selection);
-        let show = |family| families::show(family, &queues, &indexes, &selection, roll_up, counters_start_time);
-        let families = families.into_iter().map(show).collect();
+        let reader =
+            families::Reader { queues: &queues, indexes: &indexes, selection: &selection, roll_up, pulled: &pulled };
+        let families =
+            families.into_iter().map(|family| reader.show(family, registry.budget.open())).collect::<Result<_>>()?;
         queues::keep_selected(&mut queues, &selection);
         Ok(Snapshot {
             now: model.now,
@@ -71,13 +74,13 @@ impl Snapshot {
             statuses: model.statuses,
             reported: model.reported,
             health: registry.health.clone(),
+            budget: registry.budget.clone(),
             _charge: charge,
             families,
             queues,
             options,
             selection,
             used,
-            host_names,
         })
     }
 
@@ -89,8 +92,8 @@ impl Snapshot {
         &self.families[built_in as usize]
     }
 
-    /// Whether a declared family takes up this name in any format, selected or not. It lacks the namespace.
+    /// Whether a host's family takes up this name in any format, selected or not. It lacks the namespace.
     pub fn host_claims(&self, name: &str) -> bool {
-        self.host_names.contains(name)
+        self.families[BuiltIn::ALL.len()..].iter().any(|shown| shown.family.claims(name))
     }
 }

@@ -51,12 +51,12 @@ impl Selection {
 
     /// Whether `names` asks for a family of the native page. `name` lacks the namespace.
     pub fn asks_for(&self, namespace: &str, kind: Kind, name: &str) -> bool {
-        self.names.is_empty() || self.asks_for_any(namespace, &kind.claimed_names(name))
+        self.asks_for_any(namespace, |asked| kind.claims(name, asked))
     }
 
-    fn asks_for_any(&self, namespace: &str, claimed: &[String]) -> bool {
+    fn asks_for_any(&self, namespace: &str, claims: impl Fn(&str) -> bool) -> bool {
         let mut asked = self.names.iter().filter_map(|name| name.strip_prefix(namespace)?.strip_prefix('_'));
-        asked.any(|name| claimed.iter().any(|claimed| claimed == name))
+        self.names.is_empty() || asked.any(claims)
     }
 
     pub(super) fn includes(&self, namespace: &str, family: &Family) -> bool {
@@ -65,6 +65,6 @@ impl Selection {
             Families::BuiltIn => family.is_built_in(),
             Families::All => true,
         };
-        is_in_group && (self.names.is_empty() || self.asks_for_any(namespace, &family.claimed_names()))
+        is_in_group && self.asks_for_any(namespace, |asked| family.claims(asked))
     }
 }

@@ -2,7 +2,7 @@
 
 use super::support::{self, SECOND};
 use crate::base::options::{DEFAULT_WINDOW, HistoryOptions, Options};
-use crate::instruments::{BuiltIn, Instrument, Kind};
+use crate::instruments::BuiltIn;
 use crate::model::{QueueKey, StateKind};
 use crate::registry::history::{MISSING, Record};
 use crate::registry::{Registry, Span};
@@ -98,21 +98,17 @@ fn the_real_clock_ticks_by_itself_until_it_is_stopped() {
 #[test]
 fn a_window_shows_its_own_recordings_however_often_it_is_read() {
     let registry = support::registry(Options { window: Some(DEFAULT_WINDOW), ..Options::default() });
-    let family = registry.store().unwrap().built_in(BuiltIn::Latency).clone();
-    let (Instrument::Histogram(timer), series) = registry.open(&family, Kind::Histogram, None, &["op"]).unwrap() else {
-        panic!("not a histogram");
-    };
-    let read =
-        || [Span::LastWindow, Span::OpenWindow, Span::Own].map(|span| series.distribution(&timer, span).unwrap());
+    let timer = registry.open_built_in(BuiltIn::Latency, &["op"]).unwrap();
+    let read = || [Span::LastWindow, Span::OpenWindow, Span::Own].map(|span| timer.summarise(span, &mut []).unwrap());
     let counts_and_means = || read().map(|found| (found.count(), found.mean()));
-    [100, 300].into_iter().for_each(|value| timer.record(value));
+    [100, 300].into_iter().for_each(|value| assert!(timer.record(value)));
     assert_eq!(counts_and_means(), [(0, 0.0), (2, 200.0), (2, 200.0)]);
     registry.set_time(10 * SECOND).unwrap();
     timer.record(20);
     assert_eq!(counts_and_means(), [(2, 200.0), (1, 20.0), (3, 140.0)]);
     assert_eq!(counts_and_means(), [(2, 200.0), (1, 20.0), (3, 140.0)]);
     registry.set_time(29 * SECOND).unwrap();
-    assert_eq!(read()[0].quantile(&timer.layout, 0.5), 20.0);
+    assert_eq!(read()[0].quantile(timer.family.layout.as_ref().unwrap(), 0.5), 20.0);
     timer.record(7);
     registry.set_time(45 * SECOND).unwrap();
     assert_eq!(counts_and_means()[..2], [(0, 0.0), (0, 0.0)]);

@@ -2,7 +2,7 @@
 
 use super::support::{SECOND, page, queue, registry};
 use crate::base::options::{DEFAULT_WINDOW, Options, View};
-use crate::instruments::{BuiltIn, Declaration, Instrument, Kind, Owner};
+use crate::instruments::{BuiltIn, Declaration, Kind, Owner};
 use crate::registry::Registry;
 use serde_json::{Value, json};
 use std::sync::Arc;
@@ -24,12 +24,12 @@ fn write(registry: &Arc<Registry>, kind: Kind, name: &str, yarn_name: &str, path
         ..Declaration::new(kind, name, "", &["pool"])
     };
     let family = registry.store_mut().unwrap().declare(declaration).unwrap();
-    match registry.open(&family, kind, Some(queue(registry, path)), &[pool]).unwrap().0 {
-        Instrument::Counter(counter) => counter.add(4),
-        Instrument::Gauge(gauge) => gauge.set(4.0),
-        Instrument::Histogram(histogram) => histogram.record(4),
-        _ => unreachable!("no pull gauge is opened"),
-    }
+    let series = registry.open(&family, kind, Some(queue(registry, path)), &[pool]).unwrap();
+    assert!(match kind {
+        Kind::Counter => series.count(4),
+        Kind::Gauge => series.set(4.0),
+        Kind::Histogram => series.record(4),
+    });
 }
 
 #[test]
@@ -64,14 +64,9 @@ fn the_first_holder_keeps_a_name() {
 #[test]
 fn each_node_state_has_its_attribute() {
     let registry = yarn();
-    let nodes = registry.store().unwrap().built_in(BuiltIn::Nodes).clone();
     let states = ["Active", "Decommissioned", "Decommissioning", "Lost", "Rebooted", "Shutdown", "Unhealthy"];
     for (count, state) in (1..).zip(states) {
-        if let (Instrument::Gauge(gauge), _) =
-            registry.open(&nodes, Kind::Gauge, None, &[&state.to_lowercase()]).unwrap()
-        {
-            gauge.set(count.into());
-        }
+        registry.write_built_in(BuiltIn::Nodes, &[&state.to_lowercase()], count).unwrap();
         assert_eq!(bean(&registry, "ClusterMetrics")[format!("Num{state}NMs")], count);
     }
 }

@@ -13,9 +13,10 @@ use crate::base::options::View;
 use crate::registry::Registry;
 use crate::snapshot::Snapshot;
 use crate::view::sample::{Sink, WithLabels};
+use std::sync::Arc;
 
 /// Declares the states and families that the registry's view has.
-pub fn declare(registry: &Registry) -> Result<()> {
+pub fn declare(registry: &Arc<Registry>) -> Result<()> {
     match registry.options.view {
         View::Native => Ok(()),
 
@@ -28,8 +29,8 @@ pub fn declare(registry: &Registry) -> Result<()> {
 }
 
 /// Gives the collisions: the names that it left out because they were taken.
-pub fn write(view: View, snapshot: &Snapshot, sink: &mut dyn Sink) -> u64 {
-    match view {
+pub fn write(view: View, snapshot: &Snapshot, sink: &mut dyn Sink) -> Result<u64> {
+    Ok(match view {
         View::Native => {
             with_constant_labels(snapshot, sink, native::write);
             0
@@ -37,10 +38,10 @@ pub fn write(view: View, snapshot: &Snapshot, sink: &mut dyn Sink) -> u64 {
 
         View::YuniKorn => with_constant_labels(snapshot, sink, yunikorn::write),
 
-        View::Mesos => mesos::write(snapshot, sink),
+        View::Mesos => mesos::write(snapshot, sink)?,
 
         View::Yarn => yarn::write(snapshot, sink),
-    }
+    })
 }
 
 fn with_constant_labels<T>(snapshot: &Snapshot, sink: &mut dyn Sink, write: fn(&Snapshot, &mut dyn Sink) -> T) -> T {

@@ -24,7 +24,12 @@ fn metrics_page(registry: &Registry, view: View, format: Format) -> Result<Reply
     timed(registry, || {
         let snapshot = Snapshot::take(registry, Selection::ALL)?;
         Ok(Reply::new(200, format.content_type(), move |out| {
-            format.encode(out, |sink| snapshot.health.note_collisions(view, view::write(view, &snapshot, sink)))
+            let mut collisions = Ok(0);
+            format.encode(out, |sink| collisions = view::write(view, &snapshot, sink))?;
+            snapshot
+                .health
+                .note_collisions(view, collisions.map_err(|refusal| std::io::Error::other(refusal.message))?);
+            Ok(())
         }))
     })
 }

@@ -23,7 +23,7 @@ pub enum Outcome {
     Removed,
 }
 
-struct State {
+struct Calls {
     /// A worker takes it out for the length of a call.
     callback: Option<Callback>,
     removed: bool,
@@ -33,19 +33,19 @@ struct State {
 }
 
 pub struct PullGauge {
-    state: Mutex<State>,
+    state: Mutex<Calls>,
     changed: Condvar,
 }
 
 impl PullGauge {
     pub fn new(callback: Callback) -> PullGauge {
         let state =
-            State { callback: Some(callback), removed: false, in_flight_since: None, finished_calls: 0, last: None };
+            Calls { callback: Some(callback), removed: false, in_flight_since: None, finished_calls: 0, last: None };
         PullGauge { state: Mutex::new(state), changed: Condvar::new() }
     }
 
     /// Asks for a call, or joins the one in flight.
-    pub fn ask(&self, now: Instant) -> Ticket {
+    pub fn request(&self, now: Instant) -> Ticket {
         let mut state = self.state.lock();
         let is_new = state.in_flight_since.is_none();
         Ticket { call: state.finished_calls + 1, asked_at: *state.in_flight_since.get_or_insert(now), is_new }
@@ -56,7 +56,8 @@ impl PullGauge {
         let Some(mut callback) = self.state.lock().callback.take() else { return };
         let value = callback().filter(|value| value.is_finite());
         let mut state = self.state.lock();
-        (state.last, state.in_flight_since) = (value, None);
+        state.last = value;
+        state.in_flight_since = None;
         state.finished_calls += 1;
         self.changed.notify_all();
         if state.removed {

@@ -4,4 +4,4 @@ mod gauge;
 mod workers;
 
 pub use gauge::{Callback, PullGauge};
-pub use workers::{PullPool, Pulled, set_in_pull_callback};
+pub use workers::{PullPool, Pulled};

@@ -18,10 +18,6 @@ thread_local! {
     static IN_PULL_CALLBACK: Cell<bool> = const { Cell::new(false) };
 }
 
-pub fn set_in_pull_callback(inside: bool) {
-    IN_PULL_CALLBACK.set(inside);
-}
-
 /// The values that arrived in time. It keeps the gauges, so that their addresses stay theirs.
 #[derive(Default)]
 pub struct Pulled(HashMap<usize, (Arc<PullGauge>, f64)>);
@@ -52,7 +48,7 @@ impl PullPool {
             return pulled;
         }
         let (now, timeout) = (Instant::now(), timeout.min(MAX_TIMEOUT));
-        let tickets: Vec<_> = gauges.iter().map(|gauge| gauge.ask(now)).collect();
+        let tickets: Vec<_> = gauges.iter().map(|gauge| gauge.request(now)).collect();
         let new = gauges.iter().zip(&tickets).filter(|(_, ticket)| ticket.is_new);
         self.dispatch(new.map(|(gauge, _)| Arc::downgrade(gauge)), now + timeout);
         for (gauge, ticket) in gauges.into_iter().zip(tickets) {
@@ -99,7 +95,7 @@ impl PullPool {
     }
 
     fn work(&self) {
-        set_in_pull_callback(true);
+        IN_PULL_CALLBACK.set(true);
         let mut backlog = self.backlog.lock();
         while let Some(call) = backlog.calls.pop_front() {
             if backlog.calls.is_empty() {

@@ -35,6 +35,8 @@ impl Live {
 
 #[derive(Default)]
 pub struct Queue {
+    /// The labels of the series of `work_total` that were opened here.
+    opened: std::collections::BTreeSet<String>,
     pub sets: BTreeMap<Name, Set>,
     /// Each state and type that has ever been given an amount.
     pub seen: BTreeSet<(Name, Name)>,
@@ -175,14 +177,21 @@ impl Naive {
         self.queues.retain(|path, _| !is_within(path, top));
     }
 
-    fn reset(&mut self, path: Name, counters: bool) {
+    fn reset(&mut self, path: Name, counters: bool, keeps_sums: bool) {
         self.live.retain(|_, task| task.told.path != path);
         let old = std::mem::take(self.queue(path));
-        let mut new = Queue::default();
+        let mut new = Queue { opened: old.opened, ..Queue::default() };
         if counters {
             let children = self.queues.iter().filter(|(child, _)| self.roll_up && parent(child) == Some(path));
             for (key, count) in children.flat_map(|(_, child)| &child.counters) {
                 *new.counters.entry(key.clone()).or_default() += count;
+            }
+            for (key, count) in old.counters.into_iter().filter(|((family, _), _)| family == "work_total") {
+                if new.counters.contains_key(&key) {
+                    new.counters.insert(key, if keeps_sums { count } else { 0.0 });
+                } else if new.opened.contains(&key.1) {
+                    new.counters.insert(key, 0.0);
+                }
             }
         } else {
             (new.counters, new.starved_nanos) = (old.counters, old.starved_nanos);
@@ -212,10 +221,11 @@ impl Naive {
                 self.count(path, BALANCE, "", allocations as f64 - releases as f64);
             }
             Event::Work { path, user, count } => {
+                self.queue(path).opened.insert(format!("user=\"{user}\""));
                 self.count(path, "work_total", &format!("user=\"{user}\""), count as f64)
             }
             Event::Remove(path) => self.remove(path),
-            Event::Reset { path: Some(path), counters } => self.reset(path, counters),
+            Event::Reset { path: Some(path), counters } => self.reset(path, counters, true),
             Event::Reset { path: None, counters } => {
                 // Children sort after their parents, and must be cleared before them.
                 self.queues
@@ -224,7 +234,7 @@ impl Naive {
                     .copied()
                     .collect::<Vec<_>>()
                     .into_iter()
-                    .for_each(|path| self.reset(path, counters));
+                    .for_each(|path| self.reset(path, counters, false));
                 self.statuses.retain(|_, _| !counters);
             }
         }

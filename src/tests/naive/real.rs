@@ -3,7 +3,7 @@
 use super::event::{Event, Name, STATES, Set, Told, phase};
 use crate::base::error::Result;
 use crate::base::options::Options;
-use crate::instruments::{Declaration, Family, Instrument, Kind, Owner};
+use crate::instruments::{Declaration, Family, Kind, Owner};
 use crate::model::{Amounts, Move, Phase, QueueKey, Report, StateId, StateKind};
 use crate::registry::Registry;
 use crate::tests::support;
@@ -72,12 +72,9 @@ impl Real {
                 let queue = queue(path);
                 registry.change(|model, now| model.count_containers(queue, allocations, releases, now))
             }
-            Event::Work { path, user, count } => {
-                registry.open(&self.work, Kind::Counter, Some(queue(path)), &[user]).map(|(opened, _)| {
-                    let Instrument::Counter(counter) = opened else { panic!("not a counter") };
-                    counter.add(count);
-                })
-            }
+            Event::Work { path, user, count } => registry
+                .open(&self.work, Kind::Counter, Some(queue(path)), &[user])
+                .map(|work| assert!(work.count(count))),
             Event::Remove(path) => registry.remove_queue(path),
             Event::Reset { path: Some(path), counters } => registry.reset_queue(queue(path), counters),
             Event::Reset { path: None, counters } => registry.reset(counters),

@@ -3,11 +3,11 @@
 use super::keys::{About, Keys};
 use crate::base::error::Result;
 use crate::base::label::Label;
+use crate::instruments::Declaration;
 use crate::instruments::Kind::{self, Counter, Gauge};
-use crate::instruments::{Declaration, SeriesKey};
-use crate::model::QueueKey;
 use crate::registry::Registry;
 use crate::snapshot::{ShownFamily, Snapshot};
+use std::sync::Arc;
 
 struct Mapping {
     /// On the native page, less the namespace.
@@ -143,17 +143,16 @@ pub fn about(shown: &ShownFamily) -> About<'_> {
 }
 
 /// Counters are opened at 0, so that `rate()` sees their first event. Gauges are left free for pull gauges.
-pub fn declare(registry: &Registry) -> Result<()> {
-    let mut store = registry.store_mut()?;
+pub fn declare(registry: &Arc<Registry>) -> Result<()> {
     for mapping in &MAPPINGS {
         let labels: Vec<_> = mapping.labels.iter().map(|&(name, _)| name).collect();
         let family = match mapping.declared {
-            Some((kind, help)) => store.declare(Declaration::new(kind, mapping.name, help, &labels))?,
-            None => store.find(mapping.name)?,
+            Some((kind, help)) => registry.store_mut()?.declare(Declaration::new(kind, mapping.name, help, &labels))?,
+            None => registry.store()?.find(mapping.name)?,
         };
         if family.kind() == Counter {
             for values in mapping.fixed_series() {
-                store.open(&family, &SeriesKey::new(QueueKey::CLUSTER.serial, &values), &values, None)?;
+                registry.open(&family, Counter, None, &values)?;
             }
         }
     }

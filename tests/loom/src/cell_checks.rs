@@ -2,8 +2,9 @@
 
 use crate::base::buckets::Buckets;
 use crate::base::layout::{Layout, MAX_VALUE};
+use crate::base::words::Words;
 use crate::explore;
-use crate::instruments::cells::Shape;
+use crate::instruments::cells::{Cells, Shape};
 use crate::instruments::histogram::Histogram;
 use crate::instruments::scalar::{Counter, Gauge};
 use crate::instruments::wide_sum;
@@ -25,6 +26,10 @@ fn beside_writers<T: 'static, V: 'static, R>(
     let seen = read(cells);
     writers.into_iter().for_each(|writer| writer.join().unwrap());
     seen
+}
+
+fn cells(shape: Shape) -> Cells {
+    Cells::new(Words::new(shape.words()), shape)
 }
 
 type Sum = [AtomicU64; 2];
@@ -58,7 +63,7 @@ fn wide_sums() {
 
 fn histograms() {
     let layout = Arc::new(Layout::new(Buckets { bounds: vec![], timed: false }, false));
-    let new = move || Arc::new(Histogram::new(layout.clone(), Histogram::shape(&layout, false)));
+    let new = move || Arc::new(Histogram::new(layout.clone(), cells(Histogram::shape(&layout, false))));
     for values in [[0, 5], [MAX_VALUE; 2]] {
         let (sum, new) = (values.map(u128::from).iter().sum::<u128>(), new.clone());
         explore(&format!("a histogram's count and sum never fall while it takes {values:?}"), move || {
@@ -90,7 +95,7 @@ pub fn run() {
     wide_sums();
     histograms();
     explore("a striped counter never falls, and its reset loses nothing", || {
-        let counter = Arc::new(Counter::new(Shape::new(1, true)));
+        let counter = Arc::new(Counter(cells(Shape::new(1, true))));
         let (seen, taken) = beside_writers(&counter, Counter::add, [1, 2], |counter| (counter.read(), counter.take()));
         assert!(seen <= taken);
         assert_eq!(taken + counter.read(), 3);

@@ -1,8 +1,7 @@
 //! The library's own source files, compiled with loom's atomics and locks in place of the real ones.
 //!
-//! This crate stands in for `std`, `parking_lot` and `bytemuck`, so those files need no `cfg` of their own.
+//! This crate stands in for `std` and `parking_lot`, so those files need no `cfg` of their own.
 
-extern crate self as bytemuck;
 extern crate self as parking_lot;
 extern crate self as std;
 extern crate std as real_std;
@@ -12,12 +11,12 @@ mod pull_checks;
 mod stand_ins;
 
 pub use real_std::*;
-pub use stand_ins::{Condvar, Mutex, sync, zeroed_slice_box};
+pub use stand_ins::{Condvar, Mutex, sync};
 
 #[allow(dead_code)]
 #[path = "../../../src/base"]
 mod base {
-    pub use crate::stand_ins::{buckets, number, os};
+    pub use crate::stand_ins::{buckets, number, os, words};
     pub mod distribution;
     pub mod layout;
 }
@@ -27,6 +26,7 @@ mod base {
 mod instruments {
     pub mod cells;
     pub mod histogram;
+    pub mod packed;
     #[path = "pull/gauge.rs"]
     pub mod pull_gauge;
     pub mod scalar;

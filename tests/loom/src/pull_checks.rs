@@ -45,7 +45,7 @@ const NO_DEADLINE: Duration = Duration::from_secs(3600);
 
 /// What a page does, with a worker of its own.
 fn pull(gauge: &Arc<PullGauge>, timeout: Duration) -> (Outcome, Option<JoinHandle<()>>) {
-    let ticket = gauge.ask(Instant::now());
+    let ticket = gauge.request(Instant::now());
     let worker = ticket.is_new.then(|| on_thread(gauge, |gauge| gauge.run()));
     (gauge.wait(ticket, Instant::now() + timeout), worker)
 }

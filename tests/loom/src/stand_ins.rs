@@ -31,8 +31,25 @@ pub mod buckets {
     }
 }
 
-pub fn zeroed_slice_box<T: Default>(len: usize) -> Box<[T]> {
-    (0..len).map(|_| T::default()).collect()
+pub mod words {
+    use loom::sync::atomic::AtomicU64;
+
+    pub struct Words(Vec<AtomicU64>);
+
+    impl Words {
+        pub fn new(len: usize) -> Words {
+            Words((0..len).map(|_| AtomicU64::new(0)).collect())
+        }
+
+        pub fn give_back(&self) {}
+    }
+
+    impl real_std::ops::Deref for Words {
+        type Target = [AtomicU64];
+        fn deref(&self) -> &[AtomicU64] {
+            &self.0
+        }
+    }
 }
 
 #[derive(Default)]
