@@ -334,7 +334,7 @@ typedef struct {
 typedef struct {
     // `sizeof(schedm_exporter_options_t)`.
     size_t size;
-    // A bearer token that every request must carry: none.
+    // What every request must carry, as a bearer token or as the password of Basic: none.
     schedm_str_t token;
     // Open connections, beyond which the oldest idle one is closed: 64.
     uint64_t max_connections;
@@ -1001,7 +1001,8 @@ schedm_status_t schedm_read_history(const schedm_registry_t *registry,
 // `[IPv6]:port`; port 0 picks a free one, and empty is `127.0.0.1:9464`. NULL options are the
 // defaults. The caller frees the handle with `schedm_exporter_free`.
 //
-// Statuses: `SCHEDM_SYSTEM` if the address cannot be bound or a thread cannot start.
+// Statuses: `SCHEDM_SYSTEM` if the address cannot be bound, a thread cannot start, or the library
+// was built without TLS and is asked for it; `SCHEDM_INVALID_ARGUMENT` for TLS files that cannot be used.
 schedm_status_t schedm_start_exporter(const schedm_registry_t *registry,
                                       schedm_str_t address,
                                       const schedm_exporter_options_t *options,
@@ -1023,7 +1024,7 @@ void schedm_exporter_free(schedm_exporter_t *exporter);
 // Streams a page, such as `/metrics`, to `write`, on the calling thread and with no lock held.
 //
 // Statuses: `SCHEDM_NOT_FOUND` for a page that the registry lacks; `SCHEDM_INVALID_ARGUMENT` for
-// any other answer than 200; `SCHEDM_STOPPED`.
+// any other answer than 200; `SCHEDM_LIMIT` for a page that does not fit in `max_page_bytes`; `SCHEDM_STOPPED`.
 schedm_status_t schedm_render(const schedm_registry_t *registry,
                               schedm_str_t target,
                               schedm_write_fn write,
@@ -1031,9 +1032,10 @@ schedm_status_t schedm_render(const schedm_registry_t *registry,
                               schedm_error_t *error);
 
 // Answers a request as the exporter would, for the host's own server: it calls `head` once, and then
-// `write`, on the calling thread. A 404 is an answer, and so is the 503 of a closed registry.
+// `write`, on the calling thread. A 404 is an answer, and so is the 503 of a closed registry or of
+// a page that does not fit in `max_page_bytes`.
 //
-// Statuses: `SCHEDM_STOPPED`.
+// Statuses: `SCHEDM_STOPPED`; `SCHEDM_LIMIT` if a protobuf page ran out of memory after `head`.
 schedm_status_t schedm_respond(const schedm_registry_t *registry,
                                const schedm_request_t *request,
                                schedm_head_fn head,

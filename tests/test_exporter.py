@@ -7,12 +7,15 @@ import re
 import resource
 import signal
 import socket
+import subprocess
+import sys
 import time
 from pathlib import Path
 
 import pytest
 
-from support.programs import PATIENCE, wait_for
+from support.host import hosting
+from support.programs import PATIENCE, ROOT, run, wait_for
 
 QUEUES = 3000
 CLIENTS = 300
@@ -63,12 +66,38 @@ def test_methods_routes_and_gzip(replay):
         assert (refused.status, refused.headers["Allow"]) == (405, "GET, HEAD")
 
 
-GET = b"GET /metrics HTTP/1.1\r\n\r\n"
+def test_the_probe_of_liveness_builds_no_page():
+    pulls = []
+    with hosting() as host:
+        host.pull_gauge("pulled", lambda: pulls.append(1) or 1)
+        probe = host.server.request("/healthz")
+        assert (probe.status, probe.body, host.respond(target="/healthz"), pulls) == (200, b"ok\n", (200, b"ok\n"), [])
+        assert (host.server.request().headers["Cache-Control"], pulls) == ("no-store", [1])
+        host.library.schedm_registry_close(host.registry)
+        assert host.server.request("/healthz").status == 503
+
+
+def test_every_interface_means_both_families_whatever_the_system_prefers(replay):
+    if subprocess.run(["unshare", "-rn", "test", "-e", "/proc/sys/net/ipv6/bindv6only"]).returncode != 0:
+        pytest.skip("this machine gives no network namespace with IPv6")
+    inside = f"""
+import fcntl, pathlib, socket, struct
+from support.programs import Replay, Server
+SET_FLAGS, UP = 0x8914, 1
+fcntl.ioctl(socket.socket(), SET_FLAGS, struct.pack("16sh22x", b"lo", UP))
+pathlib.Path("/proc/sys/net/ipv6/bindv6only").write_text("1")
+with Replay({str(replay.program)!r}).listen("", address=":0") as server:
+    print([Server(None, host, server.port).request().status for host in ("127.0.0.1", "::1")])
+"""
+    assert run("unshare", "-rn", sys.executable, "-c", inside, cwd=ROOT / "tests") == "[200, 200]\n"
+
+
+GET = b"GET /metrics HTTP/1.1\r\nHost: localhost\r\n\r\n"
 UNRULY = {
     "silent": lambda _: b"",
     "stalled": lambda _: GET[:-2],
     "never-reading": lambda _: GET,
-    "never-reading-each-its-own-page": lambda n: b"GET /metrics?%d HTTP/1.1\r\n\r\n" % n,
+    "never-reading-each-its-own-page": lambda n: GET.replace(b"/metrics", b"/metrics?%d" % n),
     "pipelining": lambda _: GET * 200,
     "endless-header": lambda _: GET[:-2] + b"X: " + b"x" * 50_000,
     "vast-body": lambda _: GET[:-2] + b"Content-Length: %d\r\n\r\n" % 2**50,

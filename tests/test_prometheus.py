@@ -1,6 +1,12 @@
 """Prometheus's own server and linter judge the page."""
 
-from support.prometheus import job, prometheus, promtool_check
+import threading
+
+import pytest
+
+from support.host import hosting
+from support.programs import PATIENCE, wait_for
+from support.prometheus import is_version_2, job, prometheus, promtool_check
 
 EVENTS = """\
 100 set - total cpu=16
@@ -35,3 +41,41 @@ def test_prometheus_scrapes_the_exporter_and_answers_queries(replay):
             < 0.005
         )
         assert server.value("scrape_samples_scraped") >= len(exporter.page().samples)
+
+
+def test_prometheus_signs_in_either_way_and_can_ask_for_less():
+    with hosting(token="sesame") as host:
+        host.count_status("oom")
+        basic = job(host.server, "basic", basic_auth={"username": "anyone", "password": "sesame"})
+        less = {"name[]": ["sched_task_statuses_total"]}
+        bearer = job(host.server, "bearer", authorization={"credentials": "sesame"}, params=less)
+        with prometheus(basic, bearer) as server:
+            assert server.value("sum(sched_task_statuses_total)") == 2
+            assert server.value('scrape_samples_scraped{job="bearer"}') == 1
+
+
+def test_a_pull_gauge_that_outlasts_the_scrape_timeout_costs_only_itself():
+    finish = threading.Event()
+    with hosting({"pull_timeout_ns": PATIENCE * 10**9}) as host:
+        host.pull_gauge("stuck", lambda: finish.wait(PATIENCE))
+        try:
+            with prometheus(job(host.server, scrape_timeout="1s")) as server:
+                assert server.value('sched_pull_failures_total{cause="timeout"}') >= 1
+                assert server.query("sched_stuck") == []
+        finally:
+            finish.set()
+
+
+def test_start_times_let_increase_see_a_first_count():
+    if is_version_2():
+        pytest.skip("needs Prometheus 3, which `make soak-prometheus-3` has")
+    flags = ["--enable-feature=created-timestamp-zero-ingestion"]
+    with hosting() as host, prometheus(job(host.server), flags=flags) as server:
+        host.count_status("oom")
+        host.record_latency("bind", 1000)
+        for series in ("sched_task_statuses_total", 'sched_latency_seconds_count{operation="bind"}'):
+            wait_for(lambda series=series: server.query(f"count_over_time({series}[1m]) > 3"), "some scrapes")
+            assert server.value(f"increase({series}[1m])") == pytest.approx(1, abs=0.5)
+        # Since the series began, not the registry.
+        age = "time() - min_over_time(timestamp(sched_task_statuses_total)[1m:100ms])"
+        assert server.value(age) < server.value("time() - sched_start_time_seconds") - 0.2

@@ -11,15 +11,19 @@ pub enum ExporterFailure {
     Evicted,
     Timeout,
     Panic,
+    Handshake,
+    Certificate,
 }
 
 impl ExporterFailure {
-    pub const ALL: [(ExporterFailure, &str); 5] = [
+    pub const ALL: [(ExporterFailure, &str); 7] = [
         (ExporterFailure::Accept, "accept"),
         (ExporterFailure::BadRequest, "bad_request"),
         (ExporterFailure::Evicted, "evicted"),
         (ExporterFailure::Timeout, "timeout"),
         (ExporterFailure::Panic, "panic"),
+        (ExporterFailure::Handshake, "handshake"),
+        (ExporterFailure::Certificate, "certificate"),
     ];
 }
 

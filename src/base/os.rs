@@ -37,13 +37,6 @@ pub fn spawn(name: &str, work: impl FnOnce() + Send + 'static) -> io::Result<Joi
     started
 }
 
-/// Lets a burst of clients wait to be accepted. One that finds the backlog full tries again only after a second.
-#[cfg(feature = "exporter")]
-pub fn widen_backlog(socket: &impl std::os::fd::AsRawFd) {
-    // SAFETY: the descriptor is open for as long as `socket` is borrowed. On failure the old backlog stays.
-    unsafe { libc::listen(socket.as_raw_fd(), libc::SOMAXCONN) };
-}
-
 /// Waits for a thread, unless it is this one. `thread::current` would panic in a host's thread-exit destructor.
 pub fn join(thread: JoinHandle<()>) {
     // SAFETY: `pthread_self` has no preconditions.
@@ -51,21 +44,6 @@ pub fn join(thread: JoinHandle<()>) {
         // A panic has nobody left to tell.
         let _ = thread.join();
     }
-}
-
-/// Caps what the kernel queues, beyond what is in flight, on each connection that this socket accepts.
-#[cfg(feature = "exporter")]
-pub fn cap_unsent_bytes(socket: &impl std::os::fd::AsRawFd, bytes: libc::c_int) {
-    let (value, size) = ((&raw const bytes).cast(), size_of_val(&bytes) as libc::socklen_t);
-    // SAFETY: the descriptor is open, and `value` points to `size` bytes. On failure the system's default stays.
-    unsafe { libc::setsockopt(socket.as_raw_fd(), libc::IPPROTO_TCP, libc::TCP_NOTSENT_LOWAT, value, size) };
-}
-
-/// Frees a listening socket's port, even while a forked child holds a copy of the descriptor.
-#[cfg(feature = "exporter")]
-pub fn stop_listening(socket: &impl std::os::fd::AsRawFd) {
-    // SAFETY: the descriptor is open for as long as `socket` is borrowed.
-    unsafe { libc::shutdown(socket.as_raw_fd(), libc::SHUT_RDWR) };
 }
 
 static FORKED: AtomicBool = AtomicBool::new(false);

@@ -30,6 +30,10 @@ impl Sink for Lookup<'_> {
         self.suffix = self.name.strip_prefix(header.name);
     }
 
+    fn wants(&self, name: &str) -> bool {
+        self.name.starts_with(name)
+    }
+
     fn sample(&mut self, labels: &[&Label], value: Number) {
         self.offer("", labels, None, value);
     }

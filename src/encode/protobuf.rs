@@ -1,138 +1,265 @@
 //! The Prometheus protobuf format: one length-delimited `MetricFamily` after another.
 //!
-//! A family's length comes first, so the family has to be held until it is complete. It is held as
-//! encoded bytes, and one `Metric` is refilled for every series, since a tree of the `prometheus`
-//! crate's messages is several times larger.
+//! A family's length comes first, so its series wait in a spool until it is complete.
 
-use crate::base::label::Label;
-use crate::base::number::Number;
+use super::spool::Spool;
+use super::wire::{SHORT, Wire, delimited, zigzag};
+use crate::base::budget::Budget;
+use crate::base::label::{BLOCK, Label};
+use crate::base::number::{BILLION, Number};
 use crate::instruments::{Distribution, Kind, Layout, NATIVE_SCHEMA};
 use crate::view::sample::{Header, HistogramSample, Sink};
-use prometheus::proto::{Bucket, LabelPair, Metric, MetricFamily, MetricType};
-use protobuf::{CodedOutputStream, Message, UnknownFields, UnknownValue};
 use std::io::{self, Write};
+use std::sync::Arc;
 
-/// Field numbers of `io.prometheus.client`. The crate's `Histogram` predates the native ones.
+/// Field numbers of `io.prometheus.client`.
 mod field {
-    pub const FAMILY_METRIC: u32 = 4;
-    pub const SCHEMA: u32 = 5;
-    pub const ZERO_THRESHOLD: u32 = 6;
-    pub const ZERO_COUNT: u32 = 7;
-    pub const POSITIVE_SPAN: u32 = 12;
-    pub const POSITIVE_DELTA: u32 = 13;
-    pub const SPAN_OFFSET: u32 = 1;
-    pub const SPAN_LENGTH: u32 = 2;
+    pub const FAMILY_NAME: u8 = 1;
+    pub const FAMILY_HELP: u8 = 2;
+    pub const FAMILY_TYPE: u8 = 3;
+    pub const FAMILY_METRIC: u8 = 4;
+    pub const FAMILY_UNIT: u8 = 5;
+
+    pub const METRIC_LABEL: u8 = 1;
+    pub const METRIC_GAUGE: u8 = 2;
+    pub const METRIC_COUNTER: u8 = 3;
+    pub const METRIC_HISTOGRAM: u8 = 7;
+
+    pub const LABEL_NAME: u8 = 1;
+    pub const LABEL_VALUE: u8 = 2;
+
+    /// Of a gauge and of a counter.
+    pub const VALUE: u8 = 1;
+    pub const COUNTER_CREATED: u8 = 3;
+
+    pub const HISTOGRAM_COUNT: u8 = 1;
+    pub const HISTOGRAM_SUM: u8 = 2;
+    pub const HISTOGRAM_BUCKET: u8 = 3;
+    pub const HISTOGRAM_SCHEMA: u8 = 5;
+    pub const HISTOGRAM_ZERO_THRESHOLD: u8 = 6;
+    pub const HISTOGRAM_ZERO_COUNT: u8 = 7;
+    pub const HISTOGRAM_POSITIVE_SPAN: u8 = 12;
+    pub const HISTOGRAM_POSITIVE_DELTA: u8 = 13;
+    pub const HISTOGRAM_CREATED: u8 = 15;
+
+    pub const BUCKET_CUMULATIVE_COUNT: u8 = 1;
+    pub const BUCKET_UPPER_BOUND: u8 = 2;
+
+    pub const SPAN_OFFSET: u8 = 1;
+    pub const SPAN_LENGTH: u8 = 2;
+
+    pub const TIMESTAMP_SECONDS: u8 = 1;
+    pub const TIMESTAMP_NANOS: u8 = 2;
 }
 
 /// 2^-128, as in the other clients. Being above 0, it marks even an empty histogram as native.
 const ZERO_THRESHOLD: f64 = 1.0 / u128::MAX as f64;
 
-/// Series are held in pieces of about this size, so that a large family is never copied to grow.
-const PIECE: usize = 64 * 1024;
+/// Series go to the spool in pieces of about this size, which stay in the processor's cache.
+const PIECE: usize = 32 * 1024;
+/// A family is compressed beyond this part of the budget.
+const PLAIN_SHARE: usize = 8;
+/// A length with nothing after it. A page that is cut off between families would otherwise look whole.
+const CUT_OFF: [u8; 1] = [0x7F];
 
 pub struct ProtobufEncoder<'a> {
     out: &'a mut dyn Write,
-    /// After a failure nothing more is encoded or written.
+    budget: &'a Arc<Budget>,
+    /// After a failure nothing more is written.
     written: io::Result<()>,
-    /// Without its series, which are in `full_pieces` and then `piece`.
-    family: MetricFamily,
-    full_pieces: Vec<Box<[u8]>>,
-    piece: Vec<u8>,
-    metric: Metric,
+    has_begun: bool,
+    kind: Kind,
+    /// The family's own fields. Its series are in `spool` and then `piece`.
+    family: Wire,
+    spool: Option<Spool>,
+    piece: Wire,
+    default_start: i64,
+    /// The start time of the next series, and the field that says so.
+    start: Option<i64>,
+    created: Wire,
+    /// Each native bucket's index and count. It is kept for its capacity.
+    native: Vec<(i32, u64)>,
 }
 
 impl<'a> ProtobufEncoder<'a> {
-    pub fn new(out: &'a mut dyn Write) -> Self {
-        let (family, full_pieces, piece, metric) = Default::default();
-        ProtobufEncoder { out, written: Ok(()), family, full_pieces, piece, metric }
+    pub fn new(out: &'a mut dyn Write, budget: &'a Arc<Budget>, default_start: i64) -> Self {
+        ProtobufEncoder {
+            out,
+            budget,
+            written: Ok(()),
+            has_begun: false,
+            kind: Kind::Gauge,
+            family: Wire::default(),
+            spool: None,
+            piece: Wire::default(),
+            default_start,
+            start: None,
+            created: Wire::default(),
+            native: Vec::new(),
+        }
     }
 
     pub fn finish(mut self) -> io::Result<()> {
-        self.attempt(Self::write_family);
+        self.use_piece(Self::write_family);
+        if self.has_begun && self.written.as_ref().is_err_and(|error| error.kind() == io::ErrorKind::OutOfMemory) {
+            let _ = self.out.write_all(&CUT_OFF);
+        }
         self.written
     }
 
-    fn attempt(&mut self, step: impl FnOnce(&mut Self) -> io::Result<()>) {
+    #[cold]
+    fn use_piece(&mut self, step: fn(&mut Self) -> io::Result<()>) {
         if self.written.is_ok() {
             self.written = step(self);
         }
+        self.piece.clear();
+    }
+
+    fn spool_piece(&mut self) -> io::Result<()> {
+        let new = || Spool::new(self.budget.open(), self.budget.limit() / PLAIN_SHARE, "a protobuf family");
+        self.spool.get_or_insert_with(new).write_all(&self.piece)
     }
 
     fn write_family(&mut self) -> io::Result<()> {
-        if self.piece.is_empty() {
+        let spooled = self.spool.take().map(Spool::finish).transpose()?;
+        let series_bytes = spooled.as_ref().map_or(0, |spooled| spooled.length()) + self.piece.len();
+        if series_bytes == 0 {
             return Ok(());
         }
-        let full_pieces = std::mem::take(&mut self.full_pieces);
-        let series_bytes = full_pieces.iter().map(|piece| piece.len()).sum::<usize>() + self.piece.len();
-        self.out.write_all(&encoded(|stream| {
-            stream.write_raw_varint64(self.family.compute_size() + series_bytes as u64)?;
-            self.family.write_to_with_cached_sizes(stream)
-        })?)?;
-        full_pieces.into_iter().try_for_each(|piece| self.out.write_all(&piece))?;
-        self.out.write_all(&self.piece)?;
-        self.piece.clear();
-        Ok(())
+        let mut opening = Wire::default();
+        opening.varint((self.family.len() + series_bytes) as u64);
+        opening.extend_from_slice(&self.family);
+        self.has_begun = true;
+        self.out.write_all(&opening)?;
+        if let Some(spooled) = spooled {
+            spooled.write_to(self.out)?;
+        }
+        self.out.write_all(&self.piece)
     }
 
-    /// Adds `metric`, whose value has been set, to the family.
-    fn add_series(&mut self, labels: &[&Label]) -> io::Result<()> {
-        self.metric.label.resize_with(labels.len(), LabelPair::new);
-        for (pair, label) in self.metric.label.iter_mut().zip(labels) {
-            label.name().clone_into(pair.name.get_or_insert_default());
-            label.value().clone_into(pair.value.get_or_insert_default());
-        }
+    #[inline(always)]
+    fn make_room(&mut self) {
         if self.piece.len() >= PIECE {
-            self.full_pieces.push(self.piece.as_slice().into());
-            self.piece.clear();
+            self.use_piece(Self::spool_piece);
         }
-        let mut stream = CodedOutputStream::vec(&mut self.piece);
-        stream.write_message(field::FAMILY_METRIC, &self.metric)?;
-        Ok(stream.flush()?)
     }
 }
 
 impl Sink for ProtobufEncoder<'_> {
-    fn family(&mut self, Header { name, help, kind, .. }: Header) {
-        self.attempt(Self::write_family);
-        self.metric.clear();
-        self.family.set_name(name.to_owned());
-        self.family.set_help(help.to_owned());
-        self.family.set_type(match kind {
-            Kind::Counter => MetricType::COUNTER,
-            Kind::Gauge => MetricType::GAUGE,
-            Kind::Histogram => MetricType::HISTOGRAM,
+    fn family(&mut self, Header { name, help, unit, kind }: Header) {
+        self.use_piece(Self::write_family);
+        self.kind = kind;
+        self.family.clear();
+        self.family.bytes(field::FAMILY_NAME, name.as_bytes());
+        self.family.bytes(field::FAMILY_HELP, help.as_bytes());
+        let metric_type = match kind {
+            Kind::Counter => 0,
+            Kind::Gauge => 1,
+            Kind::Histogram => 4,
+        };
+        self.family.integer(field::FAMILY_TYPE, metric_type);
+        if !unit.is_empty() {
+            self.family.bytes(field::FAMILY_UNIT, unit.as_bytes());
+        }
+        self.start = None;
+        self.start_time(self.default_start);
+    }
+
+    fn wants(&self, _: &str) -> bool {
+        self.written.is_ok()
+    }
+
+    fn start_time(&mut self, nanos: i64) {
+        if self.kind == Kind::Gauge || self.start.replace(nanos) == Some(nanos) {
+            return;
+        }
+        let created = if self.kind == Kind::Counter { field::COUNTER_CREATED } else { field::HISTOGRAM_CREATED };
+        self.created.clear();
+        self.created.message(created, |time| {
+            time.integer(field::TIMESTAMP_SECONDS, nanos.div_euclid(BILLION as i64) as u64);
+            time.integer(field::TIMESTAMP_NANOS, nanos.rem_euclid(BILLION as i64) as u64);
         });
     }
 
     fn sample(&mut self, labels: &[&Label], value: Number) {
-        match self.family.type_() {
-            MetricType::COUNTER => self.metric.counter.mut_or_insert_default().set_value(value.to_f64()),
-            _ => self.metric.gauge.mut_or_insert_default().set_value(value.to_f64()),
-        }
-        self.attempt(|encoder| encoder.add_series(labels));
+        self.make_room();
+        self.piece.message(field::FAMILY_METRIC, |metric| {
+            add_labels(metric, labels);
+            let value = value.to_f64();
+            if self.kind == Kind::Counter {
+                metric.message(field::METRIC_COUNTER, |counter| {
+                    counter.double(field::VALUE, value);
+                    counter.extend_from_slice(&self.created);
+                });
+            } else {
+                metric.message(field::METRIC_GAUGE, |gauge| gauge.double(field::VALUE, value));
+            }
+        });
     }
 
     fn histogram(&mut self, labels: &[&Label], histogram: HistogramSample) {
-        let message = self.metric.histogram.mut_or_insert_default();
-        message.clear();
-        message.set_sample_count(histogram.count());
-        message.set_sample_sum(histogram.shown_sum().to_f64());
-        // The `+Inf` bucket is implied by the count.
-        let buckets = histogram.buckets.bounds.iter().zip(histogram.cumulative());
-        message.bucket.extend(buckets.map(|(&bound, count)| Bucket {
-            cumulative_count: Some(count),
-            upper_bound: Some(histogram.buckets.shown(bound.into()).to_f64()),
-            ..Bucket::default()
-        }));
-        let native = histogram.slots.map_or(Ok(()), |slots| add_native(message.mut_unknown_fields(), slots));
-        self.attempt(|encoder| native.and_then(|()| encoder.add_series(labels)));
+        self.make_room();
+        self.piece.message(field::FAMILY_METRIC, |metric| {
+            add_labels(metric, labels);
+            metric.message(field::METRIC_HISTOGRAM, |message| {
+                add_classic(message, histogram);
+                if let Some((layout, distribution)) = histogram.slots {
+                    add_native(message, layout, distribution, &mut self.native);
+                }
+                message.extend_from_slice(&self.created);
+            });
+        });
     }
 }
 
-fn add_native(fields: &mut UnknownFields, (layout, distribution): (&Layout, &Distribution)) -> io::Result<()> {
+#[inline(always)]
+fn add_labels(metric: &mut Wire, labels: &[&Label]) {
+    for label in labels {
+        let (name, value, blocks) = (label.name().len(), label.value().len(), label.padded.blocks());
+        // A short pair is as long as the label's text, `name="value",`, if nothing in that is escaped.
+        let pair = name + value + 4;
+        if pair >= SHORT || pair != blocks.len() * BLOCK - label.padded.padding() {
+            add_any_label(metric, label);
+            continue;
+        }
+        // So the text is copied by blocks, and its `="` becomes the value's tag and length.
+        metric.extend_from_slice(&[
+            delimited(field::METRIC_LABEL),
+            pair as u8,
+            delimited(field::LABEL_NAME),
+            name as u8,
+        ]);
+        let text = metric.len();
+        blocks.iter().for_each(|block| metric.extend_from_slice(block));
+        metric[text + name..][..2].copy_from_slice(&[delimited(field::LABEL_VALUE), value as u8]);
+        metric.truncate(text + pair - 2);
+    }
+}
+
+#[inline(never)]
+fn add_any_label(metric: &mut Wire, label: &Label) {
+    metric.message(field::METRIC_LABEL, |pair| {
+        pair.bytes(field::LABEL_NAME, label.name().as_bytes());
+        pair.bytes(field::LABEL_VALUE, label.value().as_bytes());
+    });
+}
+
+fn add_classic(message: &mut Wire, histogram: HistogramSample) {
+    message.integer(field::HISTOGRAM_COUNT, histogram.count());
+    message.double(field::HISTOGRAM_SUM, histogram.shown_sum().to_f64());
+    // The `+Inf` bucket is implied by the count.
+    for (&bound, count) in histogram.buckets.bounds.iter().zip(histogram.cumulative()) {
+        message.message(field::HISTOGRAM_BUCKET, |bucket| {
+            bucket.integer(field::BUCKET_CUMULATIVE_COUNT, count);
+            bucket.double(field::BUCKET_UPPER_BOUND, histogram.buckets.shown(bound.into()).to_f64());
+        });
+    }
+}
+
+fn add_native(message: &mut Wire, layout: &Layout, distribution: &Distribution, buckets: &mut Vec<(i32, u64)>) {
     let mut zeros = 0;
+    buckets.clear();
     // A classic bound cuts a native bucket into two slots, which are joined again here.
-    let mut buckets: Vec<(i32, u64)> = Vec::with_capacity(distribution.slots.len());
     for &(slot, count) in &distribution.slots {
         match (layout.native_index(slot), buckets.last_mut()) {
             (None, _) => zeros += count,
@@ -140,31 +267,25 @@ fn add_native(fields: &mut UnknownFields, (layout, distribution): (&Layout, &Dis
             (Some(index), _) => buckets.push((index, count)),
         }
     }
-    fields.add_value(field::SCHEMA, UnknownValue::sint32(NATIVE_SCHEMA));
-    fields.add_value(field::ZERO_THRESHOLD, UnknownValue::double(ZERO_THRESHOLD));
-    fields.add_varint(field::ZERO_COUNT, zeros);
+    message.integer(field::HISTOGRAM_SCHEMA, zigzag(NATIVE_SCHEMA.into()));
+    message.double(field::HISTOGRAM_ZERO_THRESHOLD, ZERO_THRESHOLD);
+    message.integer(field::HISTOGRAM_ZERO_COUNT, zeros);
+    if buckets.is_empty() {
+        return;
+    }
     let mut end_of_last_span = 0;
-    for span in buckets.chunk_by(|below, above| below.0 + 1 == above.0) {
-        let message = encoded(|stream| {
-            stream.write_sint32(field::SPAN_OFFSET, span[0].0 - end_of_last_span)?;
-            stream.write_uint32(field::SPAN_LENGTH, span.len() as u32)
-        })?;
-        fields.add_length_delimited(field::POSITIVE_SPAN, message);
-        end_of_last_span = span[span.len() - 1].0 + 1;
+    for run in buckets.chunk_by(|below, above| below.0 + 1 == above.0) {
+        message.message(field::HISTOGRAM_POSITIVE_SPAN, |span| {
+            span.integer(field::SPAN_OFFSET, zigzag((run[0].0 - end_of_last_span).into()));
+            span.integer(field::SPAN_LENGTH, run.len() as u64);
+        });
+        end_of_last_span = run[run.len() - 1].0 + 1;
     }
-    let mut last_count = 0;
-    for (_, count) in buckets {
-        fields.add_value(field::POSITIVE_DELTA, UnknownValue::sint64(count.wrapping_sub(last_count) as i64));
-        last_count = count;
-    }
-    Ok(())
-}
-
-fn encoded(write: impl FnOnce(&mut CodedOutputStream) -> protobuf::Result<()>) -> io::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    let mut stream = CodedOutputStream::vec(&mut bytes);
-    write(&mut stream)?;
-    stream.flush()?;
-    drop(stream);
-    Ok(bytes)
+    message.message(field::HISTOGRAM_POSITIVE_DELTA, |deltas| {
+        let mut last_count = 0;
+        for &(_, count) in buckets.iter() {
+            deltas.varint(zigzag(count.wrapping_sub(last_count) as i64));
+            last_count = count;
+        }
+    });
 }

@@ -2,6 +2,7 @@
 
 use super::Format;
 use crate::base::buckets::Buckets;
+use crate::base::budget::Budget;
 use crate::base::label::Label;
 use crate::base::number::{Fixed, Number};
 use crate::instruments::{Distribution, Kind, Layout};
@@ -10,9 +11,19 @@ use prometheus::proto::MetricFamily;
 use protobuf::{CodedInputStream, Message, UnknownValueRef};
 use std::io;
 
+const START_TIME: i64 = 300_000_000_005;
+
+fn encode(format: Format, out: &mut dyn io::Write, budget: u64, fill: impl FnOnce(&mut dyn Sink)) -> io::Result<()> {
+    format.encode(out, &Budget::new(budget), START_TIME, |sink| {
+        fill(sink);
+        Ok(())
+    })
+}
+
+/// The budget is small, so that a large family is compressed while it waits.
 fn page(format: Format, fill: impl FnOnce(&mut dyn Sink)) -> Vec<u8> {
     let mut page = Vec::new();
-    format.encode(&mut page, fill).unwrap();
+    encode(format, &mut page, 2 << 20, fill).unwrap();
     page
 }
 
@@ -28,7 +39,9 @@ fn families(fill: impl FnOnce(&mut dyn Sink)) -> Vec<MetricFamily> {
 
 fn awkward_text(random: &mut fastrand::Rng) -> String {
     let scraps = ["\"", "\\", "\n", "\\n", "\t", "\r", "🦀", "é", " ", ",", "{", "}", "#", "root.a"];
-    (0..random.usize(1..8)).map(|_| scraps[random.usize(..scraps.len())]).collect()
+    let most = [8, 8, 8, 60, 400][random.usize(..5)];
+    let scraps = if random.bool() { &scraps[..] } else { &scraps[4..] };
+    (0..random.usize(1..most)).map(|_| scraps[random.usize(..scraps.len())]).collect()
 }
 
 /// Families of each kind, from empty to several pieces long.
@@ -114,8 +127,42 @@ fn a_native_histogram_has_spans_and_deltas() {
     assert_eq!(field(7), [UnknownValueRef::Varint(2)]);
     let spans: [&[u8]; 2] = [&[8, 0, 16, 1], &[8, 0xFC, 4, 16, 2]];
     assert_eq!(field(12), spans.map(UnknownValueRef::LengthDelimited), "1 bucket at 0, then 2 after a gap of 318");
-    assert_eq!(field(13), [14, 5, 10].map(UnknownValueRef::Varint), "+7, -3, +5");
+    assert_eq!(field(13), [UnknownValueRef::LengthDelimited(&[14, 5, 10])], "+7, -3, +5");
     assert_eq!(histogram.bucket[0].cumulative_count(), 10);
+}
+
+#[test]
+fn protobuf_has_units_and_start_times() {
+    let buckets = Buckets::new(vec![1], false);
+    let families = families(|sink| {
+        sink.family(Header { name: "busy_seconds_total", help: "", unit: "seconds", kind: Kind::Counter });
+        sink.sample(&[], Number::Count(1));
+        sink.start_time(7_000_000_009);
+        sink.sample(&[], Number::Count(1));
+        sink.family(Header { name: "sizes", help: "", unit: "", kind: Kind::Histogram });
+        sink.histogram(&[], HistogramSample { buckets: &buckets, counts: &[0, 0], sum: 0, slots: None });
+    });
+    let bytes = |fields: &protobuf::UnknownFields, number| match fields.get(number) {
+        Some(UnknownValueRef::LengthDelimited(bytes)) => bytes.to_vec(),
+        _ => Vec::new(),
+    };
+    let time = |fields, number| {
+        let time = protobuf::well_known_types::timestamp::Timestamp::parse_from_bytes(&bytes(fields, number)).unwrap();
+        (time.seconds, time.nanos)
+    };
+    assert_eq!([0, 1].map(|family| bytes(families[family].unknown_fields(), 5)), [&b"seconds"[..], b""]);
+    assert_eq!([0, 1].map(|series| time(families[0].metric[series].counter.unknown_fields(), 3)), [(300, 5), (7, 9)]);
+    assert_eq!(time(families[1].metric[0].histogram.unknown_fields(), 15), (300, 5));
+}
+
+#[test]
+fn a_protobuf_page_that_outgrows_the_budget_cannot_pass_for_whole() {
+    let mut page = Vec::new();
+    let failure = encode(Format::Protobuf, &mut page, 100_000, random_families).unwrap_err();
+    assert!(failure.kind() == io::ErrorKind::OutOfMemory && failure.to_string().contains("max_page_bytes"));
+    let mut stream = CodedInputStream::from_bytes(&page);
+    let is_broken = [(); 3].map(|()| !stream.eof().unwrap() && stream.read_bytes().is_err());
+    assert_eq!(is_broken, [false, false, true]);
 }
 
 #[test]
@@ -132,7 +179,7 @@ fn a_failed_write_is_reported_and_is_the_last() {
     }
     for format in [Format::TEXT, Format::OPEN_METRICS, Format::Protobuf] {
         let mut out = Broken(0);
-        assert_eq!(format.encode(&mut out, random_families).unwrap_err().kind(), io::ErrorKind::BrokenPipe);
+        assert_eq!(encode(format, &mut out, u64::MAX, random_families).unwrap_err().kind(), io::ErrorKind::BrokenPipe);
         assert_eq!(out.0, 1);
     }
 }

@@ -141,6 +141,10 @@ impl Sink for TextEncoder<'_> {
         self.openings = SUFFIXES.map(|suffix| Padded::new(&[header.name, suffix, "{"].concat()));
     }
 
+    fn wants(&self, _: &str) -> bool {
+        self.chunk.written.is_ok()
+    }
+
     fn sample(&mut self, labels: &[&Label], value: Number) {
         self.line(Line::Plain, labels, None, value);
     }

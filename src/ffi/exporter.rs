@@ -13,7 +13,7 @@ use std::mem::MaybeUninit;
 pub struct schedm_exporter_options_t<'a> {
     /// `sizeof(schedm_exporter_options_t)`.
     pub size: usize,
-    /// A bearer token that every request must carry: none.
+    /// What every request must carry, as a bearer token or as the password of Basic: none.
     pub token: schedm_str_t<'a>,
     /// Open connections, beyond which the oldest idle one is closed: 64.
     pub max_connections: u64,
@@ -51,9 +51,16 @@ fn start(
 ) -> Result<schedm_exporter_t> {
     use crate::http::exporter::{Exporter, Settings};
     let defaults = Settings::default();
+    let given = |text: &schedm_str_t, what| -> Result<_> {
+        Ok(Some(text.passing(what)?).filter(|text| !text.is_empty()).map(str::to_owned))
+    };
     let settings = Settings {
         address: if address.is_empty() { defaults.address } else { address.to_owned() },
-        token: Some(options.token.passing("the token")?).filter(|token| !token.is_empty()).map(str::to_owned),
+        token: given(&options.token, "the token")?,
+        allowed_hosts: given(&options.allowed_hosts, "the allowed hosts")?,
+        tls_cert_file: given(&options.tls_cert_file, "the certificate's path")?,
+        tls_key_file: given(&options.tls_key_file, "the key's path")?,
+        tls_client_ca_file: given(&options.tls_client_ca_file, "the client authorities' path")?,
         max_connections: if options.max_connections == 0 {
             defaults.max_connections
         } else {
@@ -83,7 +90,8 @@ fn start(_: &schedm_registry_t, _: &str, _: &schedm_exporter_options_t) -> Resul
 /// `[IPv6]:port`; port 0 picks a free one, and empty is `127.0.0.1:9464`. NULL options are the
 /// defaults. The caller frees the handle with `schedm_exporter_free`.
 ///
-/// Statuses: `SCHEDM_SYSTEM` if the address cannot be bound or a thread cannot start.
+/// Statuses: `SCHEDM_SYSTEM` if the address cannot be bound, a thread cannot start, or the library
+/// was built without TLS and is asked for it; `SCHEDM_INVALID_ARGUMENT` for TLS files that cannot be used.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn schedm_start_exporter(
     registry: Option<&schedm_registry_t>,

@@ -5,9 +5,10 @@ use super::guard::call;
 use super::registry::{hold, schedm_registry_t};
 use super::status::{schedm_error_t, schedm_status_t};
 use super::text::{schedm_label_t, schedm_str_t};
-use crate::base::error::{ErrorKind, Result, ensure};
-use crate::http::message::{Body, Request};
-use crate::http::routes;
+use crate::base::budget::unfinished;
+use crate::base::error::{ErrorKind, Result};
+use crate::http::message::{Headers, Request};
+use crate::http::{deliver, routes};
 use std::ffi::{c_char, c_void};
 use std::io;
 use std::mem::MaybeUninit;
@@ -50,15 +51,22 @@ impl<'a> schedm_request_t<'a> {
             target: or(self.target.passing("the target")?, "/metrics"),
             accept: self.accept.passing("the Accept header")?,
             accept_encoding: self.accept_encoding.passing("the Accept-Encoding header")?,
+            scrape_timeout: self.scrape_timeout.passing("the scrape timeout")?,
         })
     }
 }
 
-struct HostWriter<F>(F);
+/// Passes bytes to a host's callback, which says whether to go on.
+struct HostWriter<F> {
+    write: F,
+    /// Buffers flush when they are dropped, and a callback that has said stop must not hear of it.
+    is_stopped: bool,
+}
 
 impl<F: FnMut(&[u8]) -> bool> io::Write for HostWriter<F> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        if (self.0)(bytes) { Ok(bytes.len()) } else { Err(io::ErrorKind::BrokenPipe.into()) }
+        self.is_stopped = self.is_stopped || !(self.write)(bytes);
+        if self.is_stopped { Err(io::Error::other("the write callback stopped the page")) } else { Ok(bytes.len()) }
     }
 
     fn flush(&mut self) -> io::Result<()> {
@@ -67,23 +75,18 @@ impl<F: FnMut(&[u8]) -> bool> io::Write for HostWriter<F> {
 }
 
 /// # Safety
-/// `write` may be called with `context`.
-unsafe fn stream(body: Body, write: schedm_write_fn, context: *mut c_void) -> Result<()> {
+/// `write` may be called with `context` for as long as the writer lives.
+unsafe fn host_writer(write: schedm_write_fn, context: *mut c_void) -> Result<impl io::Write> {
     let write = required(write, "the write callback")?;
-    // Buffers flush when they are dropped, and a callback that has said stop must not hear of it.
-    let mut open = true;
-    let mut writer = HostWriter(|bytes: &[u8]| {
-        // SAFETY: this function's condition.
-        open = open && unsafe { write(context, address(bytes).cast(), bytes.len()) } == 0;
-        open
-    });
-    body(&mut writer).map_err(|_| ErrorKind::Stopped.because("the write callback stopped the page"))
+    // SAFETY: this function's condition.
+    let write = move |bytes: &[u8]| unsafe { write(context, address(bytes).cast(), bytes.len()) } == 0;
+    Ok(HostWriter { write, is_stopped: false })
 }
 
 /// Streams a page, such as `/metrics`, to `write`, on the calling thread and with no lock held.
 ///
 /// Statuses: `SCHEDM_NOT_FOUND` for a page that the registry lacks; `SCHEDM_INVALID_ARGUMENT` for
-/// any other answer than 200; `SCHEDM_STOPPED`.
+/// any other answer than 200; `SCHEDM_LIMIT` for a page that does not fit in `max_page_bytes`; `SCHEDM_STOPPED`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn schedm_render(
     registry: *const schedm_registry_t,
@@ -95,8 +98,10 @@ pub unsafe extern "C" fn schedm_render(
     // SAFETY: the header's rule for handles.
     let registry = unsafe { hold(registry) };
     call(registry.as_ref(), error, |registry| {
-        required(write, "the write callback")?;
-        let reply = routes::page(registry, &Request::get(target.passing("the target")?))?;
+        // SAFETY: the header's rule for callbacks.
+        let mut out = unsafe { host_writer(write, context) }?;
+        let request = Request::get(target.passing("the target")?);
+        let reply = registry.budget.build_in_turn(|| routes::page(registry, &request))?;
         if reply.status != 200 {
             let mut why = Vec::new();
             // Writing to memory cannot fail.
@@ -107,15 +112,15 @@ pub unsafe extern "C" fn schedm_render(
                 String::from_utf8_lossy(&why).trim()
             )));
         }
-        // SAFETY: the header's rule for callbacks.
-        unsafe { stream(reply.body, write, context) }
+        (reply.body)(&mut out).map_err(unfinished)
     })
 }
 
 /// Answers a request as the exporter would, for the host's own server: it calls `head` once, and then
-/// `write`, on the calling thread. A 404 is an answer, and so is the 503 of a closed registry.
+/// `write`, on the calling thread. A 404 is an answer, and so is the 503 of a closed registry or of
+/// a page that does not fit in `max_page_bytes`.
 ///
-/// Statuses: `SCHEDM_STOPPED`.
+/// Statuses: `SCHEDM_STOPPED`; `SCHEDM_LIMIT` if a protobuf page ran out of memory after `head`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn schedm_respond(
     registry: *const schedm_registry_t,
@@ -129,15 +134,18 @@ pub unsafe extern "C" fn schedm_respond(
     let registry = unsafe { hold(registry) };
     call(registry.as_ref(), error, |registry| {
         let head = required(head, "the head callback")?;
-        required(write, "the write callback")?;
+        // SAFETY: the header's rule for callbacks.
+        let mut out = unsafe { host_writer(write, context) }?;
         // SAFETY: the header's rule for structs.
         let request = unsafe { schedm_request_t::read(request) }?.request()?;
-        let reply = routes::respond(registry, &request);
-        let headers: Vec<_> = reply.headers.iter().map(|(name, value)| schedm_label_t::new(name, value)).collect();
-        // SAFETY: the header's rule for callbacks.
-        let accepted = unsafe { head(context, reply.status.into(), address(&headers), headers.len()) } == 0;
-        ensure!(accepted, Stopped, "the head callback stopped the page");
-        // SAFETY: the header's rule for callbacks.
-        unsafe { stream(reply.body, write, context) }
+        let mut head = |status: u16, headers: &Headers| {
+            let headers: Vec<_> = headers.iter().map(|(name, value)| schedm_label_t::new(name, value)).collect();
+            // SAFETY: the header's rule for callbacks.
+            match unsafe { head(context, status.into(), address(&headers), headers.len()) } {
+                0 => Ok(()),
+                _ => Err(io::Error::other("the head callback stopped the page")),
+            }
+        };
+        deliver::to_host(registry, &request, &mut head, &mut out)
     })
 }

@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 use std::io::{self, BufWriter, Write};
+use std::time::Duration;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Request<'a> {
@@ -10,11 +11,13 @@ pub struct Request<'a> {
     pub target: &'a str,
     pub accept: &'a str,
     pub accept_encoding: &'a str,
+    /// `X-Prometheus-Scrape-Timeout-Seconds`.
+    pub scrape_timeout: &'a str,
 }
 
 impl<'a> Request<'a> {
     pub fn get(target: &'a str) -> Self {
-        Request { method: "GET", target, accept: "", accept_encoding: "" }
+        Request { method: "GET", target, accept: "", accept_encoding: "", scrape_timeout: "" }
     }
 
     fn path_and_query(&self) -> (&'a str, &'a str) {
@@ -25,19 +28,35 @@ impl<'a> Request<'a> {
         self.path_and_query().0
     }
 
-    /// The first value of a query parameter, decoded.
+    /// Each value of a query parameter, decoded.
+    pub fn parameters(&self, name: &str) -> impl Iterator<Item = String> {
+        let all = form_urlencoded::parse(self.path_and_query().1.as_bytes());
+        all.filter(move |(key, _)| key == name).map(|(_, value)| value.into_owned())
+    }
+
     pub fn parameter(&self, name: &str) -> Option<String> {
-        let mut parameters = form_urlencoded::parse(self.path_and_query().1.as_bytes());
-        parameters.find(|(key, _)| key == name).map(|(_, value)| value.into_owned())
+        self.parameters(name).next()
+    }
+
+    /// Shortens a wait for pull gauges, so that the page arrives before the scraper gives up.
+    /// The page is left a second, or half of a short timeout.
+    pub fn bound_wait(&self, wait: Duration) -> Duration {
+        let seconds = self.scrape_timeout.trim().parse().ok().filter(|&seconds| seconds > 0.0);
+        match seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok()) {
+            Some(timeout) => wait.min(timeout - (timeout / 2).min(Duration::from_secs(1))),
+            None => wait,
+        }
     }
 }
 
 pub type Body = Box<dyn FnOnce(&mut dyn Write) -> io::Result<()>>;
 
+/// Static, so that no user's text can reach a header.
+pub type Headers = Vec<(&'static str, &'static str)>;
+
 pub struct Reply {
     pub status: u16,
-    /// Static, so that no user's text can reach a header.
-    pub headers: Vec<(&'static str, &'static str)>,
+    pub headers: Headers,
     pub body: Body,
 }
 
@@ -70,5 +89,23 @@ impl Reply {
     pub fn with_header(mut self, name: &'static str, value: &'static str) -> Reply {
         self.headers.push((name, value));
         self
+    }
+
+    pub fn is_compressed(&self) -> bool {
+        self.headers.iter().any(|&(name, _)| name == "Content-Encoding")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_scrape_timeout_only_shortens_the_wait() {
+        let millis = |scrape_timeout| {
+            Request { scrape_timeout, ..Request::get("/") }.bound_wait(Duration::from_secs(8)).as_millis()
+        };
+        assert_eq!(["1", "0.5", " 2.000000 ", "5", "10"].map(millis), [500, 250, 1000, 4000, 8000]);
+        assert_eq!(["", "0", "-1", "NaN", "inf", "1e300", "1s", "1,2"].map(millis), [8000; 8]);
     }
 }

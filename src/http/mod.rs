@@ -1,5 +1,6 @@
 //! Pages by path, and the server that offers them.
 
+pub mod deliver;
 #[cfg(feature = "exporter")]
 pub mod exporter;
 pub mod message;

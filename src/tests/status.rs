@@ -85,6 +85,10 @@ fn a_long_history_is_thinned_and_keeps_its_newest_record() {
 fn a_bad_number_of_rows_is_refused() {
     let registry = registry(Options::default());
     for rows in ["", "-1", "many", "2001"] {
-        assert_eq!(routes::respond(&registry, &Request::get(&format!("/status?rows={rows}"))).status, 400, "{rows}");
+        assert_eq!(
+            routes::respond(&registry, &Request::get(&format!("/status?rows={rows}"))).unwrap().status,
+            400,
+            "{rows}"
+        );
     }
 }

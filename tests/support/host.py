@@ -6,6 +6,8 @@ import ctypes
 from support.programs import ROOT, Server
 
 PENDING, GUARANTEED = 257, 261
+TASK_FAILED = 515
+GAUGE = 2
 
 
 class Text(ctypes.Structure):
@@ -16,27 +18,62 @@ class Amount(ctypes.Structure):
     _fields_ = [("resource", ctypes.c_uint32), ("amount", ctypes.c_double)]
 
 
-class ExporterOptions(ctypes.Structure):
-    _fields_ = [("size", ctypes.c_size_t), ("token", Text), ("rest", ctypes.c_uint64 * 2)]
+LOG = ctypes.CFUNCTYPE(None, ctypes.c_void_p, ctypes.c_uint32, Text)
+PULL = ctypes.CFUNCTYPE(ctypes.c_int32, ctypes.c_void_p, ctypes.POINTER(ctypes.c_double))
+HEAD = ctypes.CFUNCTYPE(ctypes.c_int32, ctypes.c_void_p, ctypes.c_uint32, ctypes.c_void_p, ctypes.c_size_t)
+WRITE = ctypes.CFUNCTYPE(ctypes.c_int32, ctypes.c_void_p, ctypes.c_void_p, ctypes.c_size_t)
+
+
+def _struct(*fields):
+    """A struct of the header that starts with its size. A number stands for so many words that stay 0."""
+    named = [(f"_{at}", ctypes.c_uint64 * f) if isinstance(f, int) else f for at, f in enumerate(fields)]
+    struct = type("Struct", (ctypes.Structure,), {"_fields_": [("size", ctypes.c_size_t), *named]})
+
+    def make(**given):
+        assert given.keys() <= dict(named).keys()
+        given = {name: _text(str(value)) if dict(named)[name] is Text else value for name, value in given.items()}
+        return ctypes.byref(struct(ctypes.sizeof(struct), **given))
+
+    return make
+
+
+def _texts(names):
+    return [(name, Text) for name in names.split()]
+
+
+_options = _struct(11, ("pull_timeout_ns", ctypes.c_uint64), 12, ("log", LOG), 2, ("max_page_bytes", ctypes.c_uint64))
+_exporter_options = _struct(
+    ("token", Text),
+    ("max_connections", ctypes.c_uint64),
+    ("timeout_ns", ctypes.c_uint64),
+    *_texts("tls_cert_file tls_key_file tls_client_ca_file allowed_hosts"),
+)
+_family_options = _struct(("kind", ctypes.c_uint32), ("flags", ctypes.c_uint32), *_texts("name help"), 12)
+_request = _struct(*_texts("method target accept accept_encoding scrape_timeout"))
 
 
 def _text(string):
     return Text(string.encode(), len(string.encode()))
 
 
-class Host:
-    """A registry with the default options, and its exporter at `server`."""
+def _string(text):
+    return ctypes.string_at(ctypes.c_void_p.from_buffer(text), text.len).decode()
 
-    def __init__(self, cleanup, token):
+
+class Host:
+    """A registry, its `log`, and its exporter at `server`."""
+
+    def __init__(self, cleanup, options, exporter_options):
         self.cleanup = cleanup
         self.library = ctypes.CDLL(ROOT / "build/lib/libschedmetrics.so")
-        self.registry = self._open("registry_new", "registry_free", None)
-        options = ctypes.byref(ExporterOptions(ctypes.sizeof(ExporterOptions), _text(token)))
+        self.log = []
+        self.callbacks = [LOG(lambda _context, _level, message: self.log.append(_string(message)))]
+        self.registry = self._open("registry_new", "registry_free", _options(log=self.callbacks[0], **options))
+        options = _exporter_options(**exporter_options)
         exporter = self._open("start_exporter", "exporter_free", self.registry, _text("127.0.0.1:0"), options)
         self.library.schedm_exporter_address.restype = Text
-        address = self.library.schedm_exporter_address(exporter)
-        data = ctypes.c_void_p.from_buffer(address)
-        self.server = Server(None, "127.0.0.1", int(ctypes.string_at(data, address.len).split(b":")[1]))
+        port = int(_string(self.library.schedm_exporter_address(exporter)).split(":")[1])
+        self.server = Server(None, "127.0.0.1", port)
 
     def _call(self, function, *arguments):
         error = ctypes.create_string_buffer(256)
@@ -54,8 +91,40 @@ class Host:
         self._call("register_resource", self.registry, _text(resource), ctypes.byref(resource_id))
         self._call("set_resources", queue, state, ctypes.byref(Amount(resource_id, amount)), ctypes.c_size_t(1))
 
+    def count_status(self, reason):
+        self._call("count_task_status", self.registry, TASK_FAILED, _text("agent"), _text(reason))
+
+    def record_latency(self, operation, nanos):
+        self._call("record_latency", self.registry, _text(operation), ctypes.c_uint64(nanos))
+
+    def pull_gauge(self, name, read):
+        def pull(_context, value):
+            value[0] = read()
+            return 0
+
+        self.callbacks.append(PULL(pull))
+        options = _family_options(kind=GAUGE, name=name, help="Pulled.")
+        family = self._open("declare_family", "family_free", self.registry, options)
+        no_labels = (None, ctypes.c_size_t(0))
+        self._open("pull_gauge_open", "pull_gauge_free", family, None, *no_labels, self.callbacks[-1], None, None)
+
+    def respond(self, after_head=lambda: None, **request):
+        """The status and the body that the host's own server would get."""
+        statuses, body = [], bytearray()
+
+        def head(_context, status, _headers, _count):
+            statuses.append(status)
+            after_head()
+            return 0
+
+        write = WRITE(lambda _context, data, length: body.extend(ctypes.string_at(data, length)) or 0)
+        self._call("respond", self.registry, _request(**request), HEAD(head), write, None)
+        [status] = statuses
+        return status, bytes(body)
+
 
 @contextlib.contextmanager
-def hosting(token=""):
+def hosting(options=None, **exporter_options):
+    """Both kinds of option have the names that the header gives them."""
     with contextlib.ExitStack() as cleanup:
-        yield Host(cleanup, token)
+        yield Host(cleanup, options or {}, exporter_options)

@@ -20,6 +20,11 @@ def promtool_check(text):
     run("promtool", "check", "metrics", input=text)
 
 
+def is_version_2():
+    """One that `go install` has built does not know its version."""
+    return "version 2." in run("prometheus", "--version")
+
+
 def job(server, name="scheduler", **settings):
     """A scrape configuration for a `Server`. `settings` are Prometheus's own, such as `metrics_path`."""
     return {"job_name": name, "static_configs": [{"targets": [server.address]}], **settings}

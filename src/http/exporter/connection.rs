@@ -1,21 +1,25 @@
 //! One client: reads a head, waits for its answer, sends it, and starts again.
 
-use std::io::{self, ErrorKind, Read, Write};
+use std::io::{self, ErrorKind};
 use std::net::{Shutdown, SocketAddr};
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use mio::event::Event;
-use mio::net::TcpStream;
 use mio::{Interest, Registry, Token};
 
+use super::Service;
 use super::answer::Answer;
 use super::head::{self, Framing, Head, Question};
+use super::stream::Stream;
 use super::workers::JobId;
-use super::{Service, Settings};
 use crate::base::health::ExporterFailure;
+use crate::encode::spool::Reader;
+use crate::http::message::{Reply, Request};
+use crate::http::routes::{CHALLENGE, HEALTH_PATH};
 
 const LINGER: Duration = Duration::from_secs(1);
+/// Reads and writes in one turn, so that a fast client with a large page leaves turns for the others.
+const STEPS_PER_TURN: usize = 16;
 
 pub enum State {
     Reading,
@@ -27,38 +31,29 @@ pub enum State {
 }
 
 pub struct Sending {
-    pub answer: Arc<Answer>,
-    pub began: Instant,
-    head: Vec<u8>,
-    framing: Framing,
-    sent: usize,
-}
-
-impl Sending {
-    fn unsent(&self) -> &[u8] {
-        match self.sent.checked_sub(self.head.len()) {
-            None => &self.head[self.sent..],
-            Some(_) if self.framing.omit_body => &[],
-            Some(offset) => self.answer.body_from(offset),
-        }
-    }
+    unsent: Reader,
+    began: Instant,
+    keep_alive: bool,
+    /// The client has had all of a streamed body that there is so far.
+    awaits_body: bool,
 }
 
 pub struct Connection {
-    stream: TcpStream,
+    stream: Box<dyn Stream>,
     pub peer: SocketAddr,
     pub state: State,
-    /// When the state began or the client last took some of its reply. Dripping a head does not move it.
+    /// When the state began or the client last took some of its reply. Dripping a head or a handshake does not move it.
     pub since: Instant,
     input: Vec<u8>,
     was_answered: bool,
     client_is_done: bool,
+    was_interrupted: bool,
 }
 
 impl Connection {
-    pub fn open(mut stream: TcpStream, peer: SocketAddr, registry: &Registry, token: Token) -> io::Result<Self> {
-        stream.set_nodelay(true)?;
-        registry.register(&mut stream, token, Interest::READABLE | Interest::WRITABLE)?;
+    pub fn open(mut stream: Box<dyn Stream>, peer: SocketAddr, registry: &Registry, token: Token) -> io::Result<Self> {
+        stream.socket().set_nodelay(true)?;
+        registry.register(stream.socket(), token, Interest::READABLE | Interest::WRITABLE)?;
         Ok(Connection {
             stream,
             peer,
@@ -67,21 +62,22 @@ impl Connection {
             input: Vec::new(),
             was_answered: false,
             client_is_done: false,
+            was_interrupted: false,
         })
     }
 
     /// A forked child may hold a copy of the descriptor, so dropping it would end neither its events nor the stream.
     pub fn close(mut self, registry: &Registry) {
-        let _ = registry.deregister(&mut self.stream);
-        let _ = self.stream.shutdown(Shutdown::Both);
+        let _ = registry.deregister(self.stream.socket());
+        let _ = self.stream.socket().shutdown(Shutdown::Both);
     }
 
     /// When the client will have kept us waiting too long; `None` while it is waiting for us.
     pub fn deadline(&self, timeout: Duration) -> Option<Instant> {
         match self.state {
-            State::Reading | State::Sending(_) => Some(self.since + timeout),
+            _ if self.awaits_answer() => None,
             State::Lingering => Some(self.since + LINGER),
-            State::Queued(..) | State::Building(..) => None,
+            _ => Some(self.since + timeout),
         }
     }
 
@@ -90,7 +86,21 @@ impl Connection {
     }
 
     pub fn awaits_answer(&self) -> bool {
-        matches!(self.state, State::Queued(..) | State::Building(..))
+        matches!(self.state, State::Queued(..) | State::Building(..)) || self.awaits_body()
+    }
+
+    pub fn awaits_body(&self) -> bool {
+        matches!(self.state, State::Sending(Sending { awaits_body: true, .. }))
+    }
+
+    /// When the reply began, if it is the client that keeps the rest from being sent.
+    pub fn reading_since(&self) -> Option<Instant> {
+        if let State::Sending(Sending { began, awaits_body: false, .. }) = self.state { Some(began) } else { None }
+    }
+
+    /// Whether its last turn ended with more to do.
+    pub fn was_interrupted(&self) -> bool {
+        self.was_interrupted
     }
 
     /// Whether the client has had all that it asked for, so that closing is no failure.
@@ -111,17 +121,18 @@ impl Connection {
         }
     }
 
-    pub fn send(&mut self, answer: Arc<Answer>, framing: Framing) {
+    pub fn send(&mut self, answer: &mut Answer, framing: Framing) {
         let sending =
-            |head| State::Sending(Sending { answer: answer.clone(), began: Instant::now(), head, framing, sent: 0 });
-        self.enter(answer.head(framing).map_or(State::Lingering, sending));
+            |unsent| Sending { unsent, began: Instant::now(), keep_alive: framing.keep_alive, awaits_body: false };
+        self.enter(answer.open(framing).map(sending).map_or(State::Lingering, State::Sending));
     }
 
-    /// Does all that the socket allows. Returns whether the connection stays open.
-    pub fn advance(&mut self, settings: &Settings, service: &Service) -> bool {
-        loop {
+    /// Does a turn's worth of what the socket allows. Returns whether the connection stays open.
+    pub fn advance(&mut self, service: &Service) -> bool {
+        self.was_interrupted = false;
+        for _ in 0..STEPS_PER_TURN {
             let step = match self.state {
-                State::Reading => self.read(settings, service),
+                State::Reading => self.read(service),
                 State::Sending(_) => self.write(),
                 State::Queued(..) | State::Building(..) => return true,
                 State::Lingering => return !self.client_is_done,
@@ -133,6 +144,8 @@ impl Connection {
                 _ => {}
             }
         }
+        self.was_interrupted = true;
+        true
     }
 
     fn enter(&mut self, state: State) {
@@ -140,30 +153,43 @@ impl Connection {
         self.since = Instant::now();
     }
 
-    fn read(&mut self, settings: &Settings, service: &Service) -> io::Result<()> {
-        match head::parse(&self.input, settings.token.as_deref()) {
-            Head::Incomplete => {
-                let mut buffer = [0; 4096];
-                match self.stream.read(&mut buffer)? {
-                    0 => return Err(ErrorKind::UnexpectedEof.into()),
-                    count => self.input.extend_from_slice(&buffer[..count]),
-                }
-            }
+    fn read(&mut self, service: &Service) -> io::Result<()> {
+        let (reply, framing) = match head::parse(&self.input, &service.access) {
+            Head::Incomplete => return self.read_more(service),
             Head::Complete { length, question, framing } => {
                 self.input.drain(..length);
-                self.enter(State::Queued(question, framing));
+                let request = Request { accept_encoding: "", ..question.as_request() };
+                // A probe of liveness must not wait behind pages.
+                if request.path() != HEALTH_PATH {
+                    self.enter(State::Queued(question, framing));
+                    return Ok(());
+                }
+                (service.site.respond(&request).unwrap_or_else(|error| service.site.refusal(error)), framing)
             }
             Head::Unauthorized(question, framing) => {
-                let answer = match service.site.sign_in(&question.as_request()) {
-                    Some(reply) => Answer::build(reply, &|| false)?,
-                    None => Answer::text(401, "a valid bearer token is needed"),
-                };
-                self.send(answer.into(), framing);
+                let plain = || Reply::text(401, "a valid token is needed").with_header("WWW-Authenticate", CHALLENGE);
+                (service.site.sign_in(&question.as_request()).unwrap_or_else(plain), framing)
             }
-            Head::Malformed { status, cause } => {
+            Head::Refused { status, cause, framing } => {
                 service.report(ExporterFailure::BadRequest, &format!("{}: {cause}", self.peer));
-                self.send(Answer::text(status, &cause).into(), Framing::default());
+                (Reply::text(status, cause), framing)
             }
+        };
+        self.send(&mut Answer::short(reply), framing);
+        Ok(())
+    }
+
+    fn read_more(&mut self, service: &Service) -> io::Result<()> {
+        let mut buffer = [0; 4096];
+        match self.stream.read(&mut buffer) {
+            Ok(0) => return Err(ErrorKind::UnexpectedEof.into()),
+            Ok(count) => self.input.extend_from_slice(&buffer[..count]),
+            Err(error) if error.kind() == ErrorKind::InvalidData => {
+                service.report(ExporterFailure::Handshake, &format!("{}: {error}", self.peer));
+                self.enter(State::Lingering);
+                self.stream.socket().shutdown(Shutdown::Write)?;
+            }
+            Err(error) => return Err(error),
         }
         Ok(())
     }
@@ -172,16 +198,23 @@ impl Connection {
         let State::Sending(sending) = &mut self.state else {
             return Ok(());
         };
-        if !sending.unsent().is_empty() {
-            // `write` passes MSG_NOSIGNAL; `write_vectored` may raise SIGPIPE.
-            sending.sent += self.stream.write(sending.unsent())?;
+        let unsent = sending.unsent.fill_buf();
+        if sending.awaits_body && unsent.is_ok() {
             self.since = Instant::now();
-        } else if sending.framing.keep_alive {
+        }
+        sending.awaits_body = unsent.is_err();
+        if let unsent @ [_, ..] = unsent? {
+            // `write` passes MSG_NOSIGNAL; `write_vectored` may raise SIGPIPE.
+            let count = self.stream.write(unsent)?;
+            sending.unsent.consume(count);
+            self.since = Instant::now();
+        } else if sending.keep_alive {
+            self.stream.flush()?;
             self.was_answered = true;
             self.enter(State::Reading);
         } else {
+            self.stream.finish()?;
             self.enter(State::Lingering);
-            self.stream.shutdown(Shutdown::Write)?;
         }
         Ok(())
     }

@@ -1,9 +1,10 @@
 //! Reads a request head and decides whether it may be served.
 
-use std::hint::black_box;
+use std::borrow::Cow;
 
 use httparse::{EMPTY_HEADER, Header, Status};
 
+use super::access::{Access, host_name};
 use crate::http::message::Request;
 
 pub const MAX_BYTES: usize = 16 * 1024;
@@ -16,6 +17,7 @@ pub struct Question {
     target: String,
     accept: String,
     accept_encoding: String,
+    scrape_timeout: String,
 }
 
 impl Question {
@@ -25,83 +27,118 @@ impl Question {
             target: &self.target,
             accept: &self.accept,
             accept_encoding: &self.accept_encoding,
+            scrape_timeout: &self.scrape_timeout,
         }
     }
 }
 
-/// How the reply is to be sent. The default suits a request that could not be read.
-#[derive(Clone, Copy, Default)]
+/// How the reply is to be sent.
+#[derive(Clone, Copy)]
 pub struct Framing {
     pub http_1_0: bool,
     pub omit_body: bool,
     pub keep_alive: bool,
 }
 
+impl Framing {
+    pub fn takes_chunks(self) -> bool {
+        !self.http_1_0 && !self.omit_body
+    }
+}
+
 pub enum Head {
     Incomplete,
     Complete { length: usize, question: Question, framing: Framing },
     Unauthorized(Question, Framing),
-    Malformed { status: u16, cause: String },
+    Refused { status: u16, cause: String, framing: Framing },
 }
 
-pub fn parse(input: &[u8], token: Option<&str>) -> Head {
+pub fn parse(input: &[u8], access: &Access) -> Head {
     let mut headers = [EMPTY_HEADER; MAX_HEADERS];
     let mut request = httparse::Request::new(&mut headers);
-    let malformed = |status, cause| Head::Malformed { status, cause };
-    let length = match request.parse(&input[..input.len().min(MAX_BYTES)]) {
+    let parsed = request.parse(&input[..input.len().min(MAX_BYTES)]);
+    let method = request.method.unwrap_or_default();
+    let closing = Framing { http_1_0: request.version == Some(0), omit_body: method == "HEAD", keep_alive: false };
+    let refused = |status, cause| Head::Refused { status, cause, framing: closing };
+    let length = match parsed {
         Ok(Status::Complete(length)) => length,
         Ok(Status::Partial) if input.len() < MAX_BYTES => return Head::Incomplete,
-        Ok(Status::Partial) => {
-            return malformed(431, format!("the request head is over {MAX_BYTES} bytes"));
-        }
+        Ok(Status::Partial) => return refused(431, format!("the request head is over {MAX_BYTES} bytes")),
         Err(httparse::Error::TooManyHeaders) => {
-            return malformed(431, format!("the request has over {MAX_HEADERS} headers"));
+            return refused(431, format!("the request has over {MAX_HEADERS} headers"));
         }
-        Err(error) => return malformed(400, format!("the request is not HTTP/1: {error}")),
+        Err(error) => return refused(400, format!("the request is not HTTP/1: {error}")),
     };
-    let header = |name| joined(request.headers, name);
-    let method = request.method.unwrap_or_default();
-    let http_1_0 = request.version == Some(0);
-    let connection = header("connection");
-    let asks = |option| connection.split(',').any(|item| item.trim().eq_ignore_ascii_case(option));
-    // A body is never read, so what follows it cannot be found and the connection must end.
-    let has_body = !header("transfer-encoding").is_empty() || !matches!(&*header("content-length"), "" | "0");
-    let framing = Framing {
-        http_1_0,
-        omit_body: method == "HEAD",
-        keep_alive: !has_body && !asks("close") && (!http_1_0 || asks("keep-alive")),
+    let headers = &*request.headers;
+    let (authority, target) = split_origin(request.path.unwrap_or_default());
+    let (host, has_body) = match (host(headers, authority, closing.http_1_0), has_body(headers)) {
+        (Ok(host), Ok(has_body)) => (host, has_body),
+        (Err(cause), _) | (_, Err(cause)) => return refused(400, cause.to_owned()),
     };
+    if !access.allows_host(&host) {
+        return refused(421, "the request's Host is not one of the exporter's allowed hosts".to_owned());
+    }
     let question = Question {
         method: method.to_owned(),
-        target: without_origin(request.path.unwrap_or_default()).to_owned(),
-        accept: header("accept"),
-        accept_encoding: header("accept-encoding"),
+        target,
+        accept: joined(headers, "accept"),
+        accept_encoding: joined(headers, "accept-encoding"),
+        scrape_timeout: joined(headers, "x-prometheus-scrape-timeout-seconds"),
     };
-    if token.is_some_and(|token| !bears(&header("authorization"), token)) {
-        return Head::Unauthorized(question, Framing { keep_alive: false, ..framing });
+    if !access.authorizes(&joined(headers, "authorization")) {
+        return Head::Unauthorized(question, closing);
     }
-    Head::Complete { length, question, framing }
+    let connection = joined(headers, "connection");
+    let asks = |option| connection.split(',').any(|item| item.trim().eq_ignore_ascii_case(option));
+    // A body is never read, so what follows it cannot be found and the connection must end.
+    let keep_alive = !has_body && !asks("close") && (!closing.http_1_0 || asks("keep-alive"));
+    Head::Complete { length, question, framing: Framing { keep_alive, ..closing } }
+}
+
+fn values<'a>(headers: &[Header<'a>], name: &str) -> Vec<Cow<'a, str>> {
+    let named = headers.iter().filter(|header| header.name.eq_ignore_ascii_case(name));
+    named.map(|header| String::from_utf8_lossy(header.value)).collect()
 }
 
 /// A repeated header means the same as its values joined by commas.
 fn joined(headers: &[Header], name: &str) -> String {
-    let named = headers.iter().filter(|header| header.name.eq_ignore_ascii_case(name));
-    named.map(|header| String::from_utf8_lossy(header.value)).collect::<Vec<_>>().join(",")
+    values(headers, name).join(",")
 }
 
-/// A proxy may send `http://host/path` where a client sends `/path`.
-fn without_origin(target: &str) -> &str {
+/// A proxy may send `http://host/path` where a client sends `/path`. Gives that host, and the path with its query.
+fn split_origin(target: &str) -> (Option<&str>, String) {
     match target.split_once("://") {
-        Some((_, rest)) if !target.starts_with('/') => rest.find('/').map_or("/", |path| &rest[path..]),
-        _ => target,
+        Some((_, rest)) if !target.starts_with('/') => {
+            let (authority, path) = rest.split_at(rest.find(['/', '?']).unwrap_or(rest.len()));
+            (Some(authority), if path.starts_with('/') { path.to_owned() } else { format!("/{path}") })
+        }
+        _ => (None, target.to_owned()),
     }
 }
 
-/// Takes the same time wherever the two tokens differ.
-fn bears(authorization: &str, token: &str) -> bool {
-    let (scheme, offered) = authorization.split_once(' ').unwrap_or_default();
-    let offered = offered.trim_start_matches(' ');
-    let pairs = offered.bytes().zip(token.bytes().cycle());
-    let difference = pairs.fold(offered.len() ^ token.len(), |seen, (a, b)| black_box(seen | usize::from(a ^ b)));
-    scheme.eq_ignore_ascii_case("bearer") && difference == 0
+/// The name that the request is for, by RFC 9112, 3.2.
+fn host(headers: &[Header], authority: Option<&str>, http_1_0: bool) -> Result<String, &'static str> {
+    let invalid = "the request's host is not a name or an address, with or without a port";
+    let from_header = match &values(headers, "host")[..] {
+        [host] => host_name(host).ok_or(invalid)?,
+        [] if http_1_0 => String::new(),
+        _ => return Err("the request must have one Host header"),
+    };
+    authority.map_or(Ok(from_header), |authority| host_name(authority).ok_or(invalid))
+}
+
+/// By RFC 9112, 6.3.
+fn has_body(headers: &[Header]) -> Result<bool, &'static str> {
+    if let Some(codings) = values(headers, "transfer-encoding").last() {
+        let is_chunked = codings.rsplit(',').next().is_some_and(|last| last.trim().eq_ignore_ascii_case("chunked"));
+        return if is_chunked { Ok(true) } else { Err("the request's Transfer-Encoding does not end in chunked") };
+    }
+    let given = values(headers, "content-length");
+    let mut lengths = given.iter().flat_map(|list| list.split(',')).map(str::trim);
+    let length = lengths.next().unwrap_or("0");
+    let is_number = !length.is_empty() && length.bytes().all(|byte| byte.is_ascii_digit());
+    if !is_number || lengths.any(|other| other != length) {
+        return Err("the request's Content-Length is not one number");
+    }
+    Ok(length.bytes().any(|digit| digit != b'0'))
 }

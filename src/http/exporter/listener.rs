@@ -1,16 +1,16 @@
 //! The listening socket, which any thread can close.
 
 use std::io::{self, ErrorKind};
-use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr, ToSocketAddrs};
+use std::net::{Ipv4Addr, Ipv6Addr, Shutdown, SocketAddr, ToSocketAddrs};
 
 use mio::net::{TcpListener, TcpStream};
 use mio::{Interest, Registry, Token};
 use parking_lot::Mutex;
-
-use crate::base::os;
+use socket2::{Domain, SockRef, Socket, Type};
 
 /// Left alone, the kernel takes megabytes for a client that never reads, and keeps them after we close.
-const UNSENT_BYTES: i32 = 256 * 1024;
+#[cfg(target_os = "linux")]
+const UNSENT_BYTES: u32 = 256 * 1024;
 
 pub struct Listener {
     socket: Mutex<Option<TcpListener>>,
@@ -19,10 +19,8 @@ pub struct Listener {
 
 impl Listener {
     pub fn bind(address: &str, registry: &Registry, token: Token) -> io::Result<Listener> {
-        let mut socket = bind_first(&resolve(address)?)
+        let mut socket = bind_first(&resolve(address)?, address.starts_with(':'))
             .map_err(|error| io::Error::new(error.kind(), format!("cannot listen on {address}: {error}")))?;
-        os::widen_backlog(&socket);
-        os::cap_unsent_bytes(&socket, UNSENT_BYTES);
         registry.register(&mut socket, token, Interest::READABLE)?;
         Ok(Listener { address: socket.local_addr()?, socket: Mutex::new(Some(socket)) })
     }
@@ -42,7 +40,8 @@ impl Listener {
     pub fn close(&self) {
         let mut socket = self.socket.lock();
         if let Some(socket) = socket.take() {
-            os::stop_listening(&socket);
+            // Frees the port even while a forked child holds a copy of the descriptor.
+            let _ = SockRef::from(&socket).shutdown(Shutdown::Both);
         }
     }
 }
@@ -62,15 +61,31 @@ fn resolve(address: &str) -> io::Result<Vec<SocketAddr>> {
 }
 
 /// Passes over an address that this machine lacks, but not one in use: two servers must not split a name.
-fn bind_first(candidates: &[SocketAddr]) -> io::Result<TcpListener> {
+fn bind_first(candidates: &[SocketAddr], both_families: bool) -> io::Result<TcpListener> {
     let mut last_error = io::Error::from(ErrorKind::AddrNotAvailable);
     for &candidate in candidates {
-        match TcpListener::bind(candidate) {
+        match listen(candidate, both_families) {
             Err(error) if error.kind() != ErrorKind::AddrInUse => last_error = error,
             bound => return bound,
         }
     }
     Err(last_error)
+}
+
+fn listen(address: SocketAddr, both_families: bool) -> io::Result<TcpListener> {
+    let socket = Socket::new(Domain::for_address(address), Type::STREAM, None)?;
+    socket.set_nonblocking(true)?;
+    socket.set_reuse_address(true)?;
+    if both_families && address.is_ipv6() {
+        socket.set_only_v6(false)?;
+    }
+    // Accepted connections inherit it. Where it is refused, the system's default stays.
+    #[cfg(target_os = "linux")]
+    let _ = socket.set_tcp_notsent_lowat(UNSENT_BYTES);
+    socket.bind(&address.into())?;
+    // A client that finds the backlog full tries again only after a second.
+    socket.listen(libc::SOMAXCONN)?;
+    Ok(TcpListener::from_std(socket.into()))
 }
 
 #[cfg(test)]

@@ -1,18 +1,15 @@
 //! Who gives way when connections or memory run short.
 
 use std::collections::{HashMap, HashSet};
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use mio::Token;
 
-use super::connection::{Connection, State};
+use super::connection::Connection;
 use super::workers;
 
 pub type Connections = HashMap<Token, Connection>;
 
-/// While the replies being sent hold more than this, beside the largest of them, no new one is built.
-pub const REPLY_BUDGET_BYTES: usize = 32 << 20;
 /// When others wait for its memory, how long a client may pause, and how long it may take in all.
 const PAUSE_ALLOWED: Duration = Duration::from_millis(500);
 const TRANSFER_ALLOWED: Duration = Duration::from_secs(2);
@@ -34,25 +31,13 @@ pub fn least_needed(connections: &Connections) -> Option<Token> {
     idle.or_else(|| oldest(true)).map(|(_, token)| token)
 }
 
-/// If replies hold too much memory: the client to drop first, and when it will have had its chance.
-///
-/// The largest reply is not counted, so that a page of any size can be served.
-pub fn memory_hog(connections: &Connections, max_connections: usize) -> Option<(Instant, Token)> {
-    let senders = || {
-        connections.iter().filter_map(|(&token, connection)| match &connection.state {
-            State::Sending(sending) => Some((token, connection.since, sending)),
-            _ => None,
-        })
-    };
-    let sizes: HashMap<_, _> =
-        senders().map(|(_, _, sending)| (Arc::as_ptr(&sending.answer), sending.answer.length())).collect();
-    if sizes.values().sum::<usize>() - sizes.values().max()? <= REPLY_BUDGET_BYTES {
-        return None;
-    }
+/// The client to drop first for its reply's memory, and when it will have had its chance.
+pub fn slowest_reader(connections: &Connections, max_connections: usize) -> Option<(Instant, Token)> {
     let pause_allowed = if is_crowded(connections, max_connections) { JUST_MOVED } else { PAUSE_ALLOWED };
-    senders()
-        .map(|(token, since, sending)| ((since + pause_allowed).min(sending.began + TRANSFER_ALLOWED), token))
-        .min()
+    let due = |(&token, connection): (&Token, &Connection)| {
+        Some(((connection.since + pause_allowed).min(connection.reading_since()? + TRANSFER_ALLOWED), token))
+    };
+    connections.iter().filter_map(due).min()
 }
 
 /// Whether waiting out every pause would let requests pile up until they were late or evicted.

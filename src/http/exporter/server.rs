@@ -11,7 +11,7 @@ use super::connection::{Connection, State};
 use super::head::Question;
 use super::listener::Listener;
 use super::pressure::{self, Connections};
-use super::workers::Workers;
+use super::workers::{Job, Workers};
 use super::{Service, Settings};
 use crate::base::health::ExporterFailure;
 
@@ -74,7 +74,9 @@ impl Server {
 
     fn turn(&mut self, events: &mut Events) {
         self.deliver_answers();
-        let wake_at = [self.expire(), self.start_jobs(), self.accept_at].into_iter().flatten().min();
+        self.resume_connections();
+        let at_once = self.connections.values().any(Connection::was_interrupted).then(Instant::now);
+        let wake_at = [self.expire(), self.start_jobs(), self.accept_at, at_once].into_iter().flatten().min();
         let wait = wake_at.map(|time| time.saturating_duration_since(Instant::now()));
         if self.poll.poll(events, wait).is_err_and(|error| error.kind() != ErrorKind::Interrupted) {
             std::thread::sleep(BACK_OFF);
@@ -97,14 +99,18 @@ impl Server {
         for _ in 0..ACCEPTS_PER_TURN {
             match self.accept_one() {
                 Ok(true) => {}
-                Ok(false) => return self.accept_at = None,
+                Ok(false) => {
+                    self.accept_at = None;
+                    return;
+                }
                 Err(error) if error.kind() == ErrorKind::ConnectionAborted => {}
                 Err(error) => {
                     if !was_failing {
                         self.service.report(ExporterFailure::Accept, &format!("cannot accept a connection: {error}"));
                     }
                     self.accept_is_failing = true;
-                    return self.accept_at = Some(Instant::now() + BACK_OFF);
+                    self.accept_at = Some(Instant::now() + BACK_OFF);
+                    return;
                 }
             }
         }
@@ -112,7 +118,7 @@ impl Server {
 
     /// Returns whether a client was waiting.
     fn accept_one(&mut self) -> io::Result<bool> {
-        let Some((stream, peer)) = self.listener.accept()? else {
+        let Some((socket, peer)) = self.listener.accept()? else {
             return Ok(false);
         };
         if self.connections.len() >= self.settings.max_connections
@@ -122,20 +128,20 @@ impl Server {
         }
         self.last_token.0 += 1;
         let token = self.last_token;
+        let stream = self.service.stream(socket)?;
         self.connections.insert(token, Connection::open(stream, peer, self.poll.registry(), token)?);
         self.advance(token);
         Ok(true)
     }
 
     fn deliver_answers(&mut self) {
-        while let Some((finished, answer)) = self.workers.take_answer() {
-            let answer = Arc::new(answer);
+        while let Some((finished, mut answer)) = self.workers.take_answer() {
             let mut recipients = Vec::new();
             for (&token, connection) in &mut self.connections {
                 if let State::Building(job, framing) = connection.state
                     && job == finished
                 {
-                    connection.send(answer.clone(), framing);
+                    connection.send(&mut answer, framing);
                     recipients.push(token);
                 }
             }
@@ -143,25 +149,40 @@ impl Server {
         }
     }
 
+    /// Goes on with the connections that no event of their socket will announce.
+    fn resume_connections(&mut self) {
+        let due =
+            self.connections.iter().filter(|(_, connection)| connection.was_interrupted() || connection.awaits_body());
+        let tokens: Vec<_> = due.map(|(&token, _)| token).collect();
+        tokens.into_iter().for_each(|token| self.advance(token));
+    }
+
     /// Gives queued requests to idle workers. If memory is short, returns when to try again.
     fn start_jobs(&mut self) -> Option<Instant> {
         while self.workers.any_idle() {
             let question = self.next_question()?.clone();
-            while let Some((due, token)) = pressure::memory_hog(&self.connections, self.settings.max_connections) {
+            while self.service.site.budget().is_crowded_by_replies()
+                && let Some((due, token)) = pressure::slowest_reader(&self.connections, self.settings.max_connections)
+            {
                 if due > Instant::now() {
                     return Some(due);
                 }
                 self.cut_off(token, ExporterFailure::Evicted, "dropped for reading slowly while others waited");
             }
-            let job = self.workers.ask(question.clone())?;
-            self.serve_newest = !self.serve_newest;
             // Only requests that came before the job began share it, so nobody gets a page older than their request.
-            for connection in self.connections.values_mut() {
-                if let State::Queued(asked, framing) = &connection.state
-                    && *asked == question
-                {
-                    connection.state = State::Building(job, *framing);
-                }
+            let askers: Vec<_> = self
+                .connections
+                .values_mut()
+                .filter_map(|connection| match &connection.state {
+                    State::Queued(asked, framing) if *asked == question => Some((*framing, connection)),
+                    _ => None,
+                })
+                .collect();
+            let may_stream = matches!(askers[..], [(framing, _)] if framing.takes_chunks());
+            let job = self.workers.ask(Job { question, may_stream })?;
+            self.serve_newest = !self.serve_newest;
+            for (framing, connection) in askers {
+                connection.state = State::Building(job, framing);
             }
         }
         None
@@ -192,7 +213,7 @@ impl Server {
 
     fn advance(&mut self, token: Token) {
         let connection = self.connections.get_mut(&token);
-        if connection.is_some_and(|connection| !connection.advance(&self.settings, &self.service)) {
+        if connection.is_some_and(|connection| !connection.advance(&self.service)) {
             self.close(token);
         }
     }

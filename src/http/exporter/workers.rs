@@ -1,6 +1,6 @@
 //! The threads that ask the site for replies, so that a slow page never holds up the sockets.
 
-use std::io;
+use std::io::{self, Write};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, Sender, channel};
@@ -10,15 +10,31 @@ use mio::Waker;
 use super::Service;
 use super::answer::Answer;
 use super::head::Question;
+use super::relay::{self, EventLoop};
+use crate::base::error::Result;
 use crate::base::health::ExporterFailure;
+use crate::http::deliver::Held;
+use crate::http::message::Reply;
 
 pub const COUNT: usize = 3;
 
 pub type JobId = u64;
 
+pub struct Job {
+    pub question: Question,
+    /// Whether the body may be sent while it is still being made.
+    pub may_stream: bool,
+}
+
+enum Report {
+    /// A streamed answer comes early. One that follows it finds nobody waiting.
+    Answer(Answer),
+    Finished,
+}
+
 struct Worker {
-    questions: Sender<Question>,
-    answers: Receiver<Answer>,
+    jobs: Sender<Job>,
+    reports: Receiver<Report>,
     job: Option<JobId>,
 }
 
@@ -35,17 +51,23 @@ impl Workers {
         spawn: impl Fn(Box<dyn FnOnce() + Send>) -> io::Result<()>,
     ) -> io::Result<Workers> {
         let start_one = |_| {
-            let (questions, inbox) = channel();
-            let (outbox, answers) = channel();
+            let (jobs, inbox) = channel();
+            let (outbox, reports) = channel();
             let (service, waker) = (service.clone(), waker.clone());
             spawn(Box::new(move || {
-                for question in inbox {
-                    // Either fails only once the event loop has gone.
-                    let _ = outbox.send(answer(&service, &question));
-                    let _ = waker.wake();
+                // These fail only once the event loop has gone.
+                let wake = || drop(waker.wake());
+                let report = |report| {
+                    let _ = outbox.send(report);
+                    wake();
+                };
+                for job in inbox {
+                    let event_loop = EventLoop { deliver: &|answer| report(Report::Answer(answer)), wake: &wake };
+                    work(&service, &job, event_loop);
+                    report(Report::Finished);
                 }
             }))?;
-            Ok(Worker { questions, answers, job: None })
+            Ok(Worker { jobs, reports, job: None })
         };
         Ok(Workers { workers: (0..COUNT).map(start_one).collect::<io::Result<_>>()?, last_job: 0 })
     }
@@ -54,10 +76,10 @@ impl Workers {
         self.workers.iter().any(|worker| worker.job.is_none())
     }
 
-    /// Gives the question to the first idle worker, so that a lone scraper keeps reusing one thread's memory.
-    pub fn ask(&mut self, question: Question) -> Option<JobId> {
+    /// Gives the job to the first idle worker, so that a lone scraper keeps reusing one thread's memory.
+    pub fn ask(&mut self, job: Job) -> Option<JobId> {
         let worker = self.workers.iter_mut().find(|worker| worker.job.is_none())?;
-        worker.questions.send(question).ok()?;
+        worker.jobs.send(job).ok()?;
         self.last_job += 1;
         worker.job = Some(self.last_job);
         worker.job
@@ -65,21 +87,57 @@ impl Workers {
 
     pub fn take_answer(&mut self) -> Option<(JobId, Answer)> {
         self.workers.iter_mut().find_map(|worker| {
-            let answer = worker.answers.try_recv().ok()?;
-            Some((worker.job.take()?, answer))
+            for report in worker.reports.try_iter() {
+                match report {
+                    Report::Answer(answer) => return Some((worker.job?, answer)),
+                    Report::Finished => worker.job = None,
+                }
+            }
+            None
         })
     }
 }
 
-fn answer(service: &Service, question: &Question) -> Answer {
-    let build = || Answer::build(service.site.respond(&question.as_request()), &|| service.is_stopping());
-    match catch_unwind(AssertUnwindSafe(build)) {
-        Ok(Ok(answer)) => answer,
-        Ok(Err(error)) => Answer::text(500, &format!("the reply could not be built: {error}")),
+fn work(service: &Arc<Service>, job: &Job, event_loop: EventLoop) {
+    let failure = match catch_unwind(AssertUnwindSafe(|| answer(service, job, event_loop))) {
+        Ok(Ok(())) => return,
+        Ok(Err(error)) => service.site.refusal(error),
         Err(_) => {
             let cause = "building a reply panicked";
             service.report(ExporterFailure::Panic, cause);
-            Answer::text(500, cause)
+            Reply::text(500, cause)
+        }
+    };
+    (event_loop.deliver)(Answer::short(failure));
+}
+
+fn answer(service: &Arc<Service>, job: &Job, event_loop: EventLoop) -> Result<()> {
+    let budget = service.site.budget();
+    // The inner result is of a reply that has begun to be sent, and so must not be built again.
+    budget.build_in_turn(|| {
+        let reply = until_stopped(service.site.respond(&job.question.as_request())?, service);
+        if job.may_stream && relay::suits(&reply, budget) {
+            return relay::send(reply, budget, event_loop);
+        }
+        (event_loop.deliver)(Held::new(reply, budget)?.into());
+        Ok(Ok(()))
+    })?
+}
+
+/// Makes the body fail once the exporter is stopping, so that stopping does not wait for a large page.
+fn until_stopped(Reply { status, headers, body }: Reply, service: &Arc<Service>) -> Reply {
+    struct Watched<'a>(&'a mut dyn Write, &'a Service);
+
+    impl Write for Watched<'_> {
+        fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+            if self.1.is_stopping() { Err(io::Error::other("the exporter is stopping")) } else { self.0.write(bytes) }
+        }
+
+        fn flush(&mut self) -> io::Result<()> {
+            self.0.flush()
         }
     }
+
+    let service = service.clone();
+    Reply { status, headers, body: Box::new(move |out| body(&mut Watched(out, &service))) }
 }

@@ -31,7 +31,8 @@ pub fn snapshot(registry: &Registry, request: &Request) -> Result<Reply> {
         Err(text) => return Ok(invalid_timeout(&text)),
     };
     timed(registry, || {
-        let snapshot = Snapshot::take(registry, Selection { pull_timeout: timeout, ..Selection::ALL })?;
+        let pull_timeout = Some(request.bound_wait(timeout.unwrap_or(registry.options.pull_timeout)));
+        let snapshot = Snapshot::take(registry, Selection { pull_timeout, ..Selection::ALL })?;
         Ok(Reply::new(200, "application/json", move |out| {
             let mut out = BufWriter::new(out);
             let keys = mesos::keys(&snapshot).map_err(|refusal| std::io::Error::other(refusal.message))?;

@@ -9,11 +9,16 @@ mod yunikorn;
 
 use super::message::{Reply, Request};
 use crate::base::clock::{Clock, elapsed};
-use crate::base::error::{ErrorKind, Result};
+use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::options::View;
+use crate::encode::gzip::Gzip;
 use crate::registry::Registry;
-use flate2::Compression;
-use flate2::write::GzEncoder;
+
+pub const HEALTH_PATH: &str = "/healthz";
+/// Basic is taken too, but not offered: a browser would put its own dialog over the status page.
+#[cfg(feature = "exporter")]
+pub const CHALLENGE: &str = "Bearer realm=\"schedmetrics\"";
+const VARY: &str = "Accept, Accept-Encoding";
 
 type Page = fn(&Registry, &Request) -> Result<Reply>;
 
@@ -23,6 +28,7 @@ const ROUTES: &[(&str, View, Page)] = &[
     ("/status", View::Native, status::report),
     ("/metrics", View::Native, native::metrics),
     ("/history", View::Native, native::history),
+    (HEALTH_PATH, View::Native, native::health),
     ("/jmx", View::Yarn, yarn::jmx),
     ("/ws/v1/metrics", View::YuniKorn, yunikorn::metrics),
     ("/ws/v1/history/apps", View::YuniKorn, yunikorn::apps),
@@ -47,27 +53,35 @@ pub fn page(registry: &Registry, request: &Request) -> Result<Reply> {
     page(registry, request)
 }
 
-/// A reply to any request. HEAD gets a body too, for the server to measure and leave out.
-pub fn respond(registry: &Registry, request: &Request) -> Reply {
-    let reply = page(registry, request)
-        .inspect_err(|error| registry.health.refuse(error.kind))
-        .unwrap_or_else(|error| Reply::text(if error.kind == ErrorKind::Absent { 404 } else { 503 }, error.message));
-    let reply = reply.with_header("Vary", "Accept, Accept-Encoding");
-    if reply.status == 200 && negotiate::accepts_gzip(request.accept_encoding) { gzipped(reply) } else { reply }
+/// The page, in the encoding that the request asks for. HEAD gets a body too, for the server to leave out.
+pub fn respond(registry: &Registry, request: &Request) -> Result<Reply> {
+    let reply = page(registry, request)?.with_header("Vary", VARY);
+    Ok(if reply.status == 200 && negotiate::accepts_gzip(request.accept_encoding) { gzipped(reply) } else { reply })
+}
+
+/// The reply that tells why there is no page. It counts the refusal.
+pub fn refusal(registry: &Registry, error: Error) -> Reply {
+    registry.health.refuse(error.kind);
+    let status = match error.kind {
+        ErrorKind::Absent => 404,
+        ErrorKind::Stopped => 500,
+        _ => 503,
+    };
+    Reply::text(status, error.message).with_header("Vary", VARY)
 }
 
 /// What a browser gets at `/` without the bearer token. It cannot send one by itself, so the page asks for it.
 #[cfg(feature = "exporter")]
 pub fn sign_in(request: &Request) -> Option<Reply> {
     let is_browser = request.path() == "/" && negotiate::asks_for_html(request.accept);
-    is_browser.then(|| status::blank_page(401).with_header("WWW-Authenticate", "Bearer"))
+    is_browser.then(|| status::blank_page(401).with_header("WWW-Authenticate", CHALLENGE))
 }
 
 fn gzipped(Reply { status, headers, body }: Reply) -> Reply {
     let body = Box::new(|out: &mut dyn std::io::Write| {
-        let mut packed = GzEncoder::new(out, Compression::fast());
+        let mut packed = Gzip::new(out);
         body(&mut packed)?;
-        packed.try_finish()
+        packed.finish().map(drop)
     });
     Reply { status, headers, body }.with_header("Content-Encoding", "gzip")
 }

@@ -1,8 +1,9 @@
 //! The pages of YuniKorn's web service.
 
-use super::native::text_page;
+use super::native::metrics_page;
 use crate::base::error::{ErrorKind, Result};
 use crate::base::options::View;
+use crate::encode::Format;
 use crate::http::message::{Reply, Request};
 use crate::registry::Registry;
 use crate::registry::history::Record;
@@ -12,8 +13,8 @@ use serde_json::json;
 const JSON: &str = "application/json; charset=UTF-8";
 
 /// Always text: a gauge and a counter of this view would share a name in OpenMetrics.
-pub fn metrics(registry: &Registry, _: &Request) -> Result<Reply> {
-    text_page(registry, View::YuniKorn)
+pub fn metrics(registry: &Registry, request: &Request) -> Result<Reply> {
+    metrics_page(registry, request, View::YuniKorn, Format::TEXT)
 }
 
 /// The time is in nanoseconds since 1970, and the count is a string.

@@ -3,7 +3,7 @@ use std::io::ErrorKind;
 use super::*;
 
 fn refusal(settings: Settings) -> std::io::Error {
-    Exporter::start(settings, Arc::new(TestSite::default())).err().expect("it started")
+    Exporter::start(settings, TestSite::new(0)).err().expect("it started")
 }
 
 #[test]
@@ -24,7 +24,15 @@ fn a_host_can_be_a_name_or_either_kind_of_address() {
 fn bad_settings_are_refused_with_their_cause() {
     let address = |text: &str| (Settings { address: text.to_owned(), ..loopback() }, "HOST:PORT");
     let token = |text: &str| (Settings { token: Some(text.to_owned()), ..loopback() }, "token");
+    let hosts = |text: &str| (Settings { allowed_hosts: Some(text.to_owned()), ..loopback() }, "allowed host");
     let cases = [
+        hosts(" , "),
+        hosts("a,b:9464"),
+        hosts("*.example"),
+        hosts("http://a"),
+        hosts("a b"),
+        (Settings { tls_key_file: Some("key".to_owned()), ..loopback() }, "both"),
+        (Settings { tls_client_ca_file: Some("ca".to_owned()), ..loopback() }, "need TLS"),
         address(""),
         address("9464"),
         address("127.0.0.1"),
@@ -71,7 +79,7 @@ fn stopping_frees_the_port_the_clients_and_the_threads() {
 
 #[test]
 fn the_event_loop_and_a_worker_can_each_stop_their_own_exporter() {
-    for request in ["nonsense\r\n", "GET /panic HTTP/1.1\r\n\r\n"] {
+    for request in ["nonsense\r\n", "GET /panic HTTP/1.1\r\nHost: h\r\n\r\n"] {
         let (exporter, site) = serve(loopback());
         let address = exporter.address().to_string();
         let mut client = Client::sending(&exporter, "");

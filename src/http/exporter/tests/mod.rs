@@ -1,6 +1,8 @@
 //! A small site and a raw client, over real loopback sockets.
 
+mod access;
 mod lifecycle;
+mod memory;
 mod protocol;
 mod unruly;
 
@@ -13,15 +15,18 @@ use std::time::{Duration, Instant};
 use parking_lot::{Mutex, RwLock};
 
 use super::{Exporter, Settings, Site};
+use crate::base::budget::{Budget, OVER_BUDGET};
+use crate::base::error::{Error, Result};
 use crate::base::health::ExporterFailure;
 use crate::http::message::{Reply, Request};
 
 /// Only a hang takes this long.
 const PATIENCE: Duration = Duration::from_secs(30);
 
-/// Serves `/bytes/N`, `/panic`, `/panic-in-body` and `/broken`, and echoes any other request.
-#[derive(Default)]
+/// Serves `/bytes/N`, `/noise/N`, which does not compress,
+/// `/panic`, `/panic-in-body` and `/broken`, and echoes any other request.
 struct TestSite {
+    budget: Arc<Budget>,
     calls: AtomicUsize,
     /// Holding this for writing blocks every reply.
     gate: RwLock<()>,
@@ -31,7 +36,10 @@ struct TestSite {
 }
 
 impl Site for TestSite {
-    fn respond(&self, request: &Request) -> Reply {
+    fn respond(&self, request: &Request) -> Result<Reply> {
+        if request.target == "/healthz" {
+            return Ok(Reply::text(200, "ok"));
+        }
         self.calls.fetch_add(1, Ordering::SeqCst);
         drop(self.gate.read());
         let target = request.target.to_owned();
@@ -42,11 +50,21 @@ impl Site for TestSite {
                 let (count, block) = (count.parse().unwrap(), pattern(251 * 400));
                 (0..count).step_by(block.len()).try_for_each(|at| out.write_all(&block[..block.len().min(count - at)]))
             }
+            None if target.starts_with("/noise/") => out.write_all(&noise(target["/noise/".len()..].parse().unwrap())),
             None if target == "/panic-in-body" => panic!("in the body"),
             None if target == "/broken" => Err(std::io::Error::other("no luck")),
             None => out.write_all(echo.as_bytes()),
         };
-        Reply { status: 200, headers: vec![("Content-Type", "text/test")], body: Box::new(body) }
+        let reply = Reply { status: 200, headers: vec![("Content-Type", "text/test")], body: Box::new(body) };
+        Ok(if request.accept_encoding == "any" { reply.with_header("Content-Encoding", "any") } else { reply })
+    }
+
+    fn refusal(&self, error: Error) -> Reply {
+        Reply::text(if error.kind == OVER_BUDGET { 503 } else { 500 }, error.message)
+    }
+
+    fn budget(&self) -> &Arc<Budget> {
+        &self.budget
     }
 
     fn failed(&self, failure: ExporterFailure, _detail: &str) {
@@ -57,6 +75,11 @@ impl Site for TestSite {
 }
 
 impl TestSite {
+    fn new(budget: u64) -> Arc<TestSite> {
+        let (calls, gate, failures, doomed) = Default::default();
+        Arc::new(TestSite { budget: Budget::new(budget), calls, gate, failures, doomed })
+    }
+
     fn calls(&self) -> usize {
         self.calls.load(Ordering::SeqCst)
     }
@@ -70,12 +93,22 @@ fn pattern(length: usize) -> Vec<u8> {
     (0..length).map(|index| (index % 251) as u8).collect()
 }
 
+fn noise(length: usize) -> Vec<u8> {
+    let mut bytes = vec![0; length];
+    fastrand::Rng::with_seed(3).fill(&mut bytes);
+    bytes
+}
+
 fn loopback() -> Settings {
     Settings { address: "127.0.0.1:0".to_owned(), timeout: PATIENCE * 2, ..Settings::default() }
 }
 
 fn serve(settings: Settings) -> (Exporter, Arc<TestSite>) {
-    let site = Arc::new(TestSite::default());
+    serve_within(256 << 20, settings)
+}
+
+fn serve_within(budget: u64, settings: Settings) -> (Exporter, Arc<TestSite>) {
+    let site = TestSite::new(budget);
     (Exporter::start(settings, site.clone()).unwrap(), site)
 }
 
@@ -99,7 +132,7 @@ impl Client {
     }
 
     fn getting(exporter: &Exporter, target: &str) -> Client {
-        Client::sending(exporter, &format!("GET {target} HTTP/1.1\r\n\r\n"))
+        Client::sending(exporter, &format!("GET {target} HTTP/1.1\r\nHost: h\r\n\r\n"))
     }
 
     fn send(&mut self, text: &str) {
@@ -116,10 +149,32 @@ impl Client {
 
     fn reply(&mut self) -> (String, Vec<u8>) {
         let head = self.head();
-        let length = head.lines().find_map(|line| line.strip_prefix("Content-Length: ")).unwrap();
-        let mut body = vec![0; length.parse().unwrap()];
-        self.0.read_exact(&mut body).unwrap();
+        let body = self.body(&head).unwrap();
         (head, body)
+    }
+
+    /// Nothing if it was cut off.
+    fn body(&mut self, head: &str) -> Option<Vec<u8>> {
+        if let Some(length) = head.lines().find_map(|line| line.strip_prefix("Content-Length: ")) {
+            return self.bytes(length.parse().unwrap());
+        }
+        assert!(head.contains("\r\nTransfer-Encoding: chunked\r\n"), "{head}");
+        let mut body = Vec::new();
+        loop {
+            let mut line = String::new();
+            self.0.read_line(&mut line).ok()?;
+            let length = usize::from_str_radix(line.strip_suffix("\r\n")?, 16).unwrap();
+            body.extend(self.bytes(length)?);
+            assert_eq!(self.bytes(2)?, b"\r\n");
+            if length == 0 {
+                return Some(body);
+            }
+        }
+    }
+
+    fn bytes(&mut self, length: usize) -> Option<Vec<u8>> {
+        let mut bytes = vec![0; length];
+        self.0.read_exact(&mut bytes).ok().map(|()| bytes)
     }
 
     fn status(&mut self) -> u16 {

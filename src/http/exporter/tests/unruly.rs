@@ -1,8 +1,8 @@
-use super::super::{pressure, workers};
+use super::super::workers;
 use super::*;
 
 /// More than the kernel buffers for a client that does not read.
-const PAGE: usize = 10 << 20;
+const PAGE: usize = 4 << 20;
 
 /// The event loop refuses this itself, so once it has, it has seen all that was sent before.
 fn settle(exporter: &Exporter) {
@@ -39,7 +39,8 @@ fn the_oldest_idle_connection_makes_room() {
     let gate = site.gate.write();
     let mut busy = Client::getting(&exporter, "/");
     wait_until(|| site.calls() == 1);
-    let [mut older, mut newer, mut newest] = [(); 3].map(|()| Client::sending(&exporter, "GET / HTTP/1.1\r\n"));
+    let [mut older, mut newer, mut newest] =
+        [(); 3].map(|()| Client::sending(&exporter, "GET / HTTP/1.1\r\nHost: h\r\n"));
     assert!(older.is_closed());
     drop(gate);
     newer.send("\r\n");
@@ -58,7 +59,7 @@ fn equal_requests_that_wait_together_share_one_fresh_reply() {
         wait_until(|| site.calls() == started);
     }
     clients.extend((0..40).map(|_| Client::getting(&exporter, "/")));
-    let mut different = Client::sending(&exporter, "GET / HTTP/1.1\r\nAccept-Encoding: gzip\r\n\r\n");
+    let mut different = Client::sending(&exporter, "GET / HTTP/1.1\r\nHost: h\r\nAccept-Encoding: gzip\r\n\r\n");
     settle(&exporter);
     drop(gate);
     assert!(clients.iter_mut().all(|client| client.text() == "GET / [] []"));
@@ -77,29 +78,6 @@ fn a_scrape_does_not_wait_behind_hundreds_that_never_read() {
     drop(gate);
     assert!(good.reply().1 == pattern(1_000_000));
     assert!(site.calls() < 40, "{} pages were built first", site.calls());
-}
-
-#[test]
-fn unread_replies_hold_bounded_memory() {
-    let (exporter, site) = serve(loopback());
-    let _deaf: Vec<_> =
-        (0..16).map(|number| Client::getting(&exporter, &format!("/bytes/{}", PAGE + number))).collect();
-    let most_held = pressure::REPLY_BUDGET_BYTES / PAGE + 1 + workers::COUNT;
-    wait_until(|| {
-        let built = site.calls();
-        assert!(built <= most_held + site.count(ExporterFailure::Evicted));
-        built == 16
-    });
-}
-
-#[test]
-fn a_page_far_above_the_budget_is_served_whole_beside_other_scrapes() {
-    let (exporter, site) = serve(loopback());
-    let mut client = Client::getting(&exporter, "/bytes/300000000");
-    assert!(client.head().contains("Content-Length: 300000000\r\n"));
-    assert_eq!(Client::getting(&exporter, "/").status(), 200);
-    assert_eq!(std::io::copy(&mut client.0.take(300_000_000), &mut std::io::sink()).unwrap(), 300_000_000);
-    assert_eq!(*site.failures.lock(), []);
 }
 
 #[test]

@@ -1,0 +1,156 @@
+"""What a page costs its host, and how a scraper asks for less."""
+
+import contextlib
+import gzip
+import http.client
+import os
+import re
+import resource
+import subprocess
+import threading
+import zlib
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+
+from support.host import PENDING, hosting
+from support.programs import PATIENCE, serving
+
+MIB = 1 << 20
+PROTOBUF = "application/vnd.google.protobuf;proto=io.prometheus.client.MetricFamily;encoding=delimited"
+SMALL = """\
+0 task one root.a.x pending cpu=1
+0 task two root.b pending cpu=2
+5 task one root.a.x running
+5 message hello
+5 latency bind 1000
+"""
+
+
+@pytest.fixture(scope="module")
+def small(replay):
+    with replay.listen(SMALL, "--view", "yunikorn") as server:
+        yield server
+
+
+def only(page, is_kept):
+    return {(name, labels): value for (name, labels), value in page.samples.items() if is_kept(name, dict(labels))}
+
+
+@pytest.mark.parametrize(
+    ("query", "pattern"),
+    [
+        ("name[]=sched_tasks", "sched_tasks"),
+        (
+            "name%5B%5D=sched_queue_tasks&name[]=sched_messages_total&name[]=absent",
+            "sched_(queue_tasks|messages_total)",
+        ),
+        ("name[]=sched_messages&name[]=sched_allocations", "sched_(messages|allocations)_total"),
+        ("name[]=sched_latency_seconds", "sched_latency_seconds_.*"),
+        ("name[]=sched_wait_seconds_count", "sched_wait_seconds_.*"),
+    ],
+)
+def test_names_select_whole_families(small, query, pattern):
+    expected = only(small.page(), lambda name, _: re.fullmatch(pattern, name))
+    assert expected and small.page(f"/metrics?{query}").samples == expected
+
+
+def test_names_select_in_each_format_and_in_a_view(small):
+    assert small.request("/metrics?name[]=sched_tasks_sum&name[]=sched").body == b""
+    assert small.request("/metrics?name[]=", {"Accept": "application/openmetrics-text"}).body == b"# EOF\n"
+    protobuf = small.request("/metrics?name[]=sched_tasks", {"Accept": PROTOBUF}).body
+    assert re.findall(rb"sched_\w+", protobuf) == [b"sched_tasks"]
+    name = "yunikorn_queue_resource"
+    expected = only(small.page("/ws/v1/metrics"), lambda found, _: found == name)
+    assert expected and small.page(f"/ws/v1/metrics?name[]={name}").samples == expected
+
+
+@pytest.mark.parametrize("depth", [0, 1, 2, 3, 99])
+def test_depth_leaves_out_deeper_queues_but_not_their_part_of_the_sums(small, depth):
+    def is_steady(name, _labels):
+        return name != "sched_library_used"
+
+    def is_shown(name, labels):
+        return is_steady(name, labels) and ("queue" not in labels or labels["queue"].count(".") < depth)
+
+    assert only(small.page(f"/metrics?depth={depth}"), is_steady) == only(small.page(), is_shown)
+
+
+@pytest.mark.parametrize("depth", ["", "-1", "1.5", "two"])
+def test_a_bad_depth_is_refused(small, depth):
+    reply = small.request(f"/metrics?depth={depth}")
+    assert reply.status == 400 and b"depth must be a whole number" in reply.body
+
+
+def ordinary_queues(count):
+    """Each has 4 types, a guarantee, a max, a waiting task and a running one."""
+    for number in range(count):
+        queue = f"root.department{number % 100}.team{number}"
+        amounts = f"cpu={number % 61 + 1} memory={number * 7919 % 10**6 + 1}e6 gpu={number % 7 + 1} disk={number + 1}"
+        yield f"{number} set {queue} guaranteed {amounts}\n{number} set {queue} max {amounts}\n"
+        yield f"{number} task w{number} {queue} pending {amounts}\n{number} task r{number} {queue} running {amounts}\n"
+
+
+def test_gzip_is_no_larger_than_that_of_gzip_1(replay):
+    with replay.listen("".join(ordinary_queues(500))) as server:
+        packed = server.request(headers={"Accept-Encoding": "gzip"}).body
+    page = gzip.decompress(packed)
+    assert len(page) > 2_000_000
+    assert len(packed) <= len(subprocess.run(["gzip", "-1"], input=page, capture_output=True, check=True).stdout)
+
+
+def peak_bytes(server):
+    return 1024 * int(re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{server.process.pid}/status").read_text())[1])
+
+
+def test_overlapping_scrapes_of_many_queues_fit_in_a_gibibyte_of_address_space(replay, tmp_path):
+    queues = int(os.environ.get("PAGE_QUEUES", 8000))
+    log = tmp_path / "log"
+    log.write_text("".join(ordinary_queues(queues)))
+    everyone = threading.Barrier(3, timeout=PATIENCE)
+
+    def scrape(headers):
+        """Reads nothing until each has its head, so the pages overlap and their clients are slow."""
+        with contextlib.closing(http.client.HTTPConnection(server.host, server.port, timeout=PATIENCE)) as client:
+            client.request("GET", "/metrics", headers=headers)
+            reply = client.getresponse()
+            everyone.wait()
+            assert reply.status == 200, reply.read()
+            unpack = zlib.decompressobj(zlib.MAX_WBITS + 16).decompress if headers else bytes
+            length, found, end = 0, 0, b""
+            while piece := reply.read(MIB):
+                text = unpack(piece)
+                length += len(text)
+                lines, _, end = (end + text).rpartition(b"\n")
+                found += lines.count(b"sched_queue_info{")
+            assert (found, end) == (queues + 101, b"")
+            return length
+
+    def limit():
+        resource.setrlimit(resource.RLIMIT_AS, (1 << 30, 1 << 30))
+
+    with serving(replay.program, "--listen", "127.0.0.1:0", log, preexec_fn=limit) as server:
+        before = peak_bytes(server)
+        with ThreadPoolExecutor(3) as pool:
+            lengths = list(pool.map(scrape, [{}, {}, {"Accept-Encoding": "gzip"}]))
+        growth = peak_bytes(server) - before
+        print(
+            f"{queues} queues, {before / 1e6:.0f} MB: three pages of {lengths[0] / 1e6:.0f} MB add {growth / 1e6:.0f}"
+        )
+        assert growth < min(lengths)
+        assert server.request(headers={"Accept": PROTOBUF, "Accept-Encoding": "gzip"}).status == 200
+        assert server.request("/status").status == 200
+        assert server.stop() == 0
+
+
+def test_a_page_that_cannot_fit_gets_503_either_way_and_is_counted():
+    with hosting({"max_page_bytes": MIB}) as host:
+        for number in range(3000):
+            host.set(os.urandom(400).hex(), PENDING, "cpu", number)
+        reply = host.server.request(headers={"Accept-Encoding": "gzip"})
+        for status, body in [(reply.status, reply.body), host.respond(accept_encoding="gzip")]:
+            assert status == 503 and b"max_page_bytes = 1048576" in body
+        less = host.server.page("/metrics?depth=0")
+        assert less.value("sched_refused_total", reason="max_page_bytes") == 2
+        assert host.server.request("/healthz").status == 200
