@@ -50,6 +50,12 @@
 // Option flag: leave out the families that the view's system has itself dropped.
 #define SCHEDM_NO_LEGACY_NAMES 16
 
+// Option flag: each queue shows its histograms of runs and of applications' waits, not only the cluster.
+#define SCHEDM_QUEUE_HISTOGRAMS 32
+
+// Option flag: the status page may list the ids of tasks, and look them up.
+#define SCHEDM_SHOW_TASK_IDS 64
+
 // Log level: the host's reports look wrong.
 #define SCHEDM_LOG_WARNING 1
 
@@ -68,6 +74,30 @@
 // Reset flag: zero the counters and histograms too.
 #define SCHEDM_RESET_COUNTERS 1
 
+// Reset flag: keep the settings, such as `guaranteed` and `max`.
+#define SCHEDM_RESET_KEEP_SETTINGS 2
+
+// Resource flag: no demand has this type, so no verdict looks at it.
+#define SCHEDM_RESOURCE_IGNORED 1
+
+// How many dimensions a registry can have.
+#define SCHEDM_MAX_DIMENSIONS 4
+
+// Dimension flag: keep a histogram of waits for each row.
+#define SCHEDM_DIMENSION_WAITS 1
+
+// Report flag: `waited_ns` is given.
+#define SCHEDM_REPORT_WAITED 1
+
+// Report flag: update only. For an id that is not live nothing happens, and nothing is refused.
+#define SCHEDM_REPORT_EXISTING 2
+
+// Report flag: the id's tasks start all at once or not at all. Once given, it stays.
+#define SCHEDM_REPORT_TOGETHER 4
+
+// Report flag: the work of the run that this report ends survives, since it was suspended or saved.
+#define SCHEDM_REPORT_KEPT 8
+
 // Move flag: change the gauges only, and not the counter of entries.
 #define SCHEDM_MOVE_UNCOUNTED 1
 
@@ -82,6 +112,15 @@
 
 // Family flag: a histogram keeps only its buckets, and not the 15 kB a stripe that quantiles take.
 #define SCHEDM_FAMILY_NO_QUANTILES 8
+
+// Verdict: a waiting task would fit inside its guarantee.
+#define SCHEDM_STARVED 1
+
+// Verdict: its own limit keeps all its work waiting.
+#define SCHEDM_LIMITED 2
+
+// Verdict, of the cluster or a partition: a waiting task would fit inside its total.
+#define SCHEDM_UNDERUSED 4
 
 // One series of a counter family.
 typedef struct schedm_counter_t schedm_counter_t;
@@ -101,7 +140,7 @@ typedef struct schedm_histogram_t schedm_histogram_t;
 // A series of a gauge family whose value comes from a callback.
 typedef struct schedm_pull_gauge_t schedm_pull_gauge_t;
 
-// A queue, or the cluster.
+// A queue, a partition's top, or the cluster.
 typedef struct schedm_queue_t schedm_queue_t;
 
 // Owns a scheduler's metrics. Any number of registries can coexist.
@@ -194,6 +233,14 @@ typedef struct {
     schedm_release_fn log_release;
     // Bytes that all pages being made or sent may hold together: 256 MiB.
     uint64_t max_page_bytes;
+    // The classic bounds of the histograms of waits and runs, in nanoseconds and rising: 1 second to 90 days.
+    const uint64_t *wait_buckets;
+    // How many there are, at most 256.
+    size_t wait_bucket_count;
+    // Nodes that are reported by id: 1 million.
+    uint64_t max_nodes;
+    // Pairs of a queue and who preempted it, beyond which the preemptor is `(other)`: 10,000.
+    uint64_t max_preemption_pairs;
 } schedm_options_t;
 
 // Room for a message, owned by the caller. A call writes to it only when it fails.
@@ -214,15 +261,40 @@ typedef uint32_t schedm_state_t;
 // A resource type of one registry. It is never 0.
 typedef uint32_t schedm_resource_t;
 
+// The declaration of a resource type. Only `name` is needed.
+typedef struct {
+    // `sizeof(schedm_resource_options_t)`.
+    size_t size;
+    // Any text but none.
+    schedm_str_t name;
+    // 0 or `SCHEDM_RESOURCE_IGNORED`.
+    uint32_t flags;
+    // What the status page calls its amounts, such as `cores`. It shows `bytes` as KiB, MiB and so on.
+    schedm_str_t unit;
+    // The units in one of the host's amounts, such as 0.001 for millicores: 1. Series are never scaled.
+    double scale;
+} schedm_resource_options_t;
+
 // One member of a resource set. A set holds each type once, and NULL with a count of 0 is empty.
 typedef struct {
     // From `schedm_register_resource`.
     schedm_resource_t resource;
-    // In the host's unit. Finite, at most 2^64 either way, and kept to nine decimals.
+    // In the host's unit. Finite, at most 2^64 either way, and kept to nine decimals. In `max`,
+    // anything beyond 2^64, infinity included, is no limit.
     double amount;
 } schedm_amount_t;
 
-// A task's report: it is now in this state.
+// What a cause means to the verdicts.
+typedef uint32_t schedm_cause_kind_t;
+
+// Why a task waits. Declared causes belong to their registry.
+typedef uint32_t schedm_cause_t;
+
+// A dimension of one registry: its index in a task's `dimensions`. They count from 0, in the order of declaration.
+typedef uint32_t schedm_dimension_t;
+
+// A task's report: it is now in this state. Only `id` and `state` are needed, and a field that does not
+// apply to the state is ignored.
 typedef struct {
     // `sizeof(schedm_task_t)`.
     size_t size;
@@ -240,7 +312,57 @@ typedef struct {
     schedm_str_t source;
     // Why. If given, a change of state is also counted as a task status.
     schedm_str_t reason;
+    // Any of the report flags.
+    uint32_t flags;
+    // Why it waits. Without one it keeps its last, or is `SCHEDM_CAUSE_UNKNOWN` as it begins to wait.
+    schedm_cause_t cause;
+    // How many identical tasks the id stands for, at most 2^20. With 0 it keeps its last count, or is 1.
+    // An ending with a count ends at most that many.
+    uint64_t count;
+    // With `SCHEDM_REPORT_WAITED`, the wait so far by the host's clock, if it waits or begins to hold.
+    int64_t waited_ns;
+    // If `id` is not live, it first takes its count of the tasks of this live id, as they stand.
+    schedm_str_t from;
+    // Who preempts it: a queue's path, or any text. With a holding state it is remembered until the run ends.
+    schedm_str_t by;
+    // Its value in each declared dimension. Where one is empty it keeps its last.
+    schedm_str_t dimensions[SCHEDM_MAX_DIMENSIONS];
 } schedm_task_t;
+
+// An application's report: it is now in this state.
+typedef struct {
+    // `sizeof(schedm_app_t)`.
+    size_t size;
+    // Any bytes but none.
+    schedm_str_t id;
+    // An application state.
+    schedm_state_t state;
+    // `SCHEDM_REPORT_WAITED`, `SCHEDM_REPORT_EXISTING`, both or neither.
+    uint32_t flags;
+    // As a task's.
+    int64_t waited_ns;
+} schedm_app_t;
+
+// A point in the order of a registry's reports. It is a plain value, so sweeps can overlap. 0 is before all.
+typedef uint64_t schedm_mark_t;
+
+// A node's report. It replaces all that was known of the node.
+typedef struct {
+    // `sizeof(schedm_node_t)`.
+    size_t size;
+    // Any bytes but none. No series names it.
+    schedm_str_t id;
+    // In the host's words. Only an `active` node offers anything, which is what empty means.
+    schedm_str_t state;
+    // What the node has. A negative amount counts as 0.
+    const schedm_amount_t *capacity;
+    // How many there are.
+    size_t capacity_count;
+    // What is free of it. A negative amount counts as 0.
+    const schedm_amount_t *free_amounts;
+    // How many there are.
+    size_t free_count;
+} schedm_node_t;
 
 // What a family's series are.
 typedef uint32_t schedm_kind_t;
@@ -284,6 +406,16 @@ typedef int32_t (*schedm_pull_fn)(void *context, double *value);
 // How much a reading covers.
 typedef uint32_t schedm_scope_t;
 
+// A histogram's recordings, in their own unit: nanoseconds for a timer.
+typedef struct {
+    // How many there are.
+    uint64_t count;
+    // Their sum.
+    double sum;
+    // Their mean, or 0 if there are none.
+    double mean;
+} schedm_summary_t;
+
 // The tasks or applications of one state.
 typedef struct {
     // How many are in it. For an ended state, how many have ended there since the last reset.
@@ -304,21 +436,70 @@ typedef struct {
     uint64_t waits;
     // Their sum.
     double wait_seconds;
-    // The age of the oldest waiting task, or 0.
+    // The longest wait of a waiting task, or 0.
     double oldest_wait_seconds;
-    // Time with work pending while below the guarantee. It is the queue's own in either scope.
+    // The time that it has been starved. It is the queue's own in either scope.
     double starved_seconds;
 } schedm_queue_totals_t;
 
-// A histogram's recordings, in their own unit: nanoseconds for a timer.
+// A queue's verdicts, which are never summed upward.
 typedef struct {
-    // How many there are.
+    // Those that hold now.
+    uint32_t current;
+    // The time that it has been starved.
+    double starved_seconds;
+    // The time that it has been limited.
+    double limited_seconds;
+    // The time that it has been underused.
+    double underused_seconds;
+} schedm_verdicts_t;
+
+// The tasks that wait for one cause.
+typedef struct {
+    // How many do now.
+    uint64_t tasks;
+    // That number, integrated over time.
+    double seconds;
+} schedm_waiting_t;
+
+// What the ledger knows of a live id.
+typedef struct {
+    // The size of this struct in the library that is loaded.
+    size_t size;
+    // As it was reported.
+    schedm_str_t id;
+    // Empty outside the partitions.
+    schedm_str_t partition;
+    // The path of its queue. Empty for the cluster, and for a partition's top.
+    schedm_str_t queue;
+    // The last that was reported.
+    schedm_state_t state;
+    // That state's.
+    schedm_phase_t phase;
+    // `SCHEDM_NO_CAUSE` unless it waits.
+    schedm_cause_t cause;
+    // 0 or `SCHEDM_REPORT_TOGETHER`.
+    uint32_t flags;
+    // The name of `state`.
+    schedm_str_t state_name;
+    // The name of `cause`, or empty.
+    schedm_str_t cause_name;
+    // How many tasks the id stands for.
     uint64_t count;
-    // Their sum.
-    double sum;
-    // Their mean, or 0 if there are none.
-    double mean;
-} schedm_summary_t;
+    // What each of them asks for or holds.
+    const schedm_amount_t *resources;
+    // How many there are.
+    size_t resource_count;
+    // Its value in each dimension, or empty.
+    schedm_str_t dimensions[SCHEDM_MAX_DIMENSIONS];
+    // Its wait so far, while it waits or is paused. Otherwise 0.
+    uint64_t wait_ns;
+    // Its run so far, while it holds. Otherwise 0.
+    uint64_t run_ns;
+} schedm_task_info_t;
+
+// Takes a task, which is valid for the call. It returns 0 to go on.
+typedef int32_t (*schedm_task_fn)(void *context, const schedm_task_info_t *task);
 
 // One sample of the history. A value that could not be read is -1.
 typedef struct {
@@ -419,7 +600,7 @@ typedef int32_t (*schedm_visit_fn)(void *context, const schedm_sample_t *sample)
 // An argument is malformed: invalid UTF-8, an empty path segment, NaN, an illegal family.
 #define SCHEDM_INVALID_ARGUMENT 2
 
-// There is no such state, resource type, family, page, sample or history.
+// There is no such state, resource type, cause, dimension, family, task, page, sample or history.
 #define SCHEDM_NOT_FOUND 3
 
 // An ending was reported for a task or application that is not live. Often safe to pass over.
@@ -557,6 +738,36 @@ typedef int32_t (*schedm_visit_fn)(void *context, const schedm_sample_t *sample)
 // A resource set that is the queue's own.
 #define SCHEDM_PHASE_SETTING 6
 
+// No cause.
+#define SCHEDM_NO_CAUSE 0
+
+// Eligible: the host has not said.
+#define SCHEDM_CAUSE_UNKNOWN 1
+
+// Eligible: there is not enough free.
+#define SCHEDM_CAUSE_CAPACITY 2
+
+// Eligible: enough is free, but not on a node that suits it.
+#define SCHEDM_CAUSE_PLACEMENT 3
+
+// Eligible: other work comes first.
+#define SCHEDM_CAUSE_PRIORITY 4
+
+// Eligible: it waits for the rest of its gang.
+#define SCHEDM_CAUSE_GANG 5
+
+// Limited: its queue is at a limit.
+#define SCHEDM_CAUSE_QUEUE_LIMIT 6
+
+// Limited: its user is at a limit.
+#define SCHEDM_CAUSE_USER_LIMIT 7
+
+// The scheduler may start the task, so it is part of its queue's demand.
+#define SCHEDM_ELIGIBLE_CAUSE 1
+
+// Policy bars the task, so it starves no queue.
+#define SCHEDM_LIMITED_CAUSE 2
+
 // A whole number that only rises.
 #define SCHEDM_COUNTER 1
 
@@ -605,7 +816,7 @@ void schedm_registry_close(const schedm_registry_t *registry);
 void schedm_registry_free(schedm_registry_t *registry);
 
 // Clears the ledger, the resource sets, and the counts of tasks, applications, nodes and
-// frameworks. `flags` is 0 or `SCHEDM_RESET_COUNTERS`. Queues and handles stay live.
+// frameworks. `flags` is any of the reset flags. Queues and handles stay live.
 schedm_status_t schedm_reset(const schedm_registry_t *registry, uint32_t flags, schedm_error_t *error);
 
 // Advances a manual clock to `time_ns` nanoseconds since 1970, and runs the ticks that fell due.
@@ -630,12 +841,34 @@ schedm_status_t schedm_get_cluster(const schedm_registry_t *registry, schedm_que
 // was holding counts as a release. Their handles become orphans. An unknown path is no error.
 schedm_status_t schedm_remove_queue(const schedm_registry_t *registry, schedm_str_t path, schedm_error_t *error);
 
-// As `schedm_reset`, for one queue and not its children. With roll-up, its ancestors keep what it
-// had counted.
+// As `schedm_reset`, for one queue and not its children. With roll-up, no sum that includes
+// children falls: its ancestors keep what it had counted, and so does a parent itself.
 schedm_status_t schedm_reset_queue(const schedm_queue_t *queue, uint32_t flags, schedm_error_t *error);
 
 // Frees the handle. The queue stays.
 void schedm_queue_free(schedm_queue_t *queue);
+
+// Registers a partition, unless it is there already: a tree of queues of its own, under the cluster.
+// It gives the partition's nameless top, which takes every call that the cluster does. The caller frees
+// the handle with `schedm_queue_free`.
+//
+// Statuses: `SCHEDM_CONFLICT` if `partition` is a constant label; `SCHEDM_LIMIT`, since it counts as a queue.
+schedm_status_t schedm_register_partition(const schedm_registry_t *registry,
+                                          schedm_str_t name,
+                                          schedm_queue_t **top,
+                                          schedm_error_t *error);
+
+// As `schedm_remove_queue`, for a partition with its queues and its nodes.
+schedm_status_t schedm_remove_partition(const schedm_registry_t *registry, schedm_str_t name, schedm_error_t *error);
+
+// As `schedm_register_queue`, under `top`: a partition's top, or the cluster.
+schedm_status_t schedm_register_queue_in(const schedm_queue_t *top,
+                                         schedm_str_t path,
+                                         schedm_queue_t **queue,
+                                         schedm_error_t *error);
+
+// As `schedm_remove_queue`, under `top`: a partition's top, or the cluster.
+schedm_status_t schedm_remove_queue_in(const schedm_queue_t *top, schedm_str_t path, schedm_error_t *error);
 
 // Declares a state, or gives the one that already has this name and phase.
 //
@@ -665,6 +898,14 @@ schedm_status_t schedm_register_resource(const schedm_registry_t *registry,
                                          schedm_resource_t *resource,
                                          schedm_error_t *error);
 
+// As `schedm_register_resource`, and says more about the type. What is left at zero stays as it was.
+//
+// Statuses: `SCHEDM_CONFLICT` for ignoring a type that has had an amount; `SCHEDM_LIMIT`.
+schedm_status_t schedm_declare_resource(const schedm_registry_t *registry,
+                                        const schedm_resource_options_t *options,
+                                        schedm_resource_t *resource,
+                                        schedm_error_t *error);
+
 // Replaces a queue's resource set: a type that it had and that is missing now reads 0. What the
 // ledger's tasks contribute is apart, and stays.
 //
@@ -689,16 +930,54 @@ schedm_status_t schedm_set_resource(const schedm_queue_t *queue,
                                     double amount,
                                     schedm_error_t *error);
 
+// Declares a cause, or gives the one that already has this name and kind. There are at most 64 in all.
+//
+// Statuses: `SCHEDM_CONFLICT` if the name has the other kind.
+schedm_status_t schedm_declare_cause(const schedm_registry_t *registry,
+                                     schedm_str_t name,
+                                     schedm_cause_kind_t kind,
+                                     schedm_cause_t *cause,
+                                     schedm_error_t *error);
+
+// Finds a cause by name: a built-in one, such as `queue_limit`, or the host's.
+//
+// Statuses: `SCHEDM_NOT_FOUND`.
+schedm_status_t schedm_find_cause(const schedm_registry_t *registry,
+                                  schedm_str_t name,
+                                  schedm_cause_t *cause,
+                                  schedm_error_t *error);
+
+// Declares a dimension, such as `user`, by which each queue's tasks are shown, or gives the one that was
+// declared the very same way. `name` becomes a label. A row is a queue and a value; beyond `rows` of them,
+// tasks go to their queue's `(other)`. 0 rows are 1,000. `flags` is 0 or `SCHEDM_DIMENSION_WAITS`.
+//
+// Statuses: `SCHEDM_CONFLICT` if the name has other options, or is a constant label.
+schedm_status_t schedm_declare_dimension(const schedm_registry_t *registry,
+                                         schedm_str_t name,
+                                         uint64_t rows,
+                                         uint32_t flags,
+                                         schedm_dimension_t *dimension,
+                                         schedm_error_t *error);
+
+// Finds a dimension by name.
+//
+// Statuses: `SCHEDM_NOT_FOUND`.
+schedm_status_t schedm_find_dimension(const schedm_registry_t *registry,
+                                      schedm_str_t name,
+                                      schedm_dimension_t *dimension,
+                                      schedm_error_t *error);
+
 // Tells the ledger that a task is now in a state, in this queue. A new id creates the task, and
 // another queue moves it. An ended state is counted in the task's last queue, whichever of the
 // registry's queues is passed, and no limit refuses it.
 //
 // Statuses: `SCHEDM_UNKNOWN_ID` for the ending of a task that is not live; `SCHEDM_NOT_FOUND` for an
-// unknown state or type; `SCHEDM_LIMIT`.
+// unknown state, type, cause or dimension; `SCHEDM_LIMIT`.
 schedm_status_t schedm_report_task(const schedm_queue_t *queue, const schedm_task_t *task, schedm_error_t *error);
 
 // Loads a live task after a failover. It moves gauges and no counter. `age_ns` is how long a
-// waiting task has waited. Statuses as for `schedm_report_task`.
+// waiting task has waited, or a holding one has run. A negative number that was converted to it is 0.
+// Statuses as for `schedm_report_task`.
 schedm_status_t schedm_restore_task(const schedm_queue_t *queue,
                                     const schedm_task_t *task,
                                     uint64_t age_ns,
@@ -710,11 +989,66 @@ schedm_status_t schedm_report_app(const schedm_queue_t *queue,
                                   schedm_state_t state,
                                   schedm_error_t *error);
 
-// As `schedm_restore_task`, for an application.
+// As `schedm_restore_task`, for an application, with an age of 0.
 schedm_status_t schedm_restore_app(const schedm_queue_t *queue,
                                    schedm_str_t id,
                                    schedm_state_t state,
                                    schedm_error_t *error);
+
+// As `schedm_report_app`, with all that a report of an application can say.
+schedm_status_t schedm_report_app_with(const schedm_queue_t *queue, const schedm_app_t *app, schedm_error_t *error);
+
+// As `schedm_restore_app`, with how long a waiting application has waited. A negative age is 0.
+schedm_status_t schedm_restore_app_with(const schedm_queue_t *queue,
+                                        const schedm_app_t *app,
+                                        int64_t age_ns,
+                                        schedm_error_t *error);
+
+// Takes a mark. A scheduler that may miss deletions takes one, reports all that it sees, and then sweeps.
+schedm_status_t schedm_mark(const schedm_registry_t *registry, schedm_mark_t *mark, schedm_error_t *error);
+
+// Ends each task in the queue's subtree that has not been reported since the mark, as a report of the ended
+// state `ending` would. With `SCHEDM_NO_STATE` it is only forgotten. The cluster's subtree includes the
+// partitions. `swept`, which may be NULL, is how many there were.
+//
+// Statuses: `SCHEDM_NOT_FOUND` for an unknown state.
+schedm_status_t schedm_sweep_tasks(const schedm_queue_t *queue,
+                                   schedm_mark_t mark,
+                                   schedm_state_t ending,
+                                   uint64_t *swept,
+                                   schedm_error_t *error);
+
+// As `schedm_sweep_tasks`, for applications.
+schedm_status_t schedm_sweep_apps(const schedm_queue_t *queue,
+                                  schedm_mark_t mark,
+                                  schedm_state_t ending,
+                                  uint64_t *swept,
+                                  schedm_error_t *error);
+
+// As `schedm_sweep_tasks`, for the nodes of a partition's top, or of the cluster and all partitions.
+schedm_status_t schedm_sweep_nodes(const schedm_queue_t *top,
+                                   schedm_mark_t mark,
+                                   uint64_t *swept,
+                                   schedm_error_t *error);
+
+// Reports a node of `top`: a partition's top, or the cluster. Another top moves it.
+//
+// Statuses: `SCHEDM_NOT_FOUND` for an unknown type; `SCHEDM_LIMIT`.
+schedm_status_t schedm_report_node(const schedm_queue_t *top, const schedm_node_t *node, schedm_error_t *error);
+
+// Removes a node. An unknown id is no error.
+schedm_status_t schedm_remove_node(const schedm_registry_t *registry, schedm_str_t id, schedm_error_t *error);
+
+// Declares a named ask, of amounts above 0, for the page to show how many of it would fit on the nodes.
+// There are at most 16. Declaring the very same one again is no error.
+//
+// Statuses: `SCHEDM_CONFLICT` if the name has other amounts, or `shape` is a constant label;
+// `SCHEDM_NOT_FOUND` for an unknown type.
+schedm_status_t schedm_declare_shape(const schedm_registry_t *registry,
+                                     schedm_str_t name,
+                                     const schedm_amount_t *amounts,
+                                     size_t count,
+                                     schedm_error_t *error);
 
 // Moves `count` tasks, or applications, from one state to another. One of the two may be
 // `SCHEDM_NO_STATE`. `flags` is 0 or `SCHEDM_MOVE_UNCOUNTED`. A count can go below zero.
@@ -782,10 +1116,16 @@ schedm_status_t schedm_set_frameworks(const schedm_registry_t *registry,
                                       uint64_t count,
                                       schedm_error_t *error);
 
-// Says whether this scheduler leads (not 0) or stands by (0). It writes to the family `leader`.
+// Says whether this scheduler leads (not 0) or stands by (0). It writes to the family `leader`. While it
+// stands by, the verdicts' times, resource-seconds and waiting seconds stand still.
 //
 // Statuses: `SCHEDM_CONFLICT` if a pull gauge has the series.
 schedm_status_t schedm_set_leader(const schedm_registry_t *registry, int32_t leads, schedm_error_t *error);
+
+// For a host that reports on another process, and has lost sight of it. Until an empty `reason` ends it,
+// `stale` is 1, times stand still as on standby, the native page has none of the model's gauges, and the
+// status page gives the reason.
+schedm_status_t schedm_set_stale(const schedm_registry_t *registry, schedm_str_t reason, schedm_error_t *error);
 
 // Declares a family, or gives the one that was declared the very same way. The caller frees the
 // handle with `schedm_family_free`.
@@ -907,40 +1247,6 @@ schedm_status_t schedm_pull_gauge_open(const schedm_family_t *family,
 // `release` follows it. Removing the series, its queue or its registry releases the callback too.
 void schedm_pull_gauge_free(schedm_pull_gauge_t *gauge);
 
-// Reads one type of a resource set, the ledger's part included. A type that the set lacks is 0.
-//
-// Statuses: `SCHEDM_NOT_FOUND` for an unknown state or type.
-schedm_status_t schedm_read_resource(const schedm_queue_t *queue,
-                                     schedm_scope_t scope,
-                                     schedm_state_t state,
-                                     schedm_resource_t resource,
-                                     double *amount,
-                                     schedm_error_t *error);
-
-// Reads the integral over time of one type of `allocated`.
-//
-// Statuses: `SCHEDM_NOT_FOUND` for an unknown type.
-schedm_status_t schedm_read_resource_seconds(const schedm_queue_t *queue,
-                                             schedm_scope_t scope,
-                                             schedm_resource_t resource,
-                                             double *seconds,
-                                             schedm_error_t *error);
-
-// Reads the tasks, or applications, of one state: the direct ones and the ledger's together.
-//
-// Statuses: `SCHEDM_NOT_FOUND` for an unknown state.
-schedm_status_t schedm_read_count(const schedm_queue_t *queue,
-                                  schedm_scope_t scope,
-                                  schedm_state_t state,
-                                  schedm_state_count_t *count,
-                                  schedm_error_t *error);
-
-// Reads a queue's allocations, releases and waits.
-schedm_status_t schedm_read_totals(const schedm_queue_t *queue,
-                                   schedm_scope_t scope,
-                                   schedm_queue_totals_t *totals,
-                                   schedm_error_t *error);
-
 // Reads a counter.
 schedm_status_t schedm_counter_read(const schedm_counter_t *counter,
                                     schedm_scope_t scope,
@@ -965,6 +1271,82 @@ schedm_status_t schedm_histogram_read(const schedm_histogram_t *histogram,
                                       size_t count,
                                       schedm_summary_t *summary,
                                       schedm_error_t *error);
+
+// Reads one type of a resource set, the ledger's part included. A type that the set lacks is 0, and a
+// `max` with no limit is infinity.
+//
+// Statuses: `SCHEDM_NOT_FOUND` for an unknown state or type.
+schedm_status_t schedm_read_resource(const schedm_queue_t *queue,
+                                     schedm_scope_t scope,
+                                     schedm_state_t state,
+                                     schedm_resource_t resource,
+                                     double *amount,
+                                     schedm_error_t *error);
+
+// Reads what a queue holds of a type: its direct `allocated`, and each holding task that is not revocable.
+//
+// Statuses: `SCHEDM_NOT_FOUND` for an unknown type.
+schedm_status_t schedm_read_held(const schedm_queue_t *queue,
+                                 schedm_scope_t scope,
+                                 schedm_resource_t resource,
+                                 double *amount,
+                                 schedm_error_t *error);
+
+// Reads the integral over time of what a queue holds of a type.
+//
+// Statuses: `SCHEDM_NOT_FOUND` for an unknown type.
+schedm_status_t schedm_read_resource_seconds(const schedm_queue_t *queue,
+                                             schedm_scope_t scope,
+                                             schedm_resource_t resource,
+                                             double *seconds,
+                                             schedm_error_t *error);
+
+// Reads the tasks, or applications, of one state: the direct ones and the ledger's together.
+//
+// Statuses: `SCHEDM_NOT_FOUND` for an unknown state.
+schedm_status_t schedm_read_count(const schedm_queue_t *queue,
+                                  schedm_scope_t scope,
+                                  schedm_state_t state,
+                                  schedm_state_count_t *count,
+                                  schedm_error_t *error);
+
+// Reads a queue's allocations, releases and waits.
+schedm_status_t schedm_read_totals(const schedm_queue_t *queue,
+                                   schedm_scope_t scope,
+                                   schedm_queue_totals_t *totals,
+                                   schedm_error_t *error);
+
+// Reads a queue's verdicts.
+schedm_status_t schedm_read_verdicts(const schedm_queue_t *queue, schedm_verdicts_t *verdicts, schedm_error_t *error);
+
+// Reads the tasks that wait for a cause.
+//
+// Statuses: `SCHEDM_NOT_FOUND` for an unknown cause.
+schedm_status_t schedm_read_waiting(const schedm_queue_t *queue,
+                                    schedm_scope_t scope,
+                                    schedm_cause_t cause,
+                                    schedm_waiting_t *waiting,
+                                    schedm_error_t *error);
+
+// Passes a live task to `visit`, on the calling thread and with no lock held.
+//
+// Statuses: `SCHEDM_NOT_FOUND` if the id is not live; `SCHEDM_STOPPED`.
+schedm_status_t schedm_read_task(const schedm_registry_t *registry,
+                                 schedm_str_t id,
+                                 schedm_task_fn visit,
+                                 void *context,
+                                 schedm_error_t *error);
+
+// Passes the queue's longest-waiting ids to `visit`, the longest first, on the calling thread and with no
+// lock held. `most` is at most 1,000.
+//
+// Statuses: `SCHEDM_STOPPED`.
+schedm_status_t schedm_list_waiting(const schedm_queue_t *queue,
+                                    schedm_scope_t scope,
+                                    size_t most,
+                                    schedm_task_fn visit,
+                                    void *context,
+                                    schedm_error_t *error);
 
 // Starts the history, or starts it again with another period (1 ms or more) or capacity (at most a
 // million). 0 gives a minute, and 1,440. The first record comes one period from now, and the newest

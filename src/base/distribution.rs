@@ -1,7 +1,7 @@
 //! A copy of a histogram's counts.
 
 use crate::base::buckets::Buckets;
-use crate::base::layout::Layout;
+use crate::base::layout::{Layout, MAX_VALUE};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Distribution {
@@ -12,6 +12,29 @@ pub struct Distribution {
 }
 
 impl Distribution {
+    pub const EMPTY: Distribution = Distribution { slots: Vec::new(), sum: 0 };
+
+    /// Records a value so many times.
+    #[inline(always)]
+    pub fn record(&mut self, layout: &Layout, value: u64, times: u64) {
+        let value = value.min(MAX_VALUE);
+        self.add(layout.slot(value), times);
+        self.sum = self.sum.saturating_add(u128::from(value) * u128::from(times));
+    }
+
+    #[inline(always)]
+    fn add(&mut self, slot: usize, count: u64) {
+        match self.slots.binary_search_by_key(&slot, |&(slot, _)| slot) {
+            Ok(index) => self.slots[index].1 += count,
+            Err(index) => self.slots.insert(index, (slot, count)),
+        }
+    }
+
+    /// The memory that its counts take.
+    pub fn bytes(&self) -> usize {
+        self.slots.capacity() * size_of::<(usize, u64)>()
+    }
+
     pub fn count(&self) -> u64 {
         self.slots.iter().map(|(_, count)| count).sum()
     }
@@ -56,13 +79,17 @@ impl Distribution {
     }
 
     pub fn absorb(&mut self, other: &Distribution) {
+        self.sum = self.sum.saturating_add(other.sum);
+        // A queue's few counts go into its parent's many without a pass over those.
+        if other.slots.len() <= self.slots.len() / 8 {
+            return other.slots.iter().for_each(|&(slot, count)| self.add(slot, count));
+        }
         self.slots.extend(&other.slots);
         self.slots.sort_by_key(|&(slot, _)| slot);
         self.slots.dedup_by(|later, kept| {
             kept.1 += if later.0 == kept.0 { later.1 } else { 0 };
             later.0 == kept.0
         });
-        self.sum = self.sum.saturating_add(other.sum);
     }
 
     /// What was recorded after an earlier copy of the same histogram.

@@ -18,6 +18,8 @@ pub enum ErrorKind {
     UnknownFamily,
     UnknownTask,
     UnknownApp,
+    UnknownCause,
+    UnknownDimension,
     Limit(Limit),
     /// What was asked for is not there, which is no fault of the caller.
     Absent,
@@ -29,12 +31,14 @@ pub enum ErrorKind {
     Panic,
 }
 
-const BAD_INPUT: [(ErrorKind, &str); 12] = [
+const BAD_INPUT: [(ErrorKind, &str); 14] = [
     (ErrorKind::UnknownTask, "unknown_task"),
     (ErrorKind::UnknownApp, "unknown_app"),
     (ErrorKind::UnknownState, "unknown_state"),
     (ErrorKind::UnknownResource, "unknown_resource"),
     (ErrorKind::UnknownFamily, "unknown_family"),
+    (ErrorKind::UnknownCause, "unknown_cause"),
+    (ErrorKind::UnknownDimension, "unknown_dimension"),
     (ErrorKind::NullArgument, "null_argument"),
     (ErrorKind::InvalidUtf8, "invalid_utf8"),
     (ErrorKind::InvalidPath, "invalid_path"),

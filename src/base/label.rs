@@ -64,11 +64,3 @@ pub fn is_plain_name(name: &str) -> bool {
 pub fn is_label_name(name: &str) -> bool {
     is_plain_name(name) && !name.starts_with("__")
 }
-
-/// Joins texts into a map key. UTF-8 never holds the separator, so different lists give different keys.
-pub fn push_key(key: &mut impl Extend<u8>, texts: &[&str]) {
-    for text in texts {
-        key.extend(text.bytes());
-        key.extend([0xFF]);
-    }
-}

@@ -11,8 +11,11 @@ use std::ops::RangeInclusive;
 
 pub const MAX_VALUE: u64 = 1 << 63;
 
-/// Native bucket `i` ends at 2^(i / 2^NATIVE_SCHEMA), in the unit of the page.
-pub const NATIVE_SCHEMA: i32 = 5;
+const FINE_SCHEMA: i32 = 5;
+/// Its bounds are 4.4% apart, so any estimate inside a bucket is within 5%.
+const COARSE_SCHEMA: i32 = 4;
+/// 2^-10 seconds is the last native bound below a millisecond.
+const COARSE_ZERO_EXPONENT: i32 = -10;
 
 /// A value's key is its exponent and its next six bits: a range too narrow for two native bounds.
 #[inline(always)]
@@ -27,17 +30,18 @@ fn least_with_key(key: usize) -> u64 {
 }
 
 /// The index and the greatest recording of each native bucket that can hold one.
-fn native_bounds(scale: u64) -> Vec<(i32, u64)> {
-    let per_doubling = 1 << NATIVE_SCHEMA;
+fn native_bounds(scale: u64, schema: i32, least_exponent: i32) -> Vec<(i32, u64)> {
+    let per_doubling = 1 << schema;
     let bound = |index: i32| ((f64::from(index) / f64::from(per_doubling)).exp2() * scale as f64) as u64;
-    let all = (-31 * per_doubling..=63 * per_doubling).map(|index| (index, bound(index).min(MAX_VALUE)));
+    let all = (least_exponent * per_doubling..=63 * per_doubling).map(|index| (index, bound(index).min(MAX_VALUE)));
     let mut bounds: Vec<_> = all.filter(|&(_, bound)| bound > 0).collect();
     bounds.dedup_by_key(|(_, bound)| *bound);
     bounds
 }
 
-static PLAIN_BOUNDS: Lazy<Vec<(i32, u64)>> = Lazy::new(|| native_bounds(1));
-static TIMED_BOUNDS: Lazy<Vec<(i32, u64)>> = Lazy::new(|| native_bounds(BILLION));
+static PLAIN_BOUNDS: Lazy<Vec<(i32, u64)>> = Lazy::new(|| native_bounds(1, FINE_SCHEMA, -31));
+static TIMED_BOUNDS: Lazy<Vec<(i32, u64)>> = Lazy::new(|| native_bounds(BILLION, FINE_SCHEMA, -31));
+static COARSE_BOUNDS: Lazy<Vec<(i32, u64)>> = Lazy::new(|| native_bounds(BILLION, COARSE_SCHEMA, COARSE_ZERO_EXPONENT));
 
 #[derive(Debug)]
 pub struct Layout {
@@ -48,6 +52,11 @@ pub struct Layout {
     pub first_slots: Box<[u16]>,
     /// Empty for a histogram that keeps classic buckets only.
     native: &'static [(i32, u64)],
+    /// Native bucket `i` ends at 2^(i / 2^schema), in the unit of the page.
+    pub schema: i32,
+    /// Where the native zero bucket ends, in the unit of the page. Being above 0, it marks even an empty
+    /// histogram as native.
+    pub zero_threshold: f64,
 }
 
 impl Layout {
@@ -57,13 +66,23 @@ impl Layout {
             (true, false) => &PLAIN_BOUNDS,
             (true, true) => &TIMED_BOUNDS,
         };
+        // 2^-128, as in the other clients.
+        Layout::with_native(buckets, native, FINE_SCHEMA, 1.0 / u128::MAX as f64)
+    }
+
+    /// For the waits and runs of tasks, of which every queue has a histogram.
+    pub fn coarse(buckets: Buckets) -> Layout {
+        Layout::with_native(buckets, &COARSE_BOUNDS, COARSE_SCHEMA, 2f64.powi(COARSE_ZERO_EXPONENT))
+    }
+
+    fn with_native(buckets: Buckets, native: &'static [(i32, u64)], schema: i32, zero_threshold: f64) -> Layout {
         let mut bounds = [&[0, MAX_VALUE], &buckets.bounds[..]].concat();
         bounds.extend(native.iter().map(|&(_, bound)| bound));
         bounds.sort_unstable();
         bounds.dedup();
         let first_slot = |key| bounds.partition_point(|&bound| bound < least_with_key(key)) as u16;
         let first_slots = (0..=key(MAX_VALUE)).map(first_slot).collect();
-        Layout { buckets, slot_bounds: bounds.into(), first_slots, native }
+        Layout { buckets, slot_bounds: bounds.into(), first_slots, native, schema, zero_threshold }
     }
 
     pub fn has_quantiles(&self) -> bool {
@@ -87,10 +106,12 @@ impl Layout {
         slot.checked_sub(1).map_or(0, |below| self.slot_bounds[below] + 1)..=self.slot_bounds[slot]
     }
 
-    /// The native bucket that a slot lies in. Slot 0 is the zero bucket, and has none.
+    /// The native bucket that a slot lies in. Nothing for the zero bucket.
     pub fn native_index(&self, slot: usize) -> Option<i32> {
-        let place = self.native.partition_point(|&(_, bound)| bound < self.slot_bounds[slot]);
-        self.native.get(place).filter(|_| slot > 0).map(|&(index, _)| index)
+        let slot_bound = self.slot_bounds[slot];
+        let zero_bound = (self.zero_threshold * BILLION as f64) as u64;
+        let bucket = self.native.get(self.native.partition_point(|&(_, bound)| bound < slot_bound));
+        bucket.filter(|_| slot_bound > zero_bound).map(|&(index, _)| index)
     }
 }
 
@@ -108,9 +129,9 @@ mod tests {
             for value in edges.chain(scattered) {
                 let slot = layout.slot(value);
                 assert!(layout.range(slot).contains(&value), "{value}");
-                let place = (value as f64 / scale).log2() * 32.0;
+                let position = (value as f64 / scale).log2() * 32.0;
                 match layout.native_index(slot).map(f64::from) {
-                    Some(index) => assert!(index - 1.0 - 1e-9 < place && place <= index + 1e-9, "{value}"),
+                    Some(index) => assert!(index - 1.0 - 1e-9 < position && position <= index + 1e-9, "{value}"),
                     None => assert_eq!(value, 0),
                 }
             }

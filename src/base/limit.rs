@@ -15,10 +15,12 @@ pub enum Limit {
     Families,
     TextBytes,
     PageBytes,
+    Nodes,
+    PreemptionPairs,
 }
 
 impl Limit {
-    pub const ALL: [Limit; 13] = [
+    pub const ALL: [Limit; 15] = [
         Limit::Queues,
         Limit::Depth,
         Limit::PathBytes,
@@ -32,6 +34,8 @@ impl Limit {
         Limit::Families,
         Limit::TextBytes,
         Limit::PageBytes,
+        Limit::Nodes,
+        Limit::PreemptionPairs,
     ];
 
     /// The name, the default, and the most that the indexes behind the limit can address.
@@ -51,6 +55,8 @@ impl Limit {
             Limit::Families => ("families", 10_000, SLOTS),
             Limit::TextBytes => ("text_bytes", 4096, SLOTS),
             Limit::PageBytes => ("page_bytes", 256 << 20, u64::MAX),
+            Limit::Nodes => ("nodes", 1_000_000, SLOTS),
+            Limit::PreemptionPairs => ("preemption_pairs", 10_000, SLOTS / 2),
         }
     }
 

@@ -1,6 +1,6 @@
 //! The bounds on what a host can make the library keep.
 
-use crate::base::error::{ErrorKind, Result};
+use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::limit::Limit;
 
 /// A number for each limit: what it allows, or how much of it is in use.
@@ -25,15 +25,18 @@ impl Limits {
     }
 
     /// Refuses a call that would need `needed` of something in all.
+    #[inline(always)]
     pub fn admit(&self, limit: Limit, needed: usize, what: &str) -> Result<()> {
-        let allowed = self.get(limit);
-        if needed as u64 <= allowed {
-            return Ok(());
-        }
-        let name = limit.name();
-        Err(ErrorKind::Limit(limit).because(format!("{what}: {needed} is over the limit max_{name} = {allowed}")))
+        if needed as u64 <= self.get(limit) { Ok(()) } else { Err(self.refusal(limit, needed, what)) }
     }
 
+    #[cold]
+    fn refusal(&self, limit: Limit, needed: usize, what: &str) -> Error {
+        let (name, allowed) = (limit.name(), self.get(limit));
+        ErrorKind::Limit(limit).because(format!("{what}: {needed} is over the limit max_{name} = {allowed}"))
+    }
+
+    #[inline(always)]
     pub fn admit_text(&self, text: impl AsRef<[u8]>, what: &str) -> Result<()> {
         self.admit(Limit::TextBytes, text.as_ref().len(), what)
     }

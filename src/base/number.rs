@@ -13,6 +13,11 @@ pub struct Fixed(i128);
 
 impl Fixed {
     pub const ZERO: Fixed = Fixed(0);
+    pub const ONE: Fixed = Fixed(BILLION as i128);
+    /// Stands for a `max` that has no limit.
+    pub const UNLIMITED: Fixed = Fixed(i128::MAX);
+    /// The largest amount that a host can give.
+    pub const LARGEST_GIVEN: f64 = 2.0 * TWO_TO_63;
 
     pub fn from_billionths(billionths: i128) -> Fixed {
         Fixed(billionths)
@@ -24,7 +29,7 @@ impl Fixed {
 
     #[inline(always)]
     pub fn check(value: f64) -> Result<()> {
-        if value.abs() <= 2.0 * TWO_TO_63 {
+        if value.abs() <= Fixed::LARGEST_GIVEN {
             return Ok(());
         }
         ensure!(value.is_finite(), InvalidNumber, "an amount must be finite, not {value}");
@@ -42,6 +47,12 @@ impl Fixed {
         let fraction = (value - whole as f64) * BILLION as f64;
         let rounded = if fraction == 0.0 { 0 } else { (fraction + 0.5f64.copysign(fraction)) as i64 };
         Fixed(i128::from(whole) * i128::from(BILLION) + i128::from(rounded))
+    }
+
+    #[must_use]
+    #[inline(always)]
+    pub fn times(self, count: i64) -> Fixed {
+        Fixed(self.0.wrapping_mul(count.into()))
     }
 
     /// The whole part and the billionths of the magnitude.
@@ -63,27 +74,32 @@ impl Fixed {
         if self < Fixed::ZERO { -magnitude } else { magnitude }
     }
 
+    #[inline(always)]
+    pub fn number(self) -> Number {
+        if self == Fixed::UNLIMITED { Number::Float(f64::INFINITY) } else { Number::Exact(self) }
+    }
+
     /// `self / divisor`, or nothing where the divisor is 0.
     pub fn ratio(self, divisor: Fixed) -> Option<f64> {
         (divisor != Fixed::ZERO).then(|| self.to_f64() / divisor.to_f64())
     }
 
     #[inline(always)]
-    fn write(self, room: &mut Room) -> usize {
-        room[0] = b'-';
+    fn write(self, out: &mut Digits) -> usize {
+        out[0] = b'-';
         let sign = usize::from(self < Fixed::ZERO);
         let (whole, fraction) = self.split();
         let point = match u64::try_from(whole) {
-            Ok(small) => write_integer(small, room, sign),
-            Err(_) => write_integer(whole, room, sign),
+            Ok(small) => write_integer(small, out, sign),
+            Err(_) => write_integer(whole, out, sign),
         };
         if fraction == 0 {
             return point;
         }
         // The leading 1 keeps the fraction's zeros, and gives its place to the point.
-        let end = write_integer(BILLION as u32 + fraction, room, point);
-        room[point] = b'.';
-        end - room[..end].iter().rev().take_while(|&&digit| digit == b'0').count()
+        let end = write_integer(BILLION as u32 + fraction, out, point);
+        out[point] = b'.';
+        end - out[..end].iter().rev().take_while(|&&digit| digit == b'0').count()
     }
 }
 
@@ -131,43 +147,43 @@ impl Number {
 
     /// Writes the number as the Prometheus text formats spell it, whatever the host's locale. Gives its length.
     #[inline(always)]
-    pub fn write(self, room: &mut Room) -> usize {
+    pub fn write(self, out: &mut Digits) -> usize {
         match self {
-            Number::Count(count) => write_integer(count, room, 0),
-            Number::Level(level) => write_integer(level, room, 0),
-            Number::Exact(exact) => exact.write(room),
+            Number::Count(count) => write_integer(count, out, 0),
+            Number::Level(level) => write_integer(level, out, 0),
+            Number::Exact(exact) => exact.write(out),
             Number::Float(float) if float.abs() < 1e18 && float as i64 as f64 == float => {
-                write_integer(float as i64, room, 0)
+                write_integer(float as i64, out, 0)
             }
-            Number::Float(f64::INFINITY) => write_text("+Inf", room, 0),
-            Number::Float(f64::NEG_INFINITY) => write_text("-Inf", room, 0),
-            Number::Float(float) => write_text(zmij::Buffer::new().format(float), room, 0),
+            Number::Float(f64::INFINITY) => write_text("+Inf", out, 0),
+            Number::Float(f64::NEG_INFINITY) => write_text("-Inf", out, 0),
+            Number::Float(float) => write_text(zmij::Buffer::new().format(float), out, 0),
         }
     }
 }
 
 impl std::fmt::Display for Number {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let mut room = [0; ROOM];
-        let len = self.write(&mut room);
-        formatter.write_str(&String::from_utf8_lossy(&room[..len]))
+        let mut out = [0; ROOM];
+        let len = self.write(&mut out);
+        formatter.write_str(&String::from_utf8_lossy(&out[..len]))
     }
 }
 
 /// More than the longest number takes.
 pub const ROOM: usize = 48;
-type Room = [u8; ROOM];
+type Digits = [u8; ROOM];
 
 /// Gives the place where the text ends.
 #[inline(always)]
-fn write_text(text: &str, room: &mut Room, at: usize) -> usize {
-    room[at..][..text.len()].copy_from_slice(text.as_bytes());
+fn write_text(text: &str, out: &mut Digits, at: usize) -> usize {
+    out[at..][..text.len()].copy_from_slice(text.as_bytes());
     at + text.len()
 }
 
 #[inline(always)]
-fn write_integer(integer: impl itoa::Integer, room: &mut Room, at: usize) -> usize {
-    write_text(itoa::Buffer::new().format(integer), room, at)
+fn write_integer(integer: impl itoa::Integer, out: &mut Digits, at: usize) -> usize {
+    write_text(itoa::Buffer::new().format(integer), out, at)
 }
 
 #[cfg(test)]

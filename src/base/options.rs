@@ -3,10 +3,18 @@
 use crate::base::clock::Time;
 use crate::base::error::{Result, ensure, quoted};
 use crate::base::label::{Label, is_label_name, is_plain_name};
+use crate::base::layout::MAX_VALUE;
 use crate::base::limits::Limits;
+use crate::base::number::BILLION;
 use std::time::Duration;
 
 pub const MAX_LABELS: usize = 32;
+pub const MAX_WAIT_BUCKETS: usize = 256;
+
+const HOUR: u64 = 3600;
+const DAY: u64 = 24 * HOUR;
+const WAIT_BUCKET_SECONDS: [u64; 14] =
+    [1, 5, 15, 60, 300, 900, HOUR, 4 * HOUR, 12 * HOUR, DAY, 3 * DAY, 7 * DAY, 30 * DAY, 90 * DAY];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum View {
@@ -51,6 +59,12 @@ pub struct Options {
     pub history: Option<HistoryOptions>,
     pub window: Option<Duration>,
     pub pull_timeout: Duration,
+    /// The classic bounds of the ledger's histograms, in nanoseconds.
+    pub wait_buckets: Vec<u64>,
+    /// Queues show the lengths of runs and of applications' waits, and not only their top.
+    pub queue_histograms: bool,
+    /// The status page may show the ids of tasks.
+    pub show_task_ids: bool,
 }
 
 impl Default for Options {
@@ -67,6 +81,9 @@ impl Default for Options {
             history: None,
             window: None,
             pull_timeout: Duration::from_secs(1),
+            wait_buckets: WAIT_BUCKET_SECONDS.map(|seconds| seconds * BILLION).to_vec(),
+            queue_histograms: false,
+            show_task_ids: false,
         }
     }
 }
@@ -85,13 +102,21 @@ impl Options {
             ensure!(!repeated, InvalidArgument, "the constant label {} is given twice", quoted(name));
         }
         ensure!(self.manual_clock.unwrap_or(0) >= 0, InvalidArgument, "a manual clock cannot start before 1970");
+        let bounds = &self.wait_buckets;
+        ensure!(bounds.len() <= MAX_WAIT_BUCKETS, InvalidArgument, "more than {MAX_WAIT_BUCKETS} wait buckets");
+        ensure!(bounds.is_sorted_by(|below, above| below < above), InvalidArgument, "the wait buckets do not rise");
+        ensure!(bounds.iter().all(|&bound| bound <= MAX_VALUE), InvalidNumber, "a wait bucket is beyond 2^63");
         Ok(())
+    }
+
+    pub fn has_constant_label(&self, name: &str) -> bool {
+        self.constant_labels.iter().any(|label| label.name() == name)
     }
 
     /// Refuses label names that a constant label already has, since a sample cannot hold one twice.
     pub fn check_free_labels(&self, names: &[impl AsRef<str>]) -> Result<()> {
         for name in names.iter().map(AsRef::as_ref) {
-            let taken = self.constant_labels.iter().any(|label| label.name() == name);
+            let taken = self.has_constant_label(name);
             ensure!(!taken, Conflict, "{} is both a constant label and a label of a family", quoted(name));
         }
         Ok(())

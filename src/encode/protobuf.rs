@@ -7,7 +7,7 @@ use super::wire::{SHORT, Wire, delimited, zigzag};
 use crate::base::budget::Budget;
 use crate::base::label::{BLOCK, Label};
 use crate::base::number::{BILLION, Number};
-use crate::instruments::{Distribution, Kind, Layout, NATIVE_SCHEMA};
+use crate::instruments::{Distribution, Kind, Layout};
 use crate::view::sample::{Header, HistogramSample, Sink};
 use std::io::{self, Write};
 use std::sync::Arc;
@@ -51,9 +51,6 @@ mod field {
     pub const TIMESTAMP_SECONDS: u8 = 1;
     pub const TIMESTAMP_NANOS: u8 = 2;
 }
-
-/// 2^-128, as in the other clients. Being above 0, it marks even an empty histogram as native.
-const ZERO_THRESHOLD: f64 = 1.0 / u128::MAX as f64;
 
 /// Series go to the spool in pieces of about this size, which stay in the processor's cache.
 const PIECE: usize = 32 * 1024;
@@ -267,8 +264,8 @@ fn add_native(message: &mut Wire, layout: &Layout, distribution: &Distribution, 
             (Some(index), _) => buckets.push((index, count)),
         }
     }
-    message.integer(field::HISTOGRAM_SCHEMA, zigzag(NATIVE_SCHEMA.into()));
-    message.double(field::HISTOGRAM_ZERO_THRESHOLD, ZERO_THRESHOLD);
+    message.integer(field::HISTOGRAM_SCHEMA, zigzag(layout.schema.into()));
+    message.double(field::HISTOGRAM_ZERO_THRESHOLD, layout.zero_threshold);
     message.integer(field::HISTOGRAM_ZERO_COUNT, zeros);
     if buckets.is_empty() {
         return;

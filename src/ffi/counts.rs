@@ -81,7 +81,7 @@ pub extern "C" fn schedm_count_task_status(
 ) -> schedm_status_t {
     update(registry, error, |registry| {
         let (source, reason) = (source.text("the source")?, reason.text("the reason")?);
-        registry.0.model()?.count_status(StateId(state), source, reason)
+        registry.0.change(|model, now| model.count_status(StateId(state), source, reason, now))
     })
 }
 
@@ -142,7 +142,8 @@ pub extern "C" fn schedm_set_frameworks(
     })
 }
 
-/// Says whether this scheduler leads (not 0) or stands by (0). It writes to the family `leader`.
+/// Says whether this scheduler leads (not 0) or stands by (0). It writes to the family `leader`. While it
+/// stands by, the verdicts' times, resource-seconds and waiting seconds stand still.
 ///
 /// Statuses: `SCHEDM_CONFLICT` if a pull gauge has the series.
 #[unsafe(no_mangle)]
@@ -151,5 +152,20 @@ pub extern "C" fn schedm_set_leader(
     leads: i32,
     error: Option<&mut MaybeUninit<schedm_error_t>>,
 ) -> schedm_status_t {
-    update(registry, error, |registry| registry.0.write_built_in(BuiltIn::Leader, &[], (leads != 0).into()))
+    update(registry, error, |registry| registry.0.set_leader(leads != 0))
+}
+
+/// For a host that reports on another process, and has lost sight of it. Until an empty `reason` ends it,
+/// `stale` is 1, times stand still as on standby, the native page has none of the model's gauges, and the
+/// status page gives the reason.
+#[unsafe(no_mangle)]
+pub extern "C" fn schedm_set_stale(
+    registry: Option<&schedm_registry_t>,
+    reason: schedm_str_t,
+    error: Option<&mut MaybeUninit<schedm_error_t>>,
+) -> schedm_status_t {
+    update(registry, error, |registry| {
+        let reason = reason.text("the reason")?;
+        registry.0.change(|model, now| model.set_stale(reason, now))
+    })
 }

@@ -1,6 +1,8 @@
 //! Tasks and applications by id.
 
-use super::arguments::{Versioned, array, duration, required};
+use super::arguments::{Versioned, check_flags, required};
+use super::causes::{SCHEDM_NO_CAUSE, schedm_cause_t};
+use super::dimensions::SCHEDM_MAX_DIMENSIONS;
 use super::guard::update;
 use super::queue::schedm_queue_t;
 use super::resources::{fill, schedm_amount_t};
@@ -10,8 +12,19 @@ use super::text::schedm_str_t;
 use crate::base::error::Result;
 use crate::model::{Report, StateId, StateKind};
 use std::mem::MaybeUninit;
+use std::ptr::NonNull;
 
-/// A task's report: it is now in this state.
+/// Report flag: `waited_ns` is given.
+pub const SCHEDM_REPORT_WAITED: u32 = 1;
+/// Report flag: update only. For an id that is not live nothing happens, and nothing is refused.
+pub const SCHEDM_REPORT_EXISTING: u32 = 2;
+/// Report flag: the id's tasks start all at once or not at all. Once given, it stays.
+pub const SCHEDM_REPORT_TOGETHER: u32 = 4;
+/// Report flag: the work of the run that this report ends survives, since it was suspended or saved.
+pub const SCHEDM_REPORT_KEPT: u32 = 8;
+
+/// A task's report: it is now in this state. Only `id` and `state` are needed, and a field that does not
+/// apply to the state is ignored.
 #[repr(C)]
 pub struct schedm_task_t<'a> {
     /// `sizeof(schedm_task_t)`.
@@ -30,6 +43,21 @@ pub struct schedm_task_t<'a> {
     pub source: schedm_str_t<'a>,
     /// Why. If given, a change of state is also counted as a task status.
     pub reason: schedm_str_t<'a>,
+    /// Any of the report flags.
+    pub flags: u32,
+    /// Why it waits. Without one it keeps its last, or is `SCHEDM_CAUSE_UNKNOWN` as it begins to wait.
+    pub cause: schedm_cause_t,
+    /// How many identical tasks the id stands for, at most 2^20. With 0 it keeps its last count, or is 1.
+    /// An ending with a count ends at most that many.
+    pub count: u64,
+    /// With `SCHEDM_REPORT_WAITED`, the wait so far by the host's clock, if it waits or begins to hold.
+    pub waited_ns: i64,
+    /// If `id` is not live, it first takes its count of the tasks of this live id, as they stand.
+    pub from: schedm_str_t<'a>,
+    /// Who preempts it: a queue's path, or any text. With a holding state it is remembered until the run ends.
+    pub by: schedm_str_t<'a>,
+    /// Its value in each declared dimension. Where one is empty it keeps its last.
+    pub dimensions: [schedm_str_t<'a>; SCHEDM_MAX_DIMENSIONS],
 }
 
 // SAFETY: `repr(C)`, the size comes first, and every field is a number or a pointer that may be NULL.
@@ -37,35 +65,77 @@ unsafe impl Versioned for schedm_task_t<'_> {
     const FIRST_SIZE: usize = 80;
 }
 
+/// An application's report: it is now in this state.
+#[repr(C)]
+pub struct schedm_app_t<'a> {
+    /// `sizeof(schedm_app_t)`.
+    pub size: usize,
+    /// Any bytes but none.
+    pub id: schedm_str_t<'a>,
+    /// An application state.
+    pub state: schedm_state_t,
+    /// `SCHEDM_REPORT_WAITED`, `SCHEDM_REPORT_EXISTING`, both or neither.
+    pub flags: u32,
+    /// As a task's.
+    pub waited_ns: i64,
+}
+
+// SAFETY: `repr(C)`, the size comes first, and every field is a number or a pointer that may be NULL.
+unsafe impl Versioned for schedm_app_t<'_> {
+    const FIRST_SIZE: usize = 40;
+}
+
 /// # Safety
 /// `task` follows the header.
-unsafe fn report_task(queue: &schedm_queue_t, task: *const schedm_task_t, restored_age: Option<u64>) -> Result<()> {
-    required((!task.is_null()).then_some(()), "the task")?;
+unsafe fn report_task(queue: &schedm_queue_t, task: *const schedm_task_t, restored_age: Option<i64>) -> Result<()> {
+    required(NonNull::new(task.cast_mut()), "the task")?;
     // SAFETY: this function's condition.
-    let (task, resources) = unsafe {
-        let task = schedm_task_t::read(task)?;
-        let resources = array(task.resources, task.resource_count, "the resource set")?;
-        (task, resources)
-    };
+    let task = unsafe { schedm_task_t::read(task) }?;
+    check_flags(
+        task.flags,
+        SCHEDM_REPORT_WAITED | SCHEDM_REPORT_EXISTING | SCHEDM_REPORT_TOGETHER | SCHEDM_REPORT_KEPT,
+    )?;
+    let has = |flag: u32| task.flags & flag != 0;
     let mut report = Report {
         held_as: optional_state(task.held_as),
         source: task.source.text("the source")?,
         reason: task.reason.text("the reason")?,
         restored_age,
+        count: (task.count > 0).then_some(task.count),
+        together: has(SCHEDM_REPORT_TOGETHER),
+        from: task.from.bytes("the id to take from")?,
+        waited: has(SCHEDM_REPORT_WAITED).then_some(task.waited_ns),
+        existing: has(SCHEDM_REPORT_EXISTING),
+        cause: (task.cause != SCHEDM_NO_CAUSE).then_some(task.cause),
+        by: task.by.text("the preemptor")?,
+        kept: has(SCHEDM_REPORT_KEPT),
         ..Report::new(StateKind::Task, task.id.bytes("the id")?, StateId(task.state))
     };
-    fill(&mut report.resources, queue, resources)?;
+    for (value, given) in report.dimensions.iter_mut().zip(task.dimensions) {
+        *value = given.text("a dimension's value")?;
+    }
+    // SAFETY: this function's condition.
+    unsafe { fill(&mut report.resources, &queue.registry, task.resources, task.resource_count) }?;
     queue.registry.report(queue.key, &report)
 }
 
-fn report_app(
-    queue: &schedm_queue_t,
-    id: schedm_str_t,
-    state: schedm_state_t,
-    restored_age: Option<u64>,
-) -> Result<()> {
-    let report = Report { restored_age, ..Report::new(StateKind::App, id.bytes("the id")?, StateId(state)) };
+fn report_app(queue: &schedm_queue_t, app: &schedm_app_t, restored_age: Option<i64>) -> Result<()> {
+    check_flags(app.flags, SCHEDM_REPORT_WAITED | SCHEDM_REPORT_EXISTING)?;
+    let report = Report {
+        restored_age,
+        waited: (app.flags & SCHEDM_REPORT_WAITED != 0).then_some(app.waited_ns),
+        existing: app.flags & SCHEDM_REPORT_EXISTING != 0,
+        ..Report::new(StateKind::App, app.id.bytes("the id")?, StateId(app.state))
+    };
     queue.registry.report(queue.key, &report)
+}
+
+/// # Safety
+/// `app` follows the header.
+unsafe fn read_app<'a>(app: *const schedm_app_t<'a>) -> Result<schedm_app_t<'a>> {
+    required(NonNull::new(app.cast_mut()), "the application")?;
+    // SAFETY: this function's condition.
+    unsafe { schedm_app_t::read(app) }
 }
 
 /// Tells the ledger that a task is now in a state, in this queue. A new id creates the task, and
@@ -73,7 +143,7 @@ fn report_app(
 /// registry's queues is passed, and no limit refuses it.
 ///
 /// Statuses: `SCHEDM_UNKNOWN_ID` for the ending of a task that is not live; `SCHEDM_NOT_FOUND` for an
-/// unknown state or type; `SCHEDM_LIMIT`.
+/// unknown state, type, cause or dimension; `SCHEDM_LIMIT`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn schedm_report_task(
     queue: Option<&schedm_queue_t>,
@@ -85,7 +155,8 @@ pub unsafe extern "C" fn schedm_report_task(
 }
 
 /// Loads a live task after a failover. It moves gauges and no counter. `age_ns` is how long a
-/// waiting task has waited. Statuses as for `schedm_report_task`.
+/// waiting task has waited, or a holding one has run. A negative number that was converted to it is 0.
+/// Statuses as for `schedm_report_task`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn schedm_restore_task(
     queue: Option<&schedm_queue_t>,
@@ -93,11 +164,8 @@ pub unsafe extern "C" fn schedm_restore_task(
     age_ns: u64,
     error: Option<&mut MaybeUninit<schedm_error_t>>,
 ) -> schedm_status_t {
-    update(queue, error, |queue| {
-        duration(age_ns, "the age")?;
-        // SAFETY: the header's rules for structs and arrays.
-        unsafe { report_task(queue, task, Some(age_ns)) }
-    })
+    // SAFETY: the header's rules for structs and arrays.
+    update(queue, error, |queue| unsafe { report_task(queue, task, Some(age_ns as i64)) })
 }
 
 /// As `schedm_report_task`, for an application. Applications have ids of their own.
@@ -108,10 +176,10 @@ pub extern "C" fn schedm_report_app(
     state: schedm_state_t,
     error: Option<&mut MaybeUninit<schedm_error_t>>,
 ) -> schedm_status_t {
-    update(queue, error, |queue| report_app(queue, id, state, None))
+    update(queue, error, |queue| report_app(queue, &schedm_app_t { id, state, ..schedm_app_t::zeroed() }, None))
 }
 
-/// As `schedm_restore_task`, for an application.
+/// As `schedm_restore_task`, for an application, with an age of 0.
 #[unsafe(no_mangle)]
 pub extern "C" fn schedm_restore_app(
     queue: Option<&schedm_queue_t>,
@@ -119,5 +187,28 @@ pub extern "C" fn schedm_restore_app(
     state: schedm_state_t,
     error: Option<&mut MaybeUninit<schedm_error_t>>,
 ) -> schedm_status_t {
-    update(queue, error, |queue| report_app(queue, id, state, Some(0)))
+    update(queue, error, |queue| report_app(queue, &schedm_app_t { id, state, ..schedm_app_t::zeroed() }, Some(0)))
+}
+
+/// As `schedm_report_app`, with all that a report of an application can say.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn schedm_report_app_with(
+    queue: Option<&schedm_queue_t>,
+    app: *const schedm_app_t,
+    error: Option<&mut MaybeUninit<schedm_error_t>>,
+) -> schedm_status_t {
+    // SAFETY: the header's rule for structs.
+    update(queue, error, |queue| report_app(queue, &unsafe { read_app(app) }?, None))
+}
+
+/// As `schedm_restore_app`, with how long a waiting application has waited. A negative age is 0.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn schedm_restore_app_with(
+    queue: Option<&schedm_queue_t>,
+    app: *const schedm_app_t,
+    age_ns: i64,
+    error: Option<&mut MaybeUninit<schedm_error_t>>,
+) -> schedm_status_t {
+    // SAFETY: the header's rule for structs.
+    update(queue, error, |queue| report_app(queue, &unsafe { read_app(app) }?, Some(age_ns)))
 }

@@ -28,11 +28,21 @@ pub mod registry;
 
 pub mod queue;
 
+pub mod partitions;
+
 pub mod states;
 
 pub mod resources;
 
+pub mod causes;
+
+pub mod dimensions;
+
 pub mod ledger;
+
+pub mod sweeps;
+
+pub mod nodes;
 
 pub mod counts;
 
@@ -43,6 +53,10 @@ pub mod instruments;
 pub mod pull;
 
 pub mod read;
+
+pub mod read_queue;
+
+pub mod read_task;
 
 pub mod history;
 

@@ -7,7 +7,7 @@ use crate::base::error::{ErrorKind, Result};
 use crate::base::limit::Limit;
 use crate::base::limits::Limits;
 use crate::base::log::{self, Level};
-use crate::base::options::{HistoryOptions, Options, View};
+use crate::base::options::{HistoryOptions, MAX_WAIT_BUCKETS, Options, View};
 use std::ffi::c_void;
 use std::sync::Arc;
 
@@ -32,6 +32,10 @@ pub const SCHEDM_HISTORY: u32 = 4;
 pub const SCHEDM_WINDOWS: u32 = 8;
 /// Option flag: leave out the families that the view's system has itself dropped.
 pub const SCHEDM_NO_LEGACY_NAMES: u32 = 16;
+/// Option flag: each queue shows its histograms of runs and of applications' waits, not only the cluster.
+pub const SCHEDM_QUEUE_HISTOGRAMS: u32 = 32;
+/// Option flag: the status page may list the ids of tasks, and look them up.
+pub const SCHEDM_SHOW_TASK_IDS: u32 = 64;
 
 /// Log level: the host's reports look wrong.
 pub const SCHEDM_LOG_WARNING: u32 = 1;
@@ -100,6 +104,14 @@ pub struct schedm_options_t<'a> {
     pub log_release: schedm_release_fn,
     /// Bytes that all pages being made or sent may hold together: 256 MiB.
     pub max_page_bytes: u64,
+    /// The classic bounds of the histograms of waits and runs, in nanoseconds and rising: 1 second to 90 days.
+    pub wait_buckets: *const u64,
+    /// How many there are, at most 256.
+    pub wait_bucket_count: usize,
+    /// Nodes that are reported by id: 1 million.
+    pub max_nodes: u64,
+    /// Pairs of a queue and who preempted it, beyond which the preemptor is `(other)`: 10,000.
+    pub max_preemption_pairs: u64,
 }
 
 // SAFETY: `repr(C)`, the size comes first, and every field is a number or a pointer that may be NULL.
@@ -155,20 +167,30 @@ impl schedm_options_t<'_> {
             (Limit::Families, self.max_families),
             (Limit::TextBytes, self.max_text_bytes),
             (Limit::PageBytes, self.max_page_bytes),
+            (Limit::Nodes, self.max_nodes),
+            (Limit::PreemptionPairs, self.max_preemption_pairs),
         ];
         given.into_iter().filter(|&(_, most)| most > 0).for_each(|(limit, most)| limits.set(limit, most));
         limits
     }
 
     /// # Safety
-    /// `constant_labels` follows the header.
+    /// The arrays follow the header.
     pub(super) unsafe fn options(&self) -> Result<Options> {
-        let known = SCHEDM_NO_ROLL_UP | SCHEDM_MANUAL_CLOCK | SCHEDM_HISTORY | SCHEDM_WINDOWS | SCHEDM_NO_LEGACY_NAMES;
+        let known = SCHEDM_NO_ROLL_UP
+            | SCHEDM_MANUAL_CLOCK
+            | SCHEDM_HISTORY
+            | SCHEDM_WINDOWS
+            | SCHEDM_NO_LEGACY_NAMES
+            | SCHEDM_QUEUE_HISTOGRAMS
+            | SCHEDM_SHOW_TASK_IDS;
         check_flags(self.flags, known)?;
         let has = |flag: u32| self.flags & flag != 0;
         let (defaults, limits, view) = (Options::default(), self.limits(), view(self.view)?);
         // SAFETY: this function's condition.
         let labels = unsafe { array(self.constant_labels, self.constant_label_count, "constant_labels") }?;
+        // SAFETY: this function's condition.
+        let wait_buckets = unsafe { array(self.wait_buckets, self.wait_bucket_count, "wait_buckets") }?;
         Ok(Options {
             namespace: self.name_prefix.optional("the namespace", &limits)?.unwrap_or(defaults.namespace),
             constant_labels: schedm_label_t::copy_all(labels, &limits)?,
@@ -181,6 +203,13 @@ impl schedm_options_t<'_> {
             history: has(SCHEDM_HISTORY).then_some(history_options(self.history_period_ns, self.history_capacity)?),
             window: view.window(has(SCHEDM_WINDOWS), duration(self.window_ns, "the window")?),
             pull_timeout: duration(self.pull_timeout_ns, "the pull timeout")?.unwrap_or(defaults.pull_timeout),
+            wait_buckets: match wait_buckets {
+                [] => defaults.wait_buckets,
+                // One more than the most is enough for the options to be refused.
+                given => given.iter().copied().take(MAX_WAIT_BUCKETS + 1).collect(),
+            },
+            queue_histograms: has(SCHEDM_QUEUE_HISTOGRAMS),
+            show_task_ids: has(SCHEDM_SHOW_TASK_IDS),
         })
     }
 }

@@ -2,7 +2,7 @@
 
 use super::arguments::give_handle;
 use super::guard::{self, Handle, call, update};
-use super::registry::{hold, resets_counters, schedm_registry_t};
+use super::registry::{hold, reset_options, schedm_registry_t};
 use super::status::{schedm_error_t, schedm_status_t};
 use super::text::schedm_str_t;
 use crate::base::clock::Time;
@@ -12,7 +12,7 @@ use crate::registry::Registry;
 use std::mem::MaybeUninit;
 use std::sync::Arc;
 
-/// A queue, or the cluster.
+/// A queue, a partition's top, or the cluster.
 #[derive(Clone)]
 pub struct schedm_queue_t {
     pub(super) registry: Arc<Registry>,
@@ -27,6 +27,13 @@ impl Handle for schedm_queue_t {
 }
 
 impl schedm_queue_t {
+    pub(super) fn register(registry: &Arc<Registry>, top: QueueKey, path: schedm_str_t) -> Result<schedm_queue_t> {
+        let path = path.text("the queue path")?;
+        let key = registry.change(|model, now| model.register_queue(top, path, now))?;
+        Ok(schedm_queue_t { registry: registry.clone(), key })
+    }
+
+    #[inline(always)]
     pub(super) fn change(&self, change: impl FnOnce(&mut Model, QueueKey, Time) -> Result<()>) -> Result<()> {
         self.registry.change(|model, now| change(model, self.key, now))
     }
@@ -44,10 +51,7 @@ pub extern "C" fn schedm_register_queue(
     error: Option<&mut MaybeUninit<schedm_error_t>>,
 ) -> schedm_status_t {
     call(registry, error, |registry| {
-        give_handle(queue, || {
-            let path = path.text("the queue path")?;
-            Ok(schedm_queue_t { key: registry.0.model()?.register_queue(path)?, registry: registry.0.clone() })
-        })
+        give_handle(queue, || schedm_queue_t::register(&registry.0, QueueKey::CLUSTER, path))
     })
 }
 
@@ -74,18 +78,18 @@ pub unsafe extern "C" fn schedm_remove_queue(
 ) -> schedm_status_t {
     // SAFETY: the header's rule for handles.
     let registry = unsafe { hold(registry) };
-    update(registry.as_ref(), error, |registry| registry.remove_queue(path.text("the queue path")?))
+    update(registry.as_ref(), error, |registry| registry.remove_queue(QueueKey::CLUSTER, path.text("the queue path")?))
 }
 
-/// As `schedm_reset`, for one queue and not its children. With roll-up, its ancestors keep what it
-/// had counted.
+/// As `schedm_reset`, for one queue and not its children. With roll-up, no sum that includes
+/// children falls: its ancestors keep what it had counted, and so does a parent itself.
 #[unsafe(no_mangle)]
 pub extern "C" fn schedm_reset_queue(
     queue: Option<&schedm_queue_t>,
     flags: u32,
     error: Option<&mut MaybeUninit<schedm_error_t>>,
 ) -> schedm_status_t {
-    update(queue, error, |queue| queue.registry.reset_queue(queue.key, resets_counters(flags)?))
+    update(queue, error, |queue| queue.registry.reset_queue(queue.key, reset_options(flags)?))
 }
 
 /// Frees the handle. The queue stays.

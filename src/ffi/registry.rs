@@ -5,6 +5,7 @@ use super::guard::{self, Handle, guarded, update};
 use super::options::schedm_options_t;
 use super::status::{schedm_error_t, schedm_status_t};
 use crate::base::error::Result;
+use crate::model::ResetOptions;
 use crate::registry::Registry;
 use std::mem::MaybeUninit;
 use std::sync::Arc;
@@ -18,6 +19,8 @@ pub const SCHEDM_VERSION_PATCH: u32 = 0;
 
 /// Reset flag: zero the counters and histograms too.
 pub const SCHEDM_RESET_COUNTERS: u32 = 1;
+/// Reset flag: keep the settings, such as `guaranteed` and `max`.
+pub const SCHEDM_RESET_KEEP_SETTINGS: u32 = 2;
 
 /// Owns a scheduler's metrics. Any number of registries can coexist.
 pub struct schedm_registry_t(pub(super) Arc<Registry>);
@@ -44,8 +47,12 @@ pub(super) unsafe fn hold(registry: *const schedm_registry_t) -> Option<Arc<Regi
     unsafe { registry.as_ref() }.map(|registry| registry.0.clone())
 }
 
-pub(super) fn resets_counters(flags: u32) -> Result<bool> {
-    check_flags(flags, SCHEDM_RESET_COUNTERS).map(|()| flags != 0)
+pub(super) fn reset_options(flags: u32) -> Result<ResetOptions> {
+    check_flags(flags, SCHEDM_RESET_COUNTERS | SCHEDM_RESET_KEEP_SETTINGS)?;
+    Ok(ResetOptions {
+        counters: flags & SCHEDM_RESET_COUNTERS != 0,
+        keep_settings: flags & SCHEDM_RESET_KEEP_SETTINGS != 0,
+    })
 }
 
 /// The version of the library that is loaded, as major * 1,000,000 + minor * 1,000 + patch.
@@ -91,14 +98,14 @@ pub extern "C" fn schedm_registry_free(registry: Option<Box<schedm_registry_t>>)
 }
 
 /// Clears the ledger, the resource sets, and the counts of tasks, applications, nodes and
-/// frameworks. `flags` is 0 or `SCHEDM_RESET_COUNTERS`. Queues and handles stay live.
+/// frameworks. `flags` is any of the reset flags. Queues and handles stay live.
 #[unsafe(no_mangle)]
 pub extern "C" fn schedm_reset(
     registry: Option<&schedm_registry_t>,
     flags: u32,
     error: Option<&mut MaybeUninit<schedm_error_t>>,
 ) -> schedm_status_t {
-    update(registry, error, |registry| registry.0.reset(resets_counters(flags)?))
+    update(registry, error, |registry| registry.0.reset(reset_options(flags)?))
 }
 
 /// Advances a manual clock to `time_ns` nanoseconds since 1970, and runs the ticks that fell due.

@@ -1,6 +1,6 @@
 //! Resource types and resource sets.
 
-use super::arguments::{array, give};
+use super::arguments::{Versioned, array, check_flags, give, required};
 use super::guard::{call, update};
 use super::queue::schedm_queue_t;
 use super::registry::schedm_registry_t;
@@ -8,8 +8,8 @@ use super::states::schedm_state_t;
 use super::status::{schedm_error_t, schedm_status_t};
 use super::text::schedm_str_t;
 use crate::base::error::Result;
-use crate::base::limit::Limit;
 use crate::model::{Amounts, ResourceId, SetChange, StateId};
+use crate::registry::Registry;
 use std::mem::MaybeUninit;
 
 /// A resource type of one registry. It is never 0.
@@ -21,19 +21,60 @@ pub type schedm_resource_t = u32;
 pub struct schedm_amount_t {
     /// From `schedm_register_resource`.
     pub resource: schedm_resource_t,
-    /// In the host's unit. Finite, at most 2^64 either way, and kept to nine decimals.
+    /// In the host's unit. Finite, at most 2^64 either way, and kept to nine decimals. In `max`,
+    /// anything beyond 2^64, infinity included, is no limit.
     pub amount: f64,
 }
 
-#[inline(always)]
-pub(super) fn fill(amounts: &mut Amounts, queue: &schedm_queue_t, given: &[schedm_amount_t]) -> Result<()> {
-    queue.registry.options.limits.admit(Limit::ResourceTypes, given.len(), "types in a resource set")?;
-    amounts.fill(given.iter().map(|given| (ResourceId(given.resource), given.amount)))
+/// Resource flag: no demand has this type, so no verdict looks at it.
+pub const SCHEDM_RESOURCE_IGNORED: u32 = 1;
+
+/// The declaration of a resource type. Only `name` is needed.
+#[repr(C)]
+pub struct schedm_resource_options_t<'a> {
+    /// `sizeof(schedm_resource_options_t)`.
+    pub size: usize,
+    /// Any text but none.
+    pub name: schedm_str_t<'a>,
+    /// 0 or `SCHEDM_RESOURCE_IGNORED`.
+    pub flags: u32,
+    /// What the status page calls its amounts, such as `cores`. It shows `bytes` as KiB, MiB and so on.
+    pub unit: schedm_str_t<'a>,
+    /// The units in one of the host's amounts, such as 0.001 for millicores: 1. Series are never scaled.
+    pub scale: f64,
 }
 
-fn change_set(queue: &schedm_queue_t, state: schedm_state_t, how: SetChange, given: &[schedm_amount_t]) -> Result<()> {
+// SAFETY: `repr(C)`, the size comes first, and every field is a number or a pointer that may be NULL.
+unsafe impl Versioned for schedm_resource_options_t<'_> {
+    const FIRST_SIZE: usize = 56;
+}
+
+/// # Safety
+/// `given` is NULL, or points to `count` amounts.
+#[inline(always)]
+pub(super) unsafe fn fill(
+    amounts: &mut Amounts,
+    registry: &Registry,
+    given: *const schedm_amount_t,
+    count: usize,
+) -> Result<()> {
+    // SAFETY: this function's condition.
+    let given = unsafe { array(given, count, "the resource set") }?;
+    amounts.fill(given.iter().map(|given| (ResourceId(given.resource), given.amount)), &registry.options.limits)
+}
+
+/// # Safety
+/// As for `fill`.
+unsafe fn change_set(
+    queue: &schedm_queue_t,
+    state: schedm_state_t,
+    how: SetChange,
+    given: *const schedm_amount_t,
+    count: usize,
+) -> Result<()> {
     let mut amounts = Amounts::default();
-    fill(&mut amounts, queue, given)?;
+    // SAFETY: this function's condition.
+    unsafe { fill(&mut amounts, &queue.registry, given, count) }?;
     queue.change(|model, key, now| model.change_set(key, StateId(state), how, &amounts, now))
 }
 
@@ -52,6 +93,32 @@ pub extern "C" fn schedm_register_resource(
     })
 }
 
+/// As `schedm_register_resource`, and says more about the type. What is left at zero stays as it was.
+///
+/// Statuses: `SCHEDM_CONFLICT` for ignoring a type that has had an amount; `SCHEDM_LIMIT`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn schedm_declare_resource(
+    registry: Option<&schedm_registry_t>,
+    options: *const schedm_resource_options_t,
+    resource: Option<&mut MaybeUninit<schedm_resource_t>>,
+    error: Option<&mut MaybeUninit<schedm_error_t>>,
+) -> schedm_status_t {
+    call(registry, error, |registry| {
+        give(resource, || {
+            required(std::ptr::NonNull::new(options.cast_mut()), "the declaration")?;
+            // SAFETY: the header's rule for structs.
+            let options = unsafe { schedm_resource_options_t::read(options) }?;
+            check_flags(options.flags, SCHEDM_RESOURCE_IGNORED)?;
+            let (name, unit) = (options.name.text("the resource's name")?, options.unit.text("the unit")?);
+            Ok(registry
+                .0
+                .model()?
+                .declare_resource(name, options.flags == SCHEDM_RESOURCE_IGNORED, unit, options.scale)?
+                .0)
+        })
+    })
+}
+
 /// Replaces a queue's resource set: a type that it had and that is missing now reads 0. What the
 /// ledger's tasks contribute is apart, and stays.
 ///
@@ -64,11 +131,8 @@ pub unsafe extern "C" fn schedm_set_resources(
     count: usize,
     error: Option<&mut MaybeUninit<schedm_error_t>>,
 ) -> schedm_status_t {
-    update(queue, error, |queue| {
-        // SAFETY: the header's rule for arrays.
-        let amounts = unsafe { array(amounts, count, "the resource set") }?;
-        change_set(queue, state, SetChange::Replace, amounts)
-    })
+    // SAFETY: the header's rule for arrays.
+    update(queue, error, |queue| unsafe { change_set(queue, state, SetChange::Replace, amounts, count) })
 }
 
 /// Adds to a queue's resource set. Amounts may be negative. Statuses as for `schedm_set_resources`.
@@ -80,11 +144,8 @@ pub unsafe extern "C" fn schedm_add_resources(
     count: usize,
     error: Option<&mut MaybeUninit<schedm_error_t>>,
 ) -> schedm_status_t {
-    update(queue, error, |queue| {
-        // SAFETY: the header's rule for arrays.
-        let amounts = unsafe { array(amounts, count, "the resource set") }?;
-        change_set(queue, state, SetChange::Add, amounts)
-    })
+    // SAFETY: the header's rule for arrays.
+    update(queue, error, |queue| unsafe { change_set(queue, state, SetChange::Add, amounts, count) })
 }
 
 /// Sets one type in a queue's resource set, and leaves the others. Statuses as for `schedm_set_resources`.
@@ -96,5 +157,8 @@ pub extern "C" fn schedm_set_resource(
     amount: f64,
     error: Option<&mut MaybeUninit<schedm_error_t>>,
 ) -> schedm_status_t {
-    update(queue, error, |queue| change_set(queue, state, SetChange::Set, &[schedm_amount_t { resource, amount }]))
+    // SAFETY: one amount is given.
+    update(queue, error, |queue| unsafe {
+        change_set(queue, state, SetChange::Set, &schedm_amount_t { resource, amount }, 1)
+    })
 }

@@ -110,6 +110,10 @@ fn state_kind(kind: schedm_state_kind_t) -> Result<StateKind> {
     }
 }
 
+pub(super) fn phase_number(phase: Phase) -> schedm_phase_t {
+    PHASES.into_iter().find(|&(_, known)| known == phase).map_or(0, |(number, _)| number)
+}
+
 pub(super) fn optional_state(state: schedm_state_t) -> Option<StateId> {
     (state != SCHEDM_NO_STATE).then_some(StateId(state))
 }
@@ -153,8 +157,8 @@ pub extern "C" fn schedm_find_state(
         give(state, || {
             let model = registry.0.model()?;
             let found = model.names().find_state(state_kind(kind)?, name.text("the state's name")?)?;
-            if let Some((out, (number, _))) = phase.zip(PHASES.into_iter().find(|&(_, phase)| phase == found.phase)) {
-                out.write(number);
+            if let Some(phase) = phase {
+                phase.write(phase_number(found.phase));
             }
             Ok(found.id.0)
         })
@@ -207,7 +211,7 @@ mod tests {
                 ],
             ),
         ];
-        let names = crate::model::Names::default();
+        let names = crate::model::Names::built_in();
         for (kind, constants) in constants {
             let built_in: Vec<_> = names.states(kind).iter().map(|state| (state.id.0, state.name())).collect();
             assert_eq!(built_in, constants);

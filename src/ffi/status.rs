@@ -12,7 +12,7 @@ pub const SCHEDM_OK: schedm_status_t = 0;
 pub const SCHEDM_NULL_ARGUMENT: schedm_status_t = 1;
 /// An argument is malformed: invalid UTF-8, an empty path segment, NaN, an illegal family.
 pub const SCHEDM_INVALID_ARGUMENT: schedm_status_t = 2;
-/// There is no such state, resource type, family, page, sample or history.
+/// There is no such state, resource type, cause, dimension, family, task, page, sample or history.
 pub const SCHEDM_NOT_FOUND: schedm_status_t = 3;
 /// An ending was reported for a task or application that is not live. Often safe to pass over.
 pub const SCHEDM_UNKNOWN_ID: schedm_status_t = 4;
@@ -44,7 +44,9 @@ impl Error {
         match self.kind {
             NullArgument => SCHEDM_NULL_ARGUMENT,
             InvalidUtf8 | InvalidPath | InvalidNumber | InvalidArgument | InvalidFamily => SCHEDM_INVALID_ARGUMENT,
-            UnknownState | UnknownResource | UnknownFamily | Absent => SCHEDM_NOT_FOUND,
+            UnknownState | UnknownResource | UnknownFamily | UnknownCause | UnknownDimension | Absent => {
+                SCHEDM_NOT_FOUND
+            }
             UnknownTask | UnknownApp => SCHEDM_UNKNOWN_ID,
             Conflict => SCHEDM_CONFLICT,
             Limit(_) => SCHEDM_LIMIT,

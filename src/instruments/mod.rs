@@ -13,7 +13,7 @@ mod view_name;
 mod wide_sum;
 
 pub use crate::base::distribution::Distribution;
-pub use crate::base::layout::{Layout, MAX_VALUE, NATIVE_SCHEMA};
+pub use crate::base::layout::{Layout, MAX_VALUE};
 pub use built_in::BuiltIn;
 pub use cells::{Cells, LAYOUT_VERSION};
 pub use family::{Declaration, Family, Kind, MAX_BUCKETS, Owner};

@@ -7,7 +7,7 @@ use super::text::{JavaString, Text};
 use crate::ffi::counts::*;
 use crate::ffi::ledger::*;
 use crate::ffi::queue::{schedm_queue_t, schedm_reset_queue};
-use crate::ffi::read::*;
+use crate::ffi::read_queue::*;
 use crate::ffi::resources::*;
 use smallvec::SmallVec;
 
@@ -55,6 +55,7 @@ natives! { Queue:
             resource_count: set.len(),
             source: source.str(),
             reason: reason.str(),
+..crate::ffi::arguments::Versioned::zeroed()
         };
         // SAFETY: what the task points to outlives the call.
         env.report(|error| unsafe {

@@ -2,19 +2,11 @@
 
 use super::Model;
 use super::amounts::Amounts;
-use super::queue::QueueKey;
-use super::states::{Phase, StateId, StateKind};
+use super::key::QueueKey;
+use super::names::{Phase, StateId, StateKind};
+use super::values::{SetChange, Values};
 use crate::base::clock::Time;
 use crate::base::error::{ErrorKind, Result, ensure, quoted};
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum SetChange {
-    /// Types that are not given read 0.
-    Replace,
-    /// Types that are not given stay.
-    Set,
-    Add,
-}
 
 #[derive(Clone, Copy, Debug)]
 pub struct Move {
@@ -42,12 +34,24 @@ impl Model {
         now: Time,
     ) -> Result<()> {
         self.names.state(StateKind::Set, state)?;
-        let amounts = amounts.checked(&self.names)?;
-        self.tree.change(self.tree.live(queue)?, now, |values| match how {
-            SetChange::Replace => values.sets.replace(state, amounts),
-            SetChange::Set => values.sets.set(state, amounts),
-            SetChange::Add => values.sets.add(state, amounts),
-        });
+        let amounts =
+            if state == StateId::MAX { amounts.checked_as_max(&self.names) } else { amounts.checked(&self.names) }?;
+        let slot = self.tree.live(queue)?;
+        self.tree.change(slot, &self.names, self.clock.at(now), |edit| edit.change_set(state, how, amounts));
+        self.note_used(amounts);
+        let is_judged_by = match state {
+            StateId::GUARANTEED | StateId::MAX => true,
+            StateId::TOTAL => self.tree.get(slot).is_top(),
+            _ => false,
+        };
+        if is_judged_by && !amounts.is_empty() {
+            self.need_judge(slot);
+        }
+        Ok(())
+    }
+
+    fn change_counts(&mut self, queue: QueueKey, now: Time, change: impl FnOnce(&mut Values)) -> Result<()> {
+        self.tree.change(self.tree.live(queue)?, &self.names, self.clock.at(now), |edit| change(edit.values));
         Ok(())
     }
 
@@ -58,7 +62,7 @@ impl Model {
             self.names.state(kind, state)?;
         }
         let moved = signed(count)?;
-        self.tree.change(self.tree.live(queue)?, now, |values| {
+        self.change_counts(queue, now, |values| {
             if let Some(left) = from.map(|from| values.count_mut(from)) {
                 left.direct = left.direct.wrapping_sub(moved);
             }
@@ -66,7 +70,7 @@ impl Model {
                 joined.direct = joined.direct.wrapping_add(moved);
                 joined.entered = joined.entered.saturating_add(if counted { count } else { 0 });
             }
-        });
+        })?;
         self.reported.note(either);
         Ok(())
     }
@@ -79,22 +83,21 @@ impl Model {
             "the ended state {} has no count to set",
             quoted(state.name())
         );
-        self.tree.change(self.tree.live(queue)?, now, |values| values.count_mut(id).direct = count);
+        self.change_counts(queue, now, |values| values.count_mut(id).direct = count)?;
         self.reported.note(id);
         Ok(())
     }
 
     pub fn count_containers(&mut self, queue: QueueKey, allocations: u64, releases: u64, now: Time) -> Result<()> {
         let more = signed(allocations)? - signed(releases)?;
-        self.tree.change(self.tree.live(queue)?, now, |values| {
+        self.change_counts(queue, now, |values| {
             values.allocations = values.allocations.saturating_add(allocations);
             values.releases = values.releases.saturating_add(releases);
             values.direct_containers = values.direct_containers.wrapping_add(more);
-        });
-        Ok(())
+        })
     }
 
-    pub fn count_status(&mut self, state: StateId, source: &str, reason: &str) -> Result<()> {
-        self.statuses.add(self.names.state(StateKind::Task, state)?, source, reason, &self.options.limits)
+    pub fn count_status(&mut self, state: StateId, source: &str, reason: &str, now: Time) -> Result<()> {
+        self.statuses.add(self.names.state(StateKind::Task, state)?, [source, reason], 1, &self.options.limits, now)
     }
 }

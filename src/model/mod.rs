@@ -1,32 +1,41 @@
-//! Queues, their resource sets, and their tasks and applications. No locks, threads or formats.
+//! Queues, their resource sets, their tasks, applications and nodes, and the verdicts. No locks, threads or formats.
 
 mod amounts;
+mod collections;
+mod declarations;
 mod direct;
-mod integral;
+mod judging;
+mod key;
 mod ledger;
-mod queue;
+mod moment;
+mod names;
+mod nodes;
 mod removal;
-mod sets;
-mod states;
+mod slice;
 mod statuses;
-mod table;
 mod tree;
 mod values;
-mod waiting;
-mod waits;
+mod verdicts;
 
 pub use amounts::Amounts;
-pub use direct::{Move, SetChange};
-pub use ledger::Report;
-pub use queue::{Queue, QueueKey};
-pub use states::{Names, Phase, ResourceId, State, StateId, StateKind};
-pub use statuses::StatusCounts;
-pub use tree::Running;
-pub use values::Values;
-pub use waits::WAIT_BUCKETS;
+pub use collections::{Frozen, Row, Shared};
+pub use direct::Move;
+pub use key::QueueKey;
+pub use ledger::{DimensionValues, PhaseValues, Report, TaskInfo};
+pub use moment::Moment;
+pub use names::{Names, Phase, ResourceId, State, StateId, StateKind};
+pub use nodes::{NodeReport, NodeTotals};
+pub use removal::{Removal, ResetOptions};
+pub use slice::{Progress, Slice};
+pub use statuses::Status;
+pub use tree::{Queue, Running, Subtree};
+pub use values::{Integrated, SetChange, StateCount, Values};
+pub use verdicts::Times;
 
+use crate::base::buckets::Buckets;
 use crate::base::clock::Time;
-use crate::base::error::{Result, ensure};
+use crate::base::error::Result;
+use crate::base::layout::Layout;
 use crate::base::limit::Limit;
 use crate::base::limits::Limits;
 use crate::base::options::Options;
@@ -47,71 +56,108 @@ impl Reported {
     }
 }
 
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Sweeps {
+    pub tasks: u64,
+    /// When the latest ended.
+    pub last: Option<Time>,
+}
+
 /// The model at one instant, as shared pointers that are quick to take under a lock.
 pub struct Capture {
-    pub now: Time,
+    pub now: Moment,
     pub names: Arc<Names>,
-    pub queues: Vec<Arc<Queue>>,
-    pub statuses: StatusCounts,
+    pub queues: Frozen<Queue>,
+    pub statuses: Frozen<Status>,
+    /// For each dimension, its rows and how many of them count toward its limit.
+    pub dimensions: Vec<(Frozen<Row<DimensionValues>>, usize)>,
+    pub pairs: Frozen<Row<u64>>,
+    /// That of the ledger's histograms.
+    pub layout: Arc<Layout>,
     pub reported: Reported,
+    pub sweeps: Sweeps,
+    /// Why the host's reports are not current, if they are not.
+    pub stale: Option<Arc<str>>,
 }
 
 pub struct Model {
     options: Arc<Options>,
     names: Arc<Names>,
     resource_ids: HashMap<Box<str>, ResourceId>,
+    /// For each type, whether it has had an amount.
+    used_types: Vec<bool>,
+    layout: Arc<Layout>,
+    clock: moment::ActiveClock,
+    stands_by: bool,
+    stale: Option<Arc<str>>,
     tree: tree::Tree,
+    new_judge: Option<Box<judging::NewJudge>>,
     ledger: ledger::Ledger,
+    nodes: nodes::Nodes,
     statuses: statuses::Statuses,
+    latest_mark: collections::Mark,
+    sweeps: Sweeps,
     reported: Reported,
 }
 
 impl Model {
-    pub fn new(options: Arc<Options>) -> Model {
+    pub fn new(options: Arc<Options>, now: Time) -> Model {
         Model {
-            options,
-            names: Arc::default(),
+            names: Arc::new(Names::built_in()),
             resource_ids: HashMap::new(),
-            tree: tree::Tree::default(),
+            used_types: Vec::new(),
+            layout: Arc::new(Layout::coarse(Buckets::new(options.wait_buckets.clone(), true))),
+            clock: moment::ActiveClock::default(),
+            stands_by: false,
+            stale: None,
+            tree: tree::Tree::new(options.roll_up, now),
+            new_judge: None,
             ledger: ledger::Ledger::default(),
+            nodes: nodes::Nodes::default(),
             statuses: statuses::Statuses::default(),
+            latest_mark: 0,
+            sweeps: Sweeps::default(),
             reported: Reported::default(),
+            options,
         }
     }
 
-    pub fn names(&self) -> &Names {
+    pub fn names(&self) -> &Arc<Names> {
         &self.names
     }
 
-    pub fn declare_state(&mut self, kind: StateKind, name: &str, phase: Phase) -> Result<StateId> {
-        self.options.limits.admit_text(name, "bytes in a state's name")?;
-        let known = self.names.check_declaration(kind, name, phase)?;
-        Ok(known.unwrap_or_else(|| Arc::make_mut(&mut self.names).add_state(kind, name, phase)))
+    pub fn moment(&self, now: Time) -> Moment {
+        self.clock.at(now)
     }
 
-    pub fn register_resource(&mut self, name: &str) -> Result<ResourceId> {
-        self.options.limits.admit_text(name, "bytes in a resource's name")?;
-        if let Some(id) = self.resource_ids.get(name) {
-            return Ok(*id);
-        }
-        ensure!(!name.is_empty(), InvalidArgument, "a resource type needs a name");
-        self.options.limits.admit(Limit::ResourceTypes, self.resource_ids.len() + 1, "resource types")?;
-        let id = Arc::make_mut(&mut self.names).add_resource(name);
-        self.resource_ids.insert(name.into(), id);
-        Ok(id)
+    pub fn set_leader(&mut self, leads: bool, now: Time) {
+        self.stands_by = !leads;
+        self.clock.set_running(leads && self.stale.is_none(), now);
     }
 
-    pub fn register_queue(&mut self, path: &str) -> Result<QueueKey> {
-        self.tree.register(path, &self.options)
+    /// An empty reason says that the reports are current again.
+    pub fn set_stale(&mut self, reason: &str, now: Time) -> Result<()> {
+        self.options.limits.admit_text(reason, "bytes in a reason")?;
+        self.stale = (!reason.is_empty()).then(|| reason.into());
+        self.set_leader(!self.stands_by, now);
+        Ok(())
     }
 
-    pub fn queue(&self, key: QueueKey) -> Result<&Arc<Queue>> {
+    /// `top` is the cluster, or a partition's top.
+    pub fn register_queue(&mut self, top: QueueKey, path: &str, now: Time) -> Result<QueueKey> {
+        self.tree.register(top, path, &self.options, &self.names, self.clock.at(now))
+    }
+
+    pub fn register_partition(&mut self, name: &str, now: Time) -> Result<QueueKey> {
+        self.tree.register_partition(name, &self.options, &self.names, self.clock.at(now))
+    }
+
+    pub fn queue(&self, key: QueueKey) -> Result<&Shared<Queue>> {
         Ok(self.tree.get(self.tree.live(key)?))
     }
 
-    /// A queue, and then its descendants.
-    pub fn subtree(&self, key: QueueKey) -> Result<Vec<Arc<Queue>>> {
-        Ok(self.tree.subtree(self.tree.live(key)?).into_iter().map(|slot| self.tree.get(slot).clone()).collect())
+    pub fn subtree(&self, key: QueueKey) -> Result<Subtree> {
+        Ok(self.tree.subtree(self.tree.live(key)?))
     }
 
     /// What the cluster shows as running.
@@ -119,13 +165,19 @@ impl Model {
         if self.options.roll_up { self.tree.running } else { Running::of(&self.tree.get(QueueKey::CLUSTER.slot).own) }
     }
 
-    pub fn shared_names(&self) -> Arc<Names> {
-        self.names.clone()
-    }
-
     pub fn capture(&self, now: Time) -> Capture {
-        let statuses = self.statuses.counts.clone();
-        Capture { now, names: self.shared_names(), queues: self.tree.all(), statuses, reported: self.reported }
+        Capture {
+            now: self.clock.at(now),
+            names: self.names.clone(),
+            queues: self.tree.freeze(),
+            statuses: self.statuses.freeze(),
+            dimensions: self.ledger.dimensions.freeze(),
+            pairs: self.ledger.pairs.freeze(),
+            layout: self.layout.clone(),
+            reported: self.reported,
+            sweeps: self.sweeps,
+            stale: self.stale.clone(),
+        }
     }
 
     pub fn note_use(&self, used: &mut Limits) {
@@ -136,5 +188,7 @@ impl Model {
         used.set(Limit::Tasks, self.ledger.tasks.len() as u64);
         used.set(Limit::Apps, self.ledger.apps.len() as u64);
         used.set(Limit::Statuses, self.statuses.len() as u64);
+        used.set(Limit::Nodes, self.nodes.table.len() as u64);
+        used.set(Limit::PreemptionPairs, self.ledger.pairs.named() as u64);
     }
 }

@@ -2,54 +2,59 @@
 //!
 //! They are in the model, not among the instruments, so that a snapshot sees a task's report whole.
 
-use super::states::State;
+use super::collections::{Frozen, Index, Slab};
+use super::names::State;
+use crate::base::clock::Time;
 use crate::base::error::Result;
-use crate::base::label::{Label, push_key};
+use crate::base::label::Label;
 use crate::base::limit::Limit;
 use crate::base::limits::Limits;
-use hashbrown::HashMap;
-use smallvec::SmallVec;
 use std::sync::Arc;
 
-#[derive(Clone, Default)]
-pub struct StatusCounts {
-    labels: Arc<Vec<Arc<[Label; 3]>>>,
-    counts: Arc<Vec<u64>>,
-}
-
-impl StatusCounts {
-    /// The labels are `state`, `source` and `reason`.
-    pub fn iter(&self) -> impl Iterator<Item = (&[Label; 3], u64)> {
-        self.labels.iter().map(|labels| &**labels).zip(self.counts.iter().copied())
-    }
+#[derive(Clone)]
+pub struct Status {
+    /// `state`, `source` and `reason`.
+    pub labels: Arc<[Label; 3]>,
+    pub count: u64,
+    pub created: Time,
 }
 
 #[derive(Default)]
 pub(super) struct Statuses {
-    places: HashMap<Box<[u8]>, usize>,
-    pub counts: StatusCounts,
+    index: Index,
+    counts: Slab<Status>,
 }
 
 impl Statuses {
     pub fn len(&self) -> usize {
-        self.places.len()
+        self.counts.len()
     }
 
-    pub fn add(&mut self, state: &State, source: &str, reason: &str, limits: &Limits) -> Result<()> {
+    pub fn freeze(&self) -> Frozen<Status> {
+        self.counts.freeze()
+    }
+
+    pub fn add(
+        &mut self,
+        state: &State,
+        [source, reason]: [&str; 2],
+        more: u64,
+        limits: &Limits,
+        now: Time,
+    ) -> Result<()> {
         limits.admit_text(source, "bytes in a status's source")?;
         limits.admit_text(reason, "bytes in a status's reason")?;
-        let mut key = SmallVec::<[u8; 128]>::from_slice(&[state.id.index()]);
-        push_key(&mut key, &[source, reason]);
-        if let Some(&place) = self.places.get(&key[..]) {
-            let count = &mut Arc::make_mut(&mut self.counts.counts)[place];
-            *count = count.saturating_add(1);
+        let key = [state.name(), source, reason];
+        if let Some(slot) =
+            self.index.find(key, |slot| self.counts.get(slot).labels.each_ref().map(Label::value) == key)
+        {
+            let count = &mut self.counts.get_mut(slot).count;
+            *count = count.saturating_add(more);
             return Ok(());
         }
         limits.admit(Limit::Statuses, self.len() + 1, "combinations of state, source and reason")?;
-        self.places.insert(key[..].into(), self.len());
-        let labels = [state.label.clone(), Label::new("source", source), Label::new("reason", reason)];
-        Arc::make_mut(&mut self.counts.labels).push(Arc::new(labels));
-        Arc::make_mut(&mut self.counts.counts).push(1);
+        let labels = Arc::new([state.label.clone(), Label::new("source", source), Label::new("reason", reason)]);
+        self.index.insert(key, self.counts.insert(|_| Status { labels, count: more, created: now }));
         Ok(())
     }
 }

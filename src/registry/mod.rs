@@ -4,8 +4,10 @@
 
 mod capture;
 pub mod history;
+mod ledger;
 mod opening;
 mod queues;
+mod reads;
 mod removal;
 mod series;
 mod slices;
@@ -16,7 +18,7 @@ mod ticker;
 mod timetable;
 
 pub use capture::{FamilyCapture, RegistryCapture};
-pub use queues::Scope;
+pub use reads::{QueueReading, Scope};
 pub use series::{Series, Span};
 pub use store::Entry;
 
@@ -28,7 +30,7 @@ use crate::base::limit::Limit;
 use crate::base::log::{self, Log};
 use crate::base::options::Options;
 use crate::instruments::PullPool;
-use crate::model::Model;
+use crate::model::{Model, Progress, Slice};
 use parking_lot::{MappedMutexGuard, MappedRwLockReadGuard, MappedRwLockWriteGuard};
 use parking_lot::{Mutex, MutexGuard, RwLock, RwLockReadGuard, RwLockWriteGuard};
 use std::sync::Arc;
@@ -90,7 +92,7 @@ impl Registry {
             clock,
             timetable: Mutex::new(Some(timetable::Timetable::default())),
             store: RwLock::new(Some(Store::new(options.clone(), usage.clone(), reserved)?)),
-            model: Mutex::new(Some(Model::new(options.clone()))),
+            model: Mutex::new(Some(Model::new(options.clone(), now))),
             is_closed: false.into(),
             pull_pool: Arc::default(),
             usage,
@@ -121,9 +123,28 @@ impl Registry {
     }
 
     /// One model call. The time is read under the lock, so calls take effect in the order of their times.
+    #[inline(always)]
     pub fn change<T>(&self, change: impl FnOnce(&mut Model, Time) -> Result<T>) -> Result<T> {
         let mut model = self.model()?;
-        change(&mut model, self.clock.now())
+        let changed = change(&mut model, self.clock.now());
+        if let Some(mut judge) = model.take_new_judge() {
+            self.in_slices(model, |model, slice, now| model.gather(&mut judge, slice, now))?;
+        }
+        changed
+    }
+
+    /// Work on the model that grows with the data. Whoever waits for the lock gets it between two slices.
+    #[inline(never)]
+    fn in_slices<'a>(
+        &'a self,
+        mut model: MappedMutexGuard<'a, Model>,
+        mut work: impl FnMut(&mut Model, &mut Slice, Time) -> Progress,
+    ) -> Result<()> {
+        while work(&mut model, &mut Slice::default(), self.clock.now()).is_err() {
+            MappedMutexGuard::unlock_fair(model);
+            model = self.model()?;
+        }
+        Ok(())
     }
 
     pub fn store(&self) -> Result<MappedRwLockReadGuard<'_, Store>> {

@@ -84,7 +84,13 @@ impl Registry {
             return Ok(series.clone());
         }
         // Asked under the store's lock: a queue's removal looks for its series only after it has left the model.
-        if queue == QueueKey::CLUSTER || self.model()?.queue(queue).is_ok() {
+        let in_partition = match queue {
+            QueueKey::CLUSTER => Some(false),
+            _ => self.model()?.queue(queue).ok().map(|live| live.partition.is_some()),
+        };
+        if let Some(in_partition) = in_partition {
+            let clashes = in_partition && family.declared.labels.iter().any(|label| label == "partition");
+            ensure!(!clashes, Conflict, "the family {} has a label \"partition\" of its own", quoted(&family.name));
             return table.create(self, queue, values, pull_gauge);
         }
         drop(store);

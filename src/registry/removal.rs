@@ -38,7 +38,7 @@ impl Registry {
 
     /// The serials of a queue and its descendants, in order, so the queue's is first.
     pub(super) fn subtree_serials(&self, queue: QueueKey) -> Result<Vec<QueueSerial>> {
-        let queues = self.model()?.subtree(queue)?;
+        let queues = self.subtree(queue)?;
         let mut serials: Vec<_> = queues.iter().map(|queue| queue.key.serial).collect();
         serials.sort_unstable();
         Ok(serials)

@@ -6,6 +6,7 @@ use crate::base::limit::Limit;
 use crate::base::limits::Limits;
 use crate::base::options::{DEFAULT_WINDOW, Options};
 use crate::instruments::{BuiltIn, Declaration, Family, Kind, Owner};
+use crate::model::{QueueKey, ResetOptions};
 use crate::snapshot::{Detail, Selection, Snapshot};
 use crate::tests::support::{SECOND, queue, registry, samples};
 use std::sync::Arc;
@@ -13,6 +14,8 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
 const KINDS: [Kind; 2] = [Kind::Counter, Kind::Histogram];
+
+const COUNTERS: ResetOptions = ResetOptions { counters: true, keep_settings: false };
 
 fn summed(registry: &Registry, kind: Kind, name: &str) -> Arc<Family> {
     let declaration = Declaration { owner: Owner::SummedQueue, ..Declaration::new(kind, name, "", &["user"]) };
@@ -62,11 +65,11 @@ fn a_sum_that_includes_children_keeps_its_count_and_its_start() {
         counted(&registry, &family, "root.a", "ann", 1000);
         let own = counted(&registry, &family, "root", "ann", 20);
         let root = queue(&registry, "root");
-        registry.remove_queue("root.b").unwrap();
+        registry.remove_queue(QueueKey::CLUSTER, "root.b").unwrap();
         registry.set_time(2 * SECOND).unwrap();
         let whole = [("", 1021, 0), ("root", 1021, 0), ("root.a", 1000, 1)];
         for path in ["root", ""] {
-            registry.reset_queue(queue(&registry, path), true).unwrap();
+            registry.reset_queue(queue(&registry, path), COUNTERS).unwrap();
             expect(&registry, &whole);
         }
         assert_eq!(own.read(Span::Own).unwrap().count(), 0);
@@ -75,14 +78,14 @@ fn a_sum_that_includes_children_keeps_its_count_and_its_start() {
         registry.remove_series(&family, Some(root), &[]).unwrap();
         expect(&registry, &whole);
 
-        registry.reset_queue(queue(&registry, "root.a"), true).unwrap();
+        registry.reset_queue(queue(&registry, "root.a"), COUNTERS).unwrap();
         expect(&registry, &[whole[0], whole[1], ("root.a", 0, 2)]);
-        registry.remove_queue("root.a").unwrap();
+        registry.remove_queue(QueueKey::CLUSTER, "root.a").unwrap();
         registry.remove_series(&family, Some(root), &[]).unwrap();
         expect(&registry, &whole[..1]);
         counted(&registry, &family, "root", "ann", 1);
         registry.set_time(3 * SECOND).unwrap();
-        registry.reset(true).unwrap();
+        registry.reset(COUNTERS).unwrap();
         expect(&registry, &[("", 0, 3), ("root", 0, 3)]);
         assert_eq!(Snapshot::take(&registry, Selection::ALL).unwrap().counters_start_time, 3 * SECOND);
     }
@@ -91,9 +94,9 @@ fn a_sum_that_includes_children_keeps_its_count_and_its_start() {
 #[test]
 fn a_page_that_has_begun_sees_nothing_of_a_later_removal_reset_or_close() {
     let changes: [fn(&Arc<Registry>); 4] = [
-        |registry| registry.remove_queue("root.a").unwrap(),
-        |registry| registry.reset_queue(queue(registry, "root.a"), true).unwrap(),
-        |registry| registry.reset(true).unwrap(),
+        |registry| registry.remove_queue(QueueKey::CLUSTER, "root.a").unwrap(),
+        |registry| registry.reset_queue(queue(registry, "root.a"), COUNTERS).unwrap(),
+        |registry| registry.reset(COUNTERS).unwrap(),
         |registry| registry.close(),
     ];
     for (kind, change) in KINDS.into_iter().flat_map(|kind| changes.map(|change| (kind, change))) {
@@ -103,7 +106,7 @@ fn a_page_that_has_begun_sees_nothing_of_a_later_removal_reset_or_close() {
             [("root", 2), ("root.a", 30)].map(|(path, count)| counted(&registry, &family, path, "ann", count));
         let mut begun = registry.capture(&|_| true, Duration::ZERO, &mut registry.budget.open()).unwrap();
         change(&registry);
-        _ = registry.reset(true);
+        _ = registry.reset(COUNTERS);
         let entries = begun.families.pop().unwrap().entries;
         let counts: Vec<_> =
             entries.iter().map(|(_, entry)| entry.read(&begun.pulled, true).unwrap().count()).collect();
@@ -210,7 +213,7 @@ fn other_callers_get_the_lock_in_the_middle_of_a_removal() {
     let has_seen_a_part = (0..200).any(|_| {
         let all: Vec<_> = (0..2000).map(|user| counted(&registry, &family, "a", &format!("{user:04}"), 1)).collect();
         std::thread::scope(|scope| {
-            let removal = scope.spawn(|| registry.remove_queue("a").unwrap());
+            let removal = scope.spawn(|| registry.remove_queue(QueueKey::CLUSTER, "a").unwrap());
             std::iter::from_fn(|| (!removal.is_finished()).then(|| registry.store_mut().unwrap()))
                 .any(|_store| all[0].removed.load(Relaxed) > all[1999].removed.load(Relaxed))
         })

@@ -1,6 +1,7 @@
 //! Everything a page shows, at one instant, rolled up. Making one holds no lock beyond the capture.
 
 mod families;
+mod nodes;
 mod queues;
 mod selection;
 
@@ -15,7 +16,7 @@ use crate::base::health::Health;
 use crate::base::limits::Limits;
 use crate::base::options::Options;
 use crate::instruments::BuiltIn;
-use crate::model::{Names, Reported, StatusCounts};
+use crate::model::{Capture, Names, QueueKey};
 use crate::registry::{Registry, RegistryCapture};
 use std::sync::Arc;
 
@@ -34,8 +35,8 @@ pub struct Snapshot {
     pub names: Arc<Names>,
     /// The cluster, then the selected queues in the order of their registration.
     pub queues: Vec<ShownQueue>,
-    pub statuses: StatusCounts,
-    pub reported: Reported,
+    /// All else that the model has.
+    pub model: Capture,
     /// In the order of their declaration.
     pub families: Vec<ShownFamily>,
     pub health: Arc<Health>,
@@ -53,26 +54,26 @@ impl Snapshot {
         let pull_timeout = selection.pull_timeout.unwrap_or(options.pull_timeout);
         let RegistryCapture { model, families, pulled, counters_start_time, used } =
             registry.capture(&|family| selection.includes(&options.namespace, family), pull_timeout, &mut charge)?;
-        let mut queues = queues::arrange(model.queues, &mut charge)?;
+        let mut queues = queues::arrange(&model.queues, &mut charge)?;
         let roll_up = options.roll_up && selection.roll_up;
         if roll_up {
-            queues::roll_up(&mut queues, &model.names, model.now, &mut charge)?;
+            queues::roll_up(&mut queues, &model, &selection, &mut charge)?;
         }
         let indexes = queues::selected_indexes(&queues, &selection);
         let reader =
             families::Reader { queues: &queues, indexes: &indexes, selection: &selection, roll_up, pulled: &pulled };
-        let families =
+        let mut families: Vec<_> =
             families.into_iter().map(|family| reader.show(family, registry.budget.open())).collect::<Result<_>>()?;
+        nodes::add_reported(&mut families[BuiltIn::Nodes as usize], &queues, &model.names);
         queues::keep_selected(&mut queues, &selection);
         Ok(Snapshot {
-            now: model.now,
-            wall_time: registry.clock.wall(model.now),
+            now: model.now.real,
+            wall_time: registry.clock.wall(model.now.real),
             start_time: registry.start_time,
             counters_start_time,
-            uptime: elapsed(registry.started, model.now),
-            names: model.names,
-            statuses: model.statuses,
-            reported: model.reported,
+            uptime: elapsed(registry.started, model.now.real),
+            names: model.names.clone(),
+            model,
             health: registry.health.clone(),
             budget: registry.budget.clone(),
             _charge: charge,
@@ -86,6 +87,19 @@ impl Snapshot {
 
     pub fn cluster(&self) -> &ShownQueue {
         &self.queues[0]
+    }
+
+    /// The queue with this key, unless it is too deep to be selected.
+    pub fn queue(&self, key: QueueKey) -> Option<&ShownQueue> {
+        self.queues
+            .binary_search_by_key(&key.serial, |shown| shown.queue.key.serial)
+            .ok()
+            .map(|index| &self.queues[index])
+    }
+
+    /// A time of the registry's clock in nanoseconds since 1970, the same in every snapshot.
+    pub fn since_1970(&self, time: Time) -> i64 {
+        self.start_time.saturating_add_unsigned(self.uptime).saturating_sub(self.now - time)
     }
 
     pub fn built_in(&self, built_in: BuiltIn) -> &ShownFamily {

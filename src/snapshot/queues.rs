@@ -2,21 +2,23 @@
 
 use super::Selection;
 use crate::base::budget::Charge;
-use crate::base::clock::Time;
 use crate::base::error::Result;
 use crate::base::label::Label;
-use crate::model::{Names, Queue, Values};
-use std::sync::Arc;
+use crate::model::{Capture, Frozen, NodeTotals, Queue, Shared, Values};
 
 pub struct ShownQueue {
-    pub queue: Arc<Queue>,
+    pub queue: Shared<Queue>,
     /// The parent's index in `Snapshot::queues`. The cluster has none.
     pub parent: Option<usize>,
+    /// The index of its partition's top, or 0 for the cluster.
+    pub top: usize,
     /// The segments in its path.
     pub depth: usize,
     pub is_leaf: bool,
     /// Nothing where the queue shows just its own values.
     summed: Option<Box<Values>>,
+    /// The cluster's, if there are partitions.
+    summed_nodes: Option<Box<NodeTotals>>,
 }
 
 impl ShownQueue {
@@ -25,9 +27,14 @@ impl ShownQueue {
         self.summed.as_deref().unwrap_or(&self.queue.own)
     }
 
-    /// `queue="<path>"`. The cluster has none.
+    /// `queue="<path>"`. The cluster and the partitions' tops have none.
     pub fn label(&self) -> Option<&Label> {
-        self.parent.map(|_| &*self.queue.label)
+        (!self.queue.is_top()).then_some(&*self.queue.label)
+    }
+
+    /// A top's reported nodes. The cluster's include those of the partitions.
+    pub fn nodes(&self) -> Option<&NodeTotals> {
+        self.summed_nodes.as_deref().or(self.queue.nodes.as_deref())
     }
 
     pub(super) fn is_selected(&self, selection: &Selection) -> bool {
@@ -36,10 +43,10 @@ impl ShownQueue {
 }
 
 /// In the order of their serial numbers, so parents come before their children.
-pub(super) fn arrange(mut captured: Vec<Arc<Queue>>, charge: &mut Charge) -> Result<Vec<ShownQueue>> {
+pub(super) fn arrange(frozen: &Frozen<Queue>, charge: &mut Charge) -> Result<Vec<ShownQueue>> {
+    let mut captured: Vec<_> = frozen.iter().collect();
     charge.grow(captured.len() * size_of::<ShownQueue>(), "the list of queues")?;
-    let slots = captured.last().map_or(0, |queue| queue.key.slot as usize + 1);
-    let mut index_of_slot = vec![0; slots];
+    let mut index_of_slot = vec![0; captured.last().map_or(0, |queue| queue.key.slot as usize + 1)];
     captured.sort_by_cached_key(|queue| queue.key.serial);
     let mut queues: Vec<ShownQueue> = Vec::with_capacity(captured.len());
     for queue in captured {
@@ -48,21 +55,45 @@ pub(super) fn arrange(mut captured: Vec<Arc<Queue>>, charge: &mut Charge) -> Res
         if let Some(parent) = parent {
             queues[parent].is_leaf = false;
         }
-        let depth = parent.map_or(0, |parent| queues[parent].depth + 1);
-        queues.push(ShownQueue { queue, parent, depth, is_leaf: true, summed: None });
+        if let (Some(nodes), Some(cluster)) = (&queue.nodes, queues.first_mut()) {
+            cluster.summed_nodes.get_or_insert_with(|| cluster.queue.nodes.clone().unwrap_or_default()).absorb(nodes);
+        }
+        let depth = parent.filter(|_| !queue.is_top()).map_or(0, |parent| queues[parent].depth + 1);
+        let (queue, top) = (queue.clone(), index_of_slot[queue.top as usize]);
+        queues.push(ShownQueue { queue, parent, top, depth, is_leaf: true, summed: None, summed_nodes: None });
     }
     Ok(queues)
 }
 
-pub(super) fn roll_up(queues: &mut [ShownQueue], names: &Names, now: Time, _charge: &mut Charge) -> Result<()> {
-    for shown in queues.iter_mut().filter(|shown| !shown.is_leaf || shown.queue.has_inherited()) {
-        shown.summed = Some(Box::new(shown.queue.with_inherited(names, now)));
+/// Only the selected queues get a sum. The others count in their nearest ancestor that has one.
+pub(super) fn roll_up(
+    queues: &mut [ShownQueue],
+    model: &Capture,
+    selection: &Selection,
+    charge: &mut Charge,
+) -> Result<()> {
+    const WHAT: &str = "the sums of the queues";
+    let (names, now) = (&*model.names, model.now);
+    let mut summed_in = Vec::with_capacity(queues.len());
+    for (index, shown) in queues.iter_mut().enumerate() {
+        let is_selected = shown.is_selected(selection);
+        summed_in.push(shown.parent.filter(|_| !is_selected).map_or(index, |parent| summed_in[parent]));
+        if is_selected && (!shown.is_leaf || shown.queue.inherited.is_some()) {
+            let sum = shown.summed.insert(Box::new(shown.queue.with_inherited(names, now)));
+            charge.grow(sum.bytes(), WHAT)?;
+        }
     }
     // Backwards, a queue's sum is complete before it is added to its parent's.
     for index in (1..queues.len()).rev() {
-        let (earlier, later) = queues.split_at_mut(index);
-        if let Some(sum) = later[0].parent.and_then(|parent| earlier[parent].summed.as_mut()) {
-            sum.absorb(later[0].values(), names, now);
+        let (earlier, [shown, ..]) = queues.split_at_mut(index) else { continue };
+        let Some(sum) = shown.parent.and_then(|parent| earlier[summed_in[parent]].summed.as_mut()) else { continue };
+        let before = sum.bytes();
+        match &shown.summed {
+            Some(subtree) => sum.absorb(subtree, names, now),
+            None => shown.queue.add_to(sum, names, now),
+        }
+        if sum.bytes() > before {
+            charge.grow(sum.bytes() - before, WHAT)?;
         }
     }
     Ok(())
@@ -73,7 +104,10 @@ pub(super) fn keep_selected(queues: &mut Vec<ShownQueue>, selection: &Selection)
     if selection.depth.is_some() {
         let new_indexes = selected_indexes(queues, selection);
         queues.retain(|shown| shown.is_selected(selection));
-        queues.iter_mut().for_each(|shown| shown.parent = shown.parent.map(|parent| new_indexes[parent]));
+        for shown in queues {
+            shown.parent = shown.parent.map(|parent| new_indexes[parent]);
+            shown.top = new_indexes[shown.top];
+        }
     }
 }
 

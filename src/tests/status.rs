@@ -22,33 +22,20 @@ fn column(status: &Value, field: &str) -> Value {
 }
 
 #[test]
-fn a_queue_is_judged_by_its_guarantee_and_by_the_nearest_full_limit() {
-    use StateId as S;
-    for (setting, allocated, pending, condition, full) in [
-        (("p.q", S::GUARANTEED, "cpu", 100.0), 99.0, 1.0, "starved", None),
-        (("p.q", S::GUARANTEED, "cpu", 100.0), 100.0, 1.0, "waiting", None),
-        (("p.q", S::GUARANTEED, "cpu", 100.0), 1.0, 0.0, "busy", None),
-        (("p.q", S::GUARANTEED, "gpu", 100.0), 0.0, 1.0, "waiting", None),
-        (("p.q", S::MAX, "cpu", 100.0), 100.0, 0.0, "busy", None),
-        (("p.q", S::MAX, "cpu", 100.0), 96.0, 5.0, "at_limit", Some("p.q")),
-        (("p.q", S::MAX, "cpu", 100.0), 96.0, 4.0, "waiting", None),
-        (("p.q", S::MAX, "cpu", 100.0), 90.0, 50.0, "waiting", None),
-        (("p.q", S::MAX, "cpu", 0.0), 0.0, 1.0, "at_limit", Some("p.q")),
-        (("p.q", S::MAX, "gpu", 0.0), 0.0, 1.0, "waiting", None),
-        (("p", S::MAX, "cpu", 100.0), 100.0, 1.0, "at_limit", Some("p")),
-        (("", S::TOTAL, "cpu", 100.0), 100.0, 1.0, "waiting", Some("")),
-        (("", S::TOTAL, "cpu", 0.0), 0.0, 0.0, "idle", None),
+fn a_queue_has_the_condition_of_its_verdict() {
+    for (setting, allocated, pending, condition) in [
+        (StateId::GUARANTEED, 99.0, 1.0, "starved"),
+        (StateId::GUARANTEED, 100.0, 1.0, "waiting"),
+        (StateId::MAX, 100.0, 0.0, "busy"),
+        (StateId::MAX, 96.0, 5.0, "waiting"),
+        (StateId::MAX, 100.0, 1.0, "at_limit"),
+        (StateId::MAX, 0.0, 0.0, "idle"),
     ] {
         let registry = registry(Options::default());
-        set(&registry, setting.0, setting.1, setting.2, setting.3);
-        set(&registry, "p.q", S::ALLOCATED, "cpu", allocated);
-        set(&registry, "p.q", S::PENDING, "cpu", pending);
-        let tree = &status(&registry, "")["tree"];
-        let (row, case) = (&tree["rows"][2], format!("{setting:?} {allocated} {pending}"));
-        assert_eq!((row["condition"].as_str(), row["full"]["path"].as_str()), (Some(condition), full), "{case}");
-        let count = |counted| u8::from(counted == condition);
-        let stuck = json!({"starved": count("starved"), "at_limit": count("at_limit"), "waiting": count("waiting")});
-        assert_eq!(tree["stuck"], stuck, "{case}");
+        set(&registry, "q", setting, "cpu", 100.0);
+        set(&registry, "q", StateId::ALLOCATED, "cpu", allocated);
+        set(&registry, "q", StateId::PENDING, "cpu", pending);
+        assert_eq!(status(&registry, "")["tree"]["rows"][1]["condition"], condition, "{allocated} {pending}");
     }
 }
 

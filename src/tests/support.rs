@@ -31,14 +31,26 @@ pub fn samples(registry: &Registry) -> BTreeMap<String, f64> {
     samples
 }
 
-/// The empty path is the cluster.
-pub fn queue(registry: &Registry, path: &str) -> QueueKey {
-    if path.is_empty() { QueueKey::CLUSTER } else { registry.model().unwrap().register_queue(path).unwrap() }
+/// The empty path is the cluster. As in a replay, `NAME/PATH` is in a partition, unless `/` is the separator.
+pub fn queue(registry: &Registry, name: &str) -> QueueKey {
+    let in_partition = name.split_once('/').filter(|_| registry.options.separator != "/");
+    let registered = registry.change(|model, now| {
+        let (top, path) = match in_partition {
+            Some((partition, path)) => (model.register_partition(partition, now)?, path),
+            None => (QueueKey::CLUSTER, name),
+        };
+        if path.is_empty() { Ok(top) } else { model.register_queue(top, path, now) }
+    });
+    registered.unwrap()
 }
 
 pub fn amounts(registry: &Registry, named: impl IntoIterator<Item = (&'static str, f64)>) -> Amounts {
     let mut model = registry.model().unwrap();
-    Amounts::new(named.into_iter().map(|(name, amount)| (model.register_resource(name).unwrap(), amount))).unwrap()
+    let given: Vec<_> =
+        named.into_iter().map(|(name, amount)| (model.register_resource(name).unwrap(), amount)).collect();
+    let mut amounts = Amounts::default();
+    amounts.fill(given.into_iter(), &registry.options.limits).unwrap();
+    amounts
 }
 
 pub fn report<'a>(registry: &Registry, kind: StateKind, id: &'a str, state: &str) -> Report<'a> {

@@ -61,10 +61,13 @@ pub trait Sink {
 
     /// An instrument's reading. A histogram's comes with its family's layout.
     fn reading(&mut self, labels: &[&Label], reading: &Reading, layout: Option<&Layout>) {
-        let Some((distributions, layout)) = reading.distributions().zip(layout) else {
-            return self.sample(labels, reading.number());
-        };
-        let total = &distributions.total;
+        match reading.distributions().zip(layout) {
+            Some((distributions, layout)) => self.distribution(labels, &distributions.total, layout),
+            None => self.sample(labels, reading.number()),
+        }
+    }
+
+    fn distribution(&mut self, labels: &[&Label], total: &Distribution, layout: &Layout) {
         let slots = layout.has_quantiles().then_some((layout, total));
         let counts = total.classic_counts(layout);
         self.histogram(labels, HistogramSample { buckets: &layout.buckets, counts: &counts, sum: total.sum, slots });

@@ -1,6 +1,6 @@
 //! The events of a seeded log. Few ids, queues and types, so that they often meet.
 
-use crate::model::{Phase, SetChange, StateKind};
+use crate::model::{Phase, ResetOptions, SetChange, StateKind};
 use fastrand::Rng;
 use std::collections::BTreeMap;
 
@@ -8,20 +8,34 @@ pub type Name = &'static str;
 /// In thousandths.
 pub type Set = BTreeMap<Name, i64>;
 
-/// The empty path is the cluster.
-pub const PATHS: [Name; 7] = ["", "r", "r.a", "r.a.x", "r.a.y", "r.b", "s"];
-pub const TYPES: [Name; 3] = ["cpu", "gpu", "memory"];
-pub const USAGE: [Name; 3] = ["allocated", "pending", "reserved"];
-const SETS: [Name; 8] = ["allocated", "pending", "reserved", "guaranteed", "guaranteed", "guaranteed", "max", "total"];
+pub const UNLIMITED: i64 = i64::MAX;
 
-/// Tasks and applications are both given these.
-pub const STATES: [(Name, Phase); 7] = [
+/// The empty path is the cluster, and `p/` the top of a partition. Parents come before their children.
+pub const PATHS: [Name; 10] = ["", "r", "r.a", "r.a.x", "r.a.y", "r.b", "s", "p/", "p/r", "p/r.a"];
+pub const TOPS: [Name; 2] = ["", "p/"];
+pub const TYPES: [Name; 3] = ["cpu", "gpu", "memory"];
+pub const USAGE: [Name; 4] = ["allocated", "pending", "reserved", "revocable_allocated"];
+const SETS: [Name; 10] =
+    ["allocated", "pending", "reserved", "guaranteed", "guaranteed", "guaranteed", "max", "max", "total", "fair_share"];
+const IDS: [Name; 9] = ["a", "b", "c", "d", "e", "f", "g", "h", "i"];
+
+/// Each with whether it is limited. The last is declared.
+pub const CAUSES: [(Name, bool); 5] =
+    [("unknown", false), ("capacity", false), ("queue_limit", true), ("user_limit", true), ("licence", true)];
+
+/// Each with its rows. The first keeps waits.
+pub const DIMENSIONS: [(Name, usize); 2] = [("user", 4), ("team", 2)];
+pub const MAX_PAIRS: usize = 3;
+
+/// Tasks and applications are both given these. The live ones come first.
+pub const STATES: [(Name, Phase); 8] = [
     ("pending", Phase::Waiting),
     ("gated", Phase::Waiting),
     ("running", Phase::Holding),
     ("starting", Phase::Holding),
     ("suspended", Phase::Paused),
-    ("failed", Phase::Ended),
+    ("finished", Phase::Ended),
+    ("evicted", Phase::Ended),
     ("killed", Phase::Ended),
 ];
 
@@ -38,7 +52,24 @@ pub struct Told {
     pub resources: Set,
     pub held_as: Option<Name>,
     pub reason: Name,
-    pub restored_age: Option<u64>,
+    pub restored_age: Option<i64>,
+    pub count: Option<i64>,
+    pub together: bool,
+    pub from: Option<Name>,
+    pub waited: Option<i64>,
+    pub existing: bool,
+    pub cause: Option<Name>,
+    pub by: Option<Name>,
+    pub kept: bool,
+    pub dimensions: [Option<Name>; 2],
+}
+
+#[derive(Clone, Debug)]
+pub struct Node {
+    pub top: Name,
+    pub state: Name,
+    pub capacity: Set,
+    pub free: Set,
 }
 
 #[derive(Debug)]
@@ -80,49 +111,113 @@ pub enum Event {
     /// Of the registry, if there is no path.
     Reset {
         path: Option<Name>,
-        counters: bool,
+        options: ResetOptions,
     },
+    Leader(bool),
+    Mark,
+    /// Of nodes, if there is no kind. It uses the mark before so many later ones.
+    Sweep {
+        path: Name,
+        kind: Option<StateKind>,
+        ending: Option<Name>,
+        later_marks: usize,
+    },
+    /// A removal, if there is no node.
+    Node(Name, Option<Node>),
+    Shape(Name),
+}
+
+pub fn shape(name: Name) -> Set {
+    if name == "small" { Set::from([("cpu", 333)]) } else { Set::from([("cpu", 1000), ("gpu", 2)]) }
 }
 
 fn pick<T: Copy>(random: &mut Rng, choices: &[T]) -> T {
     choices[random.usize(..choices.len())]
 }
 
-fn set(random: &mut Rng, least: i64) -> Set {
+/// Gives one of the choices once in so many times.
+fn sometimes<T: Copy>(random: &mut Rng, times: u8, choices: &[T]) -> Option<T> {
+    (random.u8(..times) == 0).then(|| pick(random, choices))
+}
+
+fn set(random: &mut Rng, amounts: std::ops::Range<i64>) -> Set {
     let types = TYPES.into_iter().filter(|_| random.bool()).collect::<Vec<_>>();
-    types.into_iter().map(|name| (name, random.i64(least..8) * pick(random, &[1, 333, 1000]))).collect()
+    types.into_iter().map(|name| (name, random.i64(amounts.clone()) * pick(random, &[1, 333, 1000, 1000]))).collect()
 }
 
 impl Told {
-    fn random(random: &mut Rng, kind: StateKind, path: Name, state: Name) -> Told {
-        let task = kind == StateKind::Task;
+    pub fn plain(kind: StateKind, id: Name, path: Name, state: Name) -> Told {
         Told {
             kind,
-            id: pick(random, &["a", "b", "c", "d", "e", "f"]),
+            id,
             path,
             state,
-            resources: if task && random.bool() { set(random, 0) } else { Set::new() },
-            held_as: (task && random.u8(..6) == 0).then_some("reserved"),
-            reason: if task { pick(random, &["", "", "oom"]) } else { "" },
-            restored_age: (phase(state) != Phase::Ended && random.u8(..10) == 0).then(|| random.u64(..1 << 42)),
+            resources: Set::new(),
+            held_as: None,
+            reason: "",
+            restored_age: None,
+            count: None,
+            together: false,
+            from: None,
+            waited: None,
+            existing: false,
+            cause: None,
+            by: None,
+            kept: false,
+            dimensions: [None; 2],
+        }
+    }
+
+    fn random(random: &mut Rng, kind: StateKind, path: Name, state: Name) -> Told {
+        let lengths = [-5, 0, 1 << 22, random.i64(0..1 << 42)];
+        let of_either_kind = Told {
+            restored_age: sometimes(random, 10, &lengths).filter(|_| phase(state) != Phase::Ended),
+            waited: sometimes(random, 6, &lengths),
+            existing: random.u8(..8) == 0,
+            ..Told::plain(kind, pick(random, &IDS), path, state)
+        };
+        if kind == StateKind::App {
+            return of_either_kind;
+        }
+        Told {
+            resources: if random.u8(..3) > 0 { set(random, -1..5) } else { Set::new() },
+            held_as: sometimes(random, 4, &USAGE),
+            reason: pick(random, &["", "", "oom"]),
+            count: sometimes(random, 3, &[1, 2, 3, 7]),
+            together: random.u8(..8) == 0,
+            from: sometimes(random, 3, &IDS),
+            cause: sometimes(random, 3, &CAUSES).map(|(name, _)| name),
+            by: sometimes(random, 5, &["high", "higher", "(other)"]),
+            kept: random.u8(..5) == 0,
+            dimensions: [sometimes(random, 2, &["ann", "bo", "cy", "(other)"]), sometimes(random, 4, &["red", "blue"])],
+            ..of_either_kind
         }
     }
 }
 
 impl Event {
     pub fn random(random: &mut Rng) -> Event {
-        let path = pick(random, &PATHS);
-        let kind = pick(random, &[StateKind::Task, StateKind::Task, StateKind::Task, StateKind::App]);
+        let (path, top) = (pick(random, &PATHS), pick(random, &TOPS));
+        let kind = pick(random, &[StateKind::Task, StateKind::Task, StateKind::Task, StateKind::Task, StateKind::App]);
         let (state, live_state) = (pick(random, &STATES).0, pick(random, &STATES[..5]).0);
         let count = random.u64(..4);
-        match random.u8(..100) {
-            0..20 => Event::Advance(random.i64(0..1 << 48) >> random.u32(..30)),
-            20..60 => Event::Report(Told::random(random, kind, path, state)),
-            60..78 => {
+        match random.u8(..140) {
+            0..20 => Event::Advance(random.i64(0..1 << 44) >> pick(random, &[0, 0, 8, 20])),
+            20..50 => Event::Report(Told::random(random, kind, path, state)),
+            50..75 => Event::Report(Told::random(random, kind, path, live_state)),
+            75..103 => {
                 let how = pick(random, &[SetChange::Replace, SetChange::Replace, SetChange::Set, SetChange::Add]);
-                Event::ChangeSet { path, state: pick(random, &SETS), how, amounts: set(random, -1) }
+                let state = pick(random, &SETS);
+                let mut amounts = set(random, -1..if USAGE.contains(&state) { 4 } else { 12 });
+                amounts.extend(sometimes(random, 4, &TYPES).filter(|_| state == "max").map(|name| (name, UNLIMITED)));
+                Event::ChangeSet {
+                    path: if state == "total" && random.bool() { top } else { path },
+                    state,
+                    how,
+                    amounts,
+                }
             }
-            78..83 => Event::Move {
+            103..106 => Event::Move {
                 path,
                 kind,
                 from: random.bool().then_some(live_state),
@@ -130,11 +225,32 @@ impl Event {
                 count,
                 counted: random.bool(),
             },
-            83..85 => Event::SetCount { path, kind, state: live_state, count: random.i64(-2..5) },
-            85..88 => Event::Containers { path, allocations: count, releases: random.u64(..4) },
-            88..93 => Event::Work { path, user: pick(random, &["u", "v"]), count },
-            93..97 => Event::Remove(pick(random, &PATHS[1..])),
-            _ => Event::Reset { path: (random.u8(..4) > 0).then_some(path), counters: random.bool() },
+            106..108 => Event::SetCount { path, kind, state: live_state, count: random.i64(-2..5) },
+            108..111 => Event::Containers { path, allocations: count, releases: random.u64(..4) },
+            111..115 => Event::Work { path, user: pick(random, &["u", "v"]), count },
+            115..118 => Event::Remove(pick(random, &PATHS[1..])),
+            118..121 => Event::Reset {
+                path: (random.u8(..5) > 0).then_some(path),
+                options: ResetOptions { counters: random.bool(), keep_settings: random.bool() },
+            },
+            121..123 => Event::Leader(random.u8(..4) > 0),
+            123..127 => Event::Mark,
+            127..131 => {
+                let kind = Some(kind).filter(|_| random.u8(..4) > 0);
+                let ending = kind.and(sometimes(random, 2, &STATES[5..])).map(|(name, _)| name);
+                Event::Sweep {
+                    path: if kind.is_some() && random.bool() { path } else { top },
+                    kind,
+                    ending,
+                    later_marks: random.usize(..2),
+                }
+            }
+            131..139 => {
+                let state = pick(random, &["active", "active", "draining"]);
+                let node = Node { top, state, capacity: set(random, -1..9), free: set(random, -1..5) };
+                Event::Node(pick(random, &IDS[..6]), Some(node).filter(|_| random.u8(..5) > 0))
+            }
+            _ => Event::Shape(pick(random, &["small", "large"])),
         }
     }
 }

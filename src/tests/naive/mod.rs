@@ -1,13 +1,16 @@
 //! Seeded logs, fed both to the library and to a naive model, whose pages must agree after each event.
 
 mod event;
+mod ledger;
 mod model;
 mod page;
 mod real;
+mod verdicts;
 
 use super::support;
+use crate::base::limit::Limit;
 use crate::base::options::Options;
-use event::Event;
+use event::{Event, MAX_PAIRS};
 use std::collections::BTreeMap;
 
 fn compare(real: &BTreeMap<String, f64>, naive: &BTreeMap<String, f64>, context: impl Fn() -> String) {
@@ -15,10 +18,15 @@ fn compare(real: &BTreeMap<String, f64>, naive: &BTreeMap<String, f64>, context:
     for series in modelled.chain(naive.keys()) {
         let (found, wanted) = (real.get(series), naive.get(series));
         // Whether these are there at all is part of their meaning. Any other may be absent for 0.
-        let presence_matters = ["_ratio", "starved", "_resource{", "_info"].iter().any(|part| series.contains(part));
-        let (value, exact) = (found.copied().unwrap_or(0.0), wanted.copied().unwrap_or(0.0));
-        let agree =
-            (value - exact).abs() <= exact.abs() * 1e-12 && (!presence_matters || found.is_some() == wanted.is_some());
+        let families =
+            ["usage_ratio", "starved", "sched_resource{", "queue_resource{", "_info", "user_tasks", "team_tasks"];
+        let presence_matters = families.iter().any(|part| series.contains(part));
+        let (mut value, exact) = (found.copied().unwrap_or(0.0), wanted.copied().unwrap_or(0.0));
+        if series.contains("dominant_share") {
+            value = value.max(0.0);
+        }
+        let is_near = value == exact || exact.is_finite() && (value - exact).abs() <= exact.abs() * 1e-12;
+        let agree = is_near && (!presence_matters || found.is_some() == wanted.is_some());
         assert!(agree, "{series} is {found:?}, not {wanted:?}\n{}", context());
     }
 }
@@ -33,8 +41,13 @@ fn assert_no_counter_fell(before: &BTreeMap<String, f64>, after: &BTreeMap<Strin
 
 fn run(seed: u64, roll_up: bool) {
     let mut random = fastrand::Rng::with_seed(seed);
-    let real = real::Real::new(Options { roll_up, ..Options::default() });
-    let mut naive = model::Naive { roll_up, ..model::Naive::new() };
+    let (queue_histograms, ignored) = (random.bool(), (random.u8(..3) == 0).then_some("memory"));
+    let mut options = Options { roll_up, queue_histograms, ..Options::default() };
+    options.wait_buckets = vec![1 << 22, 1 << 36, 1 << 43];
+    options.limits.set(Limit::PreemptionPairs, MAX_PAIRS as u64);
+    let mut naive = model::Naive { roll_up, ignored, bounds: options.wait_buckets.clone(), ..Default::default() };
+    naive.queue("");
+    let mut real = real::Real::new(options, ignored);
     let (mut log, mut before) = (Vec::new(), BTreeMap::new());
     for _ in 0..150 {
         let event = Event::random(&mut random);
@@ -42,10 +55,10 @@ fn run(seed: u64, roll_up: bool) {
         let context = || format!("seed {seed}, roll-up {roll_up}:\n{}", log.join("\n"));
         assert_eq!(real.apply(&event), naive.apply(&event), "{}", context());
         let after = support::samples(&real.registry);
-        compare(&after, &page::samples(&naive), context);
+        compare(&after, &page::samples(&naive, queue_histograms), context);
         let running = real.registry.model().unwrap().running();
         assert_eq!((running.apps, running.containers), page::running(&naive), "{}", context());
-        if !matches!(event, Event::Reset { counters: true, .. }) {
+        if !matches!(event, Event::Reset { options, .. } if options.counters) {
             assert_no_counter_fell(&before, &after);
         }
         before = after;

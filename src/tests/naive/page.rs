@@ -1,109 +1,207 @@
 //! The page that the naive model expects.
 
-use super::event::{Name, STATES, TYPES, USAGE};
-use super::model::{BALANCE, Naive, noun, parent};
+use super::event::{DIMENSIONS, Name, STATES, TOPS, TYPES, UNLIMITED, USAGE, shape};
+use super::ledger::Live;
+use super::model::{Naive, is_within, noun, parent};
 use crate::model::Phase;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// Everything but what the library says about itself.
 pub fn is_modelled(series: &str) -> bool {
-    !["library_", "refused", "failures", "last_scrape", "start_time"].iter().any(|part| series.contains(part))
+    let own = ["library_", "refused", "failures", "last_scrape", "start_time", "state_info", "stale", "leader"];
+    !own.iter().any(|part| series.contains(part))
 }
 
+fn units(thousandths: i64) -> f64 {
+    if thousandths == UNLIMITED { f64::INFINITY } else { thousandths as f64 / 1000.0 }
+}
+
+/// One queue's part of the page.
 struct Shown<'a> {
     naive: &'a Naive,
     path: Name,
+    samples: &'a mut BTreeMap<String, f64>,
 }
 
-impl Shown<'_> {
+impl<'a> Shown<'a> {
+    /// Adds to a sample of a family that has no twins.
+    fn add_to(&mut self, family: &str, labels: &str, value: f64) {
+        let (partition, queue) = self.path.split_once('/').unwrap_or(("", self.path));
+        let own = [("partition", partition), ("queue", queue)].into_iter().filter(|(_, value)| !value.is_empty());
+        let own = own.map(|(name, value)| format!("{name}=\"{value}\""));
+        let labels =
+            own.chain([labels.trim_end_matches(',').to_owned()]).filter(|label| !label.is_empty()).collect::<Vec<_>>();
+        let labels = if labels.is_empty() { String::new() } else { format!("{{{}}}", labels.join(",")) };
+        *self.samples.entry(format!("sched_{family}{labels}")).or_default() += value;
+    }
+
+    fn add(&mut self, family: &str, labels: &str, value: f64) {
+        let level = match self.path {
+            "" => "",
+            "p/" => "partition_",
+            _ => "queue_",
+        };
+        self.add_to(&format!("{level}{family}"), labels, value);
+    }
+
     /// The queues whose values of this set, or of anything else that is summed, the queue shows.
-    fn sources(&self, state: Option<Name>) -> impl Iterator<Item = Name> {
+    fn sources(&self, state: Option<Name>) -> Vec<Name> {
         let summed = state.is_none_or(|state| USAGE.contains(&state));
         self.naive
-            .queues
-            .keys()
-            .copied()
-            .filter(move |&path| path == self.path || summed && self.naive.shows(self.path, path))
-    }
-
-    fn amount(&self, state: Name, resource: Name) -> f64 {
-        self.sources(Some(state)).map(|path| self.naive.own_amount(path, state, resource)).sum::<i64>() as f64 / 1000.0
-    }
-
-    fn seen(&self) -> BTreeSet<(Name, Name)> {
-        let all = self.naive.queues.iter().flat_map(|(path, queue)| queue.seen.iter().map(move |seen| (*path, *seen)));
-        all.filter(|(path, (state, _))| self.sources(Some(state)).any(|source| source == *path))
-            .map(|(_, seen)| seen)
+            .paths()
+            .into_iter()
+            .filter(|path| *path == self.path || summed && self.naive.shows(self.path, path))
             .collect()
     }
 
+    fn live(&self) -> Vec<&'a Live> {
+        self.naive.live.values().filter(|live| self.naive.shows(self.path, live.path)).collect()
+    }
+
     fn count(&self, kind: Name, state: Name) -> i64 {
-        let direct: i64 =
-            self.sources(None).filter_map(|path| self.naive.queues[path].counts.get(&(kind, state))).sum();
-        let live = self.naive.live.values().filter(|live| self.naive.shows(self.path, live.told.path));
-        direct + live.filter(|live| noun(live.told.kind) == kind && live.told.state == state).count() as i64
+        let direct =
+            self.sources(None).into_iter().filter_map(|path| self.naive.queues[path].counts.get(&(kind, state)));
+        let live = self.live().into_iter().filter(|live| noun(live.kind) == kind && live.state == state);
+        direct.sum::<i64>() + live.map(|live| live.count).sum::<i64>()
     }
 
-    fn tasks_in(&self, phase: Phase) -> impl Iterator<Item = i64> {
-        let tasks = self.naive.live.values().filter(move |task| task.is_task_in(phase));
-        tasks.filter(|task| self.naive.shows(self.path, task.told.path)).map(|task| self.naive.now - task.waiting_since)
-    }
-
-    fn ratios(&self, add: &mut impl FnMut(&str, String, f64)) {
-        let (cluster, seen) = (Shown { path: "", ..*self }, self.seen());
-        let held = TYPES
-            .into_iter()
-            .filter(|name| seen.contains(&("allocated", name)) && cluster.amount("total", name) != 0.0);
-        if let Some(share) =
-            held.map(|name| self.amount("allocated", name) / cluster.amount("total", name)).reduce(f64::max)
-        {
-            add("dominant_share_ratio", String::new(), share);
+    fn resources(&mut self) {
+        let all = self.naive.queues.iter().flat_map(|(path, queue)| queue.seen.iter().map(move |seen| (*path, *seen)));
+        let seen = all.filter(|(path, (state, _))| self.sources(Some(state)).contains(path)).map(|(_, seen)| seen);
+        for (state, name) in seen.collect::<BTreeSet<_>>() {
+            let amount =
+                self.sources(Some(state)).into_iter().map(|path| self.naive.own_amount(path, state, name)).sum();
+            self.add("resource", &format!("state=\"{state}\",resource=\"{name}\""), units(amount));
         }
-        for limit in ["guaranteed", "max"] {
-            for name in TYPES.into_iter().filter(|name| self.amount(limit, name) != 0.0) {
-                let usage = self.amount("allocated", name) / self.amount(limit, name);
-                add("limit_usage_ratio", format!("limit=\"{limit}\",resource=\"{name}\""), usage);
+    }
+
+    fn ratios(&mut self) {
+        let (naive, path) = (self.naive, self.path);
+        let ratio = |owner, setting, name| {
+            Some(
+                naive.held(path, name) as f64
+                    / naive.in_force(owner, setting, name).filter(|&amount| amount > 0)? as f64,
+            )
+        };
+        let top = if is_within(path, "p/") { "p/" } else { "" };
+        // A type that the queue has never held has no share, which matters only beside shares below 0.
+        let shares = TYPES.into_iter().filter_map(|name| ratio(top, "total", name));
+        self.add("dominant_share_ratio", "", shares.fold(0.0, f64::max));
+        for (limit, name) in
+            ["guaranteed", "max", "fair_share"].into_iter().flat_map(|limit| TYPES.map(|name| (limit, name)))
+        {
+            if let Some(usage) = ratio(path, limit, name) {
+                self.add("limit_usage_ratio", &format!("limit=\"{limit}\",resource=\"{name}\""), usage);
             }
         }
     }
 
-    fn write(&self, add: &mut impl FnMut(&str, String, f64)) {
-        let queue = &self.naive.queues[self.path];
-        for (state, resource) in self.seen() {
-            add("resource", format!("state=\"{state}\",resource=\"{resource}\""), self.amount(state, resource));
+    fn waiting(&mut self) {
+        let waiting: Vec<_> =
+            self.live().into_iter().filter(|live| noun(live.kind) == "tasks" && live.cause.is_some()).collect();
+        let oldest = waiting.iter().filter_map(|task| task.wait).max();
+        self.add("oldest_wait_seconds", "", oldest.unwrap_or(0) as f64 / 1e9);
+        for task in waiting {
+            self.add("waiting_tasks", &format!("cause=\"{}\"", task.cause.unwrap()), task.count as f64);
         }
+    }
+
+    fn rows(&mut self) {
+        let (naive, path) = (self.naive, self.path);
+        for (by, count) in &naive.queues[path].pairs {
+            self.add_to("preemption_pairs_total", &format!("by=\"{by}\""), *count);
+        }
+        for (index, (dimension, _)) in DIMENSIONS.into_iter().enumerate() {
+            for row in naive.rows[index].iter().filter(|row| row.path == path) {
+                let label = format!("{dimension}=\"{}\"", row.value);
+                for ((family, labels), count) in &row.counters {
+                    self.add_to(&format!("by_{dimension}_{family}"), &format!("{label},{labels}"), *count);
+                }
+                for (phase, phase_name) in [(Phase::Waiting, "waiting"), (Phase::Holding, "holding")] {
+                    let tasks: Vec<_> =
+                        naive.tasks_of(index, row).into_iter().filter(|task| task.phase() == phase).collect();
+                    let labels = format!("{label},phase=\"{phase_name}\"");
+                    self.add_to(
+                        &format!("by_{dimension}_tasks"),
+                        &labels,
+                        tasks.iter().map(|task| task.count as f64).sum(),
+                    );
+                    for name in TYPES {
+                        let amount = units(tasks.iter().map(|task| task.total(name)).sum());
+                        self.add_to(
+                            &format!("by_{dimension}_resource"),
+                            &format!("{labels},resource=\"{name}\""),
+                            amount,
+                        );
+                    }
+                }
+            }
+        }
+    }
+
+    fn nodes(&mut self) {
+        let nodes: Vec<_> =
+            self.naive.nodes.values().map(|(node, _)| node).filter(|node| is_within(node.top, self.path)).collect();
+        nodes.iter().for_each(|node| self.add("nodes", &format!("state=\"{}\"", node.state), 1.0));
+        let active = || nodes.iter().filter(|node| node.state == "active");
+        let of = |set: &BTreeMap<Name, i64>, name| *set.get(name).unwrap_or(&0).max(&0);
+        for name in TYPES {
+            let free = || active().map(|node| of(&node.free, name));
+            let capacity = active().map(|node| of(&node.capacity, name)).sum();
+            for (state, amount) in
+                [("capacity", capacity), ("free", free().sum()), ("largest_free", free().max().unwrap_or(0))]
+            {
+                self.add("node_resource", &format!("state=\"{state}\",resource=\"{name}\""), units(amount));
+            }
+        }
+        for name in &self.naive.shapes {
+            let fits =
+                active().filter_map(|node| shape(name).iter().map(|(name, ask)| of(&node.free, name) / ask).min());
+            self.add("shape_fits", &format!("shape=\"{name}\""), fits.sum::<i64>() as f64);
+        }
+    }
+
+    fn write(&mut self, queue_histograms: bool) {
+        let (queue, is_top) = (&self.naive.queues[self.path], TOPS.contains(&self.path));
         for (state, _) in STATES.into_iter().filter(|(_, phase)| *phase != Phase::Ended) {
             for kind in ["tasks", "apps"] {
-                add(kind, format!("state=\"{state}\""), self.count(kind, state) as f64);
+                self.add(kind, &format!("state=\"{state}\""), self.count(kind, state) as f64);
             }
         }
-        for ((family, labels), count) in queue.counters.iter().filter(|((family, _), _)| family != BALANCE) {
-            add(family, labels.clone(), *count);
+        for ((family, labels), count) in &queue.counters {
+            if is_top || queue_histograms || !family.starts_with("run_") && !family.starts_with("app_wait") {
+                self.add(family, labels, *count);
+            }
         }
-        add("oldest_wait_seconds", String::new(), self.tasks_in(Phase::Waiting).max().unwrap_or(0) as f64 / 1e9);
-        if queue.starved_nanos > 0 || queue.sets.get("guaranteed").is_some_and(|set| !set.is_empty()) {
-            add("starved_seconds_total", String::new(), queue.starved_nanos as f64 / 1e9);
+        for ((family, _), seconds) in queue.verdict_times.iter().filter(|(_, seconds)| **seconds > 0.0) {
+            self.add(family, "", *seconds);
         }
-        if let Some(above) = parent(self.path) {
-            let leaf = !self.naive.queues.keys().any(|other| parent(other) == Some(self.path));
-            add("info", format!("parent=\"{above}\",leaf=\"{leaf}\""), 1.0);
+        if queue.sets.get("guaranteed").is_some_and(|set| !set.is_empty()) {
+            self.add("starved_seconds_total", "", 0.0);
         }
-        self.ratios(add);
+        match parent(self.path) {
+            Some(_) if is_top => self.add("info", "", 1.0),
+            Some(above) => {
+                let (above, leaf) = (above.trim_start_matches("p/"), self.naive.children(self.path).is_empty());
+                self.add("info", &format!("parent=\"{above}\",leaf=\"{leaf}\""), 1.0);
+            }
+            None => {}
+        }
+        self.resources();
+        self.ratios();
+        self.waiting();
+        self.rows();
+        if is_top {
+            self.nodes();
+        }
     }
 }
 
-pub fn samples(naive: &Naive) -> BTreeMap<String, f64> {
-    let mut samples = BTreeMap::new();
-    for &path in naive.queues.keys() {
-        Shown { naive, path }.write(&mut |family, labels, value| {
-            let series = match (path, labels.as_str()) {
-                ("", "") => format!("sched_{family}"),
-                ("", _) => format!("sched_{family}{{{labels}}}"),
-                (_, "") => format!("sched_queue_{family}{{queue=\"{path}\"}}"),
-                _ => format!("sched_queue_{family}{{queue=\"{path}\",{labels}}}"),
-            };
-            samples.insert(series, value);
-        });
+pub fn samples(naive: &Naive, queue_histograms: bool) -> BTreeMap<String, f64> {
+    let mut samples = BTreeMap::from([("sched_swept_tasks_total".to_owned(), naive.swept as f64)]);
+    samples.extend(naive.last_sweep.map(|time| ("sched_last_sweep_time_seconds".to_owned(), time as f64 / 1e9)));
+    for path in naive.paths() {
+        Shown { naive, path, samples: &mut samples }.write(queue_histograms);
     }
     for (state, count) in &naive.statuses {
         samples
@@ -114,8 +212,9 @@ pub fn samples(naive: &Naive) -> BTreeMap<String, f64> {
 
 /// The applications and containers that the history would store.
 pub fn running(naive: &Naive) -> (i64, i64) {
-    let cluster = Shown { naive, path: "" };
-    let balance =
-        naive.queues[""].counters.get(&(BALANCE.to_owned(), String::new())).map_or(0, |balance| *balance as i64);
-    (cluster.count("apps", "running"), cluster.tasks_in(Phase::Holding).count() as i64 + balance)
+    let cluster = Shown { naive, path: "", samples: &mut BTreeMap::new() };
+    let holding =
+        cluster.live().into_iter().filter(|live| noun(live.kind) == "tasks" && live.phase() == Phase::Holding);
+    let direct = cluster.sources(None).into_iter().map(|path| naive.queues[path].containers);
+    (cluster.count("apps", "running"), holding.map(|task| task.count).chain(direct).sum())
 }

@@ -1,30 +1,46 @@
 //! Feeds events to the library.
 
-use super::event::{Event, Name, STATES, Set, Told, phase};
+use super::event::{CAUSES, DIMENSIONS, Event, Name, Node, STATES, Set, Told, UNLIMITED, shape};
 use crate::base::error::Result;
 use crate::base::options::Options;
 use crate::instruments::{Declaration, Family, Kind, Owner};
-use crate::model::{Amounts, Move, Phase, QueueKey, Report, StateId, StateKind};
+use crate::model::{Amounts, Model, Move, NodeReport, Report, Slice, StateId, StateKind};
 use crate::registry::Registry;
 use crate::tests::support;
 use std::sync::Arc;
 
+/// Does one more slice of a new judge's work, and says whether any is left.
+type Gathering = Box<dyn FnMut(&mut Model, i64) -> bool>;
+
 pub struct Real {
     pub registry: Arc<Registry>,
     work: Arc<Family>,
+    /// It starts with 0, which sweeps nothing.
+    marks: Vec<u64>,
+    /// Later events come between their slices, as other threads' calls would. No time passes meanwhile.
+    gatherings: Vec<Gathering>,
 }
 
 impl Real {
-    pub fn new(options: Options) -> Real {
+    pub fn new(options: Options, ignored: Option<Name>) -> Real {
         let registry = support::registry(options);
-        for kind in [StateKind::Task, StateKind::App] {
-            for (name, phase) in STATES {
-                registry.model().unwrap().declare_state(kind, name, phase).unwrap();
-            }
+        let mut model = registry.model().unwrap();
+        for (kind, (name, phase)) in
+            [StateKind::Task, StateKind::App].into_iter().flat_map(|kind| STATES.map(|state| (kind, state)))
+        {
+            model.declare_state(kind, name, phase).unwrap();
         }
-        let work = Declaration { owner: Owner::SummedQueue, ..Declaration::new(Kind::Counter, "work", "", &["user"]) };
+        for (name, limited) in CAUSES {
+            model.declare_cause(name, limited).unwrap();
+        }
+        for (name, rows) in DIMENSIONS {
+            model.declare_dimension(name, rows as u64, name == DIMENSIONS[0].0).unwrap();
+        }
+        ignored.map(|name| model.declare_resource(name, true, "", 0.0)).transpose().unwrap();
+        drop(model);
+        let work = Declaration { owner: Owner::SummedQueue, ..Declaration::new(Kind::Counter, "work", "", &["owner"]) };
         let work = registry.store_mut().unwrap().declare(work).unwrap();
-        Real { registry, work }
+        Real { registry, work, marks: vec![0], gatherings: Vec::new() }
     }
 
     fn state(&self, kind: StateKind, name: Name) -> StateId {
@@ -32,32 +48,73 @@ impl Real {
     }
 
     fn amounts(&self, set: &Set) -> Amounts {
-        support::amounts(&self.registry, set.iter().map(|(name, amount)| (*name, *amount as f64 / 1000.0)))
+        let units = |amount| if amount == UNLIMITED { f64::INFINITY } else { amount as f64 / 1000.0 };
+        support::amounts(&self.registry, set.iter().map(|(name, amount)| (*name, units(*amount))))
     }
 
-    fn report(&self, told: &Told) -> Result<()> {
-        let ends = phase(told.state) == Phase::Ended;
+    /// As `Registry::change`, but it leaves a new judge's work for later.
+    fn change<T>(&mut self, change: impl FnOnce(&mut Model, i64) -> Result<T>) -> Result<()> {
+        let mut model = self.registry.model()?;
+        change(&mut model, self.registry.clock.now())?;
+        if let Some(mut judge) = model.take_new_judge() {
+            self.gatherings
+                .push(Box::new(move |model, now| model.gather(&mut judge, &mut Slice::default(), now).is_err()));
+        }
+        Ok(())
+    }
+
+    fn gather_a_little(&mut self) {
+        let mut model = self.registry.model().unwrap();
+        self.gatherings.retain_mut(|gather| gather(&mut model, self.registry.clock.now()));
+    }
+
+    fn report(&mut self, told: &Told) -> Result<()> {
+        let cause = told.cause.map(|name| self.registry.model().unwrap().names().find_cause(name).unwrap().id.0.into());
+        let [user, team] = told.dimensions.map(Option::unwrap_or_default);
         let report = Report {
             resources: self.amounts(&told.resources),
             held_as: told.held_as.map(|set| self.state(StateKind::Set, set)),
             source: "agent",
             reason: told.reason,
             restored_age: told.restored_age,
+            count: told.count.map(|count| count as u64),
+            together: told.together,
+            from: told.from.unwrap_or_default().as_bytes(),
+            waited: told.waited,
+            existing: told.existing,
+            cause,
+            by: told.by.unwrap_or_default(),
+            kept: told.kept,
+            dimensions: [user, team, "", ""],
             ..support::report(&self.registry, told.kind, told.id, told.state)
         };
-        self.registry.report(if ends { QueueKey::CLUSTER } else { support::queue(&self.registry, told.path) }, &report)
+        let queue = support::queue(&self.registry, told.path);
+        self.change(|model, now| model.report(queue, &report, now))
+    }
+
+    fn report_node(&self, id: Name, Node { top, state, capacity, free }: &Node) -> Result<()> {
+        let report =
+            NodeReport { id: id.as_bytes(), state, capacity: self.amounts(capacity), free: self.amounts(free) };
+        let top = support::queue(&self.registry, top);
+        self.registry.model()?.report_node(top, &report)
     }
 
     /// Whether the event was taken.
-    pub fn apply(&self, event: &Event) -> bool {
-        let registry = &self.registry;
+    pub fn apply(&mut self, event: &Event) -> bool {
+        let registry = &self.registry.clone();
         let queue = |path| support::queue(registry, path);
+        self.gather_a_little();
         match *event {
-            Event::Advance(nanos) => registry.set_time(registry.clock.now() + nanos),
+            Event::Advance(nanos) => {
+                while !self.gatherings.is_empty() {
+                    self.gather_a_little();
+                }
+                registry.set_time(registry.clock.now() + nanos)
+            }
             Event::Report(ref told) => self.report(told),
             Event::ChangeSet { path, state, how, ref amounts } => {
                 let (queue, state, amounts) = (queue(path), self.state(StateKind::Set, state), self.amounts(amounts));
-                registry.change(|model, now| model.change_set(queue, state, how, &amounts, now))
+                self.change(|model, now| model.change_set(queue, state, how, &amounts, now))
             }
             Event::Move { path, kind, from, to, count, counted } => {
                 let (queue, from, to) =
@@ -75,9 +132,27 @@ impl Real {
             Event::Work { path, user, count } => registry
                 .open(&self.work, Kind::Counter, Some(queue(path)), &[user])
                 .map(|work| assert!(work.count(count))),
-            Event::Remove(path) => registry.remove_queue(path),
-            Event::Reset { path: Some(path), counters } => registry.reset_queue(queue(path), counters),
-            Event::Reset { path: None, counters } => registry.reset(counters),
+            Event::Remove(name) => {
+                queue(name);
+                match name.split_once('/') {
+                    Some((partition, "")) => registry.remove_partition(partition),
+                    Some((_, path)) => registry.remove_queue(queue("p/"), path),
+                    None => registry.remove_queue(queue(""), name),
+                }
+            }
+            Event::Reset { path: Some(path), options } => registry.reset_queue(queue(path), options),
+            Event::Reset { path: None, options } => registry.reset(options),
+            Event::Leader(leads) => registry.set_leader(leads),
+            Event::Mark => registry.model().map(|mut model| self.marks.push(model.mark())),
+            Event::Sweep { path, kind, ending, later_marks } => {
+                let mark = self.marks[(self.marks.len() - 1).saturating_sub(later_marks)];
+                registry
+                    .sweep(queue(path), kind, mark, kind.zip(ending).map(|(kind, name)| self.state(kind, name)))
+                    .map(drop)
+            }
+            Event::Node(id, Some(ref node)) => self.report_node(id, node),
+            Event::Node(id, None) => registry.model().map(|mut model| model.remove_node(id.as_bytes())),
+            Event::Shape(name) => registry.declare_shape(name, &self.amounts(&shape(name))),
         }
         .is_ok()
     }

@@ -74,11 +74,11 @@ fn add_resources(snapshot: &Snapshot, keys: &mut Keys, infix: &str, total: State
 /// As in Mesos, a status without a reason has no key, and one without a source is the master's.
 pub fn add_statuses(snapshot: &Snapshot, keys: &mut Keys) {
     let mut counts = BTreeMap::<_, f64>::new();
-    for (labels, count) in snapshot.statuses.iter() {
-        let [state, source, reason] = labels.each_ref().map(|label| label.value());
+    for status in snapshot.model.statuses.iter() {
+        let [state, source, reason] = status.labels.each_ref().map(|label| label.value());
         if !reason.is_empty() {
             *counts.entry((state, if source.is_empty() { "master" } else { source }, reason)).or_default() +=
-                count as f64;
+                status.count as f64;
         }
     }
     for ((state, source, reason), count) in counts {

@@ -1,182 +1,371 @@
-//! The families that each queue shows as `queue_X`, and the cluster as `X`.
+//! The families that each queue shows as `queue_X`, each partition as `partition_X`, and the cluster as `X`.
 
 use super::derived::{dominant_share, limit_usage};
-use super::{Described, described};
+use super::page::{Described, Level, Page, reserved, yielding};
+use crate::base::distribution::Distribution;
 use crate::base::label::Label;
 use crate::base::number::Number;
 use crate::instruments::Kind::{Counter, Gauge, Histogram};
-use crate::model::{Phase, Reported, StateId, StateKind, Values, WAIT_BUCKETS};
+use crate::model::{Integrated, Phase, StateId, StateKind, Times, Values};
 use crate::snapshot::{ShownQueue, Snapshot};
-use crate::view::sample::{HistogramSample, Sink};
+use crate::view::sample::{Labels, Sink};
 use once_cell::sync::Lazy;
 
 pub struct QueueFamily {
-    pub header: Described,
-    pub shown_by_queues: fn(Reported) -> bool,
-    pub write: fn(&mut Row),
+    pub about: Described<'static>,
+    shown: fn(&Snapshot, Level) -> bool,
+    write: fn(&mut Writer),
 }
 
-pub static FAMILIES: [QueueFamily; 13] = [
+fn always(_: &Snapshot, _: Level) -> bool {
+    true
+}
+
+fn for_tops(_: &Snapshot, level: Level) -> bool {
+    level != Level::Queue
+}
+
+fn with_tasks(snapshot: &Snapshot, level: Level) -> bool {
+    level != Level::Queue || snapshot.model.reported.tasks
+}
+
+fn with_apps(snapshot: &Snapshot, level: Level) -> bool {
+    level != Level::Queue || snapshot.model.reported.apps
+}
+
+fn with_ledger(snapshot: &Snapshot, level: Level) -> bool {
+    level != Level::Queue || snapshot.model.reported.ledger_tasks
+}
+
+fn by_option(snapshot: &Snapshot, level: Level) -> bool {
+    level != Level::Queue || snapshot.options.queue_histograms
+}
+
+pub static FAMILIES: [QueueFamily; 25] = [
     QueueFamily {
-        header: described(Gauge, "resource", "", "Amount of a resource in each state, in the scheduler's units."),
-        shown_by_queues: |_| true,
+        about: reserved(Gauge, "resource", "", "Amount of a resource in each state, in the scheduler's units."),
+        shown: always,
         write: resources,
     },
     QueueFamily {
-        header: described(Gauge, "tasks", "", "Tasks in each state that is not an ending."),
-        shown_by_queues: |reported| reported.tasks,
-        write: |row| current(row, StateKind::Task),
+        about: reserved(Gauge, "tasks", "", "Tasks in each state that is not an ending."),
+        shown: with_tasks,
+        write: |out| current(out, StateKind::Task),
     },
     QueueFamily {
-        header: described(Counter, "tasks_entered_total", "", "Times that a task entered each state."),
-        shown_by_queues: |reported| reported.tasks,
-        write: |row| entered(row, StateKind::Task),
+        about: reserved(Counter, "tasks_entered_total", "", "Times that a task entered each state."),
+        shown: with_tasks,
+        write: |out| entered(out, StateKind::Task),
     },
     QueueFamily {
-        header: described(Gauge, "apps", "", "Applications in each state that is not an ending."),
-        shown_by_queues: |reported| reported.apps,
-        write: |row| current(row, StateKind::App),
+        about: reserved(Gauge, "apps", "", "Applications in each state that is not an ending."),
+        shown: with_apps,
+        write: |out| current(out, StateKind::App),
     },
     QueueFamily {
-        header: described(Counter, "apps_entered_total", "", "Times that an application entered each state."),
-        shown_by_queues: |reported| reported.apps,
-        write: |row| entered(row, StateKind::App),
+        about: reserved(Counter, "apps_entered_total", "", "Times that an application entered each state."),
+        shown: with_apps,
+        write: |out| entered(out, StateKind::App),
     },
     QueueFamily {
-        header: described(Counter, "allocations_total", "", "Times that a task began to hold resources."),
-        shown_by_queues: |_| true,
-        write: |row| row.sample([], Number::Count(row.values.allocations)),
+        about: reserved(Counter, "allocations_total", "", "Times that a task began to hold resources."),
+        shown: always,
+        write: |out| out.sample([], Number::Count(out.values.allocations)),
     },
     QueueFamily {
-        header: described(Counter, "releases_total", "", "Times that a task ceased to hold resources."),
-        shown_by_queues: |_| true,
-        write: |row| row.sample([], Number::Count(row.values.releases)),
+        about: reserved(Counter, "releases_total", "", "Times that a task ceased to hold resources."),
+        shown: always,
+        write: |out| out.sample([], Number::Count(out.values.releases)),
     },
     QueueFamily {
-        header: described(Histogram, "wait_seconds", "seconds", "Time that tasks waited before they got resources."),
-        shown_by_queues: |reported| reported.ledger_tasks,
-        write: waits,
+        about: reserved(Histogram, "wait_seconds", "seconds", "Time that tasks waited before they got resources."),
+        shown: with_ledger,
+        write: |out| out.histogram(&out.values.ledger().waits),
     },
     QueueFamily {
-        header: described(
-            Gauge,
-            "oldest_wait_seconds",
-            "seconds",
-            "Age of the oldest waiting task, or 0 if none waits.",
-        ),
-        shown_by_queues: |reported| reported.ledger_tasks,
-        write: |row| row.sample([], Number::seconds(row.values.oldest_wait_nanos(row.snapshot.now))),
+        about: reserved(Gauge, "oldest_wait_seconds", "seconds", "Longest wait of a waiting task, or 0 if none waits."),
+        shown: with_ledger,
+        write: |out| out.sample([], Number::seconds(out.values.oldest_wait_nanos(out.snapshot.now))),
     },
     QueueFamily {
-        header: described(Counter, "resource_seconds_total", "seconds", "Allocated resources, integrated over time."),
-        shown_by_queues: |_| true,
+        about: reserved(Counter, "resource_seconds_total", "seconds", "Held resources, integrated over time."),
+        shown: always,
         write: resource_seconds,
     },
     QueueFamily {
-        header: described(
+        about: reserved(
             Counter,
             "starved_seconds_total",
             "seconds",
-            "Time with work pending while below the guarantee.",
+            "Time that waiting work would have fit the guarantee.",
         ),
-        shown_by_queues: |_| true,
+        shown: always,
         write: starved_seconds,
     },
     QueueFamily {
-        header: described(
-            Gauge,
-            "dominant_share_ratio",
-            "ratio",
-            "Largest allocated part of any of the cluster's totals.",
+        about: yielding(Counter, "limited_seconds_total", "seconds", "Time that its own limit kept all work waiting."),
+        shown: always,
+        write: |out| out.once_fed(out.queue.queue.verdicts.has_been_limited, Number::seconds(out.times().limited)),
+    },
+    QueueFamily {
+        about: yielding(
+            Counter,
+            "underused_seconds_total",
+            "seconds",
+            "Time that waiting work would have fit the total.",
         ),
-        shown_by_queues: |_| true,
+        shown: for_tops,
+        write: |out| out.sample([], Number::seconds(out.times().underused)),
+    },
+    QueueFamily {
+        about: reserved(Gauge, "dominant_share_ratio", "ratio", "Largest held part of any of the totals."),
+        shown: always,
         write: dominant_share_ratio,
     },
     QueueFamily {
-        header: described(
+        about: reserved(
             Gauge,
             "limit_usage_ratio",
             "ratio",
-            "Allocated resources over the guarantee or the maximum.",
+            "Held resources over the guarantee, maximum or fair share.",
         ),
-        shown_by_queues: |_| true,
+        shown: always,
         write: limit_usage_ratios,
+    },
+    QueueFamily {
+        about: yielding(Gauge, "waiting_tasks", "", "Tasks that wait for each cause."),
+        shown: with_ledger,
+        write: |out| causes(out, |tasks| Number::Exact(tasks.amount())),
+    },
+    QueueFamily {
+        about: yielding(Counter, "waiting_seconds_total", "seconds", "Waiting tasks, integrated over time."),
+        shown: with_ledger,
+        write: waiting_seconds,
+    },
+    QueueFamily {
+        about: yielding(Counter, "abandoned_total", "", "Tasks that ended in the course of a wait."),
+        shown: with_ledger,
+        write: |out| out.count_once_fed(out.values.ledger().abandoned),
+    },
+    QueueFamily {
+        about: yielding(Histogram, "app_wait_seconds", "seconds", "Time that applications waited before they ran."),
+        shown: by_option,
+        write: |out| out.histogram_once_fed(&out.values.ledger().app_waits),
+    },
+    QueueFamily {
+        about: yielding(Histogram, "run_seconds", "seconds", "Time from an allocation to its release."),
+        shown: by_option,
+        write: |out| out.histogram_once_fed(&out.values.ledger().runs),
+    },
+    QueueFamily {
+        about: yielding(Counter, "preempted_total", "", "Tasks that were preempted."),
+        shown: with_ledger,
+        write: |out| out.count_once_fed(out.values.ledger().preempted),
+    },
+    QueueFamily {
+        about: yielding(Counter, "lost_resource_seconds_total", "seconds", "Work that was lost to preemption."),
+        shown: with_ledger,
+        write: lost_work,
+    },
+    QueueFamily {
+        about: yielding(Gauge, "nodes", "", "Nodes in each state."),
+        // The cluster's are part of the built-in family, to which the host can write too.
+        shown: |_, level| level == Level::Partition,
+        write: nodes,
+    },
+    QueueFamily {
+        about: yielding(
+            Gauge,
+            "node_resource",
+            "",
+            "Capacity and free amount of the active nodes, and the most free on one.",
+        ),
+        shown: for_tops,
+        write: node_resources,
+    },
+    QueueFamily {
+        about: yielding(Gauge, "shape_fits", "", "How many of each shape would fit on the active nodes."),
+        shown: for_tops,
+        write: shape_fits,
     },
 ];
 
-/// One queue's part of one family.
-pub struct Row<'a> {
+pub fn level_of(shown: &ShownQueue) -> Level {
+    match shown.parent {
+        None => Level::Cluster,
+        Some(_) if shown.queue.is_top() => Level::Partition,
+        Some(_) => Level::Queue,
+    }
+}
+
+pub fn write(page: &mut Page) {
+    let snapshot = page.snapshot;
+    let levels = [Level::Cluster, Level::Partition, Level::Queue]
+        .map(|level| (level, snapshot.queues.iter().filter(|shown| level_of(shown) == level).collect::<Vec<_>>()));
+    for family in &FAMILIES {
+        for (level, queues) in &levels {
+            if !queues.is_empty() && (family.shown)(snapshot, *level) && page.begin_modelled(*level, family.about) {
+                for queue in queues {
+                    if family.about.header.kind != Gauge {
+                        page.counting_since(queue.queue.counting_since);
+                    }
+                    (family.write)(&mut Writer { snapshot, queue, values: queue.values(), sink: page.sink });
+                }
+            }
+        }
+    }
+}
+
+/// Writes one queue's part of one family.
+struct Writer<'a> {
     snapshot: &'a Snapshot,
     queue: &'a ShownQueue,
     values: &'a Values,
     sink: &'a mut dyn Sink,
 }
 
-impl<'a> Row<'a> {
-    pub fn new(snapshot: &'a Snapshot, queue: &'a ShownQueue, sink: &'a mut dyn Sink) -> Row<'a> {
-        Row { snapshot, queue, values: queue.values(), sink }
-    }
-
+impl Writer<'_> {
+    #[inline(always)]
     fn sample<const N: usize>(&mut self, labels: [&Label; N], value: Number) {
-        let mut all = [&*self.queue.queue.label; 3];
-        all[1..=N].copy_from_slice(&labels);
-        self.sink.sample(&all[usize::from(self.queue.parent.is_none())..=N], value);
+        // The queue's own labels go just before the others, in an array that is never moved.
+        let (queue, mut start) = (&self.queue.queue, 2);
+        let mut all = [&*queue.label; 4];
+        all[2..2 + N].copy_from_slice(&labels);
+        start -= usize::from(!queue.is_top());
+        if let Some(partition) = &queue.partition {
+            start -= 1;
+            all[start] = partition;
+        }
+        self.sink.sample(&all[start..2 + N], value);
     }
-}
 
-fn resources(row: &mut Row) {
-    let names = &row.snapshot.names;
-    for entry in row.values.sets.entries() {
-        row.sample(
-            [&names.known(entry.state()).label, names.resource(entry.resource())],
-            Number::Exact(entry.amount()),
+    /// A top shows a series from the start, so that `rate()` sees its first rise. Queues are too many for that.
+    fn once_fed(&mut self, is_fed: bool, value: Number) {
+        if is_fed || self.queue.queue.is_top() {
+            self.sample([], value);
+        }
+    }
+
+    fn count_once_fed(&mut self, count: u64) {
+        self.once_fed(count > 0, Number::Count(count));
+    }
+
+    fn histogram(&mut self, distribution: &Distribution) {
+        self.sink.distribution(
+            &self.queue.queue.labels().collect::<Labels>(),
+            distribution,
+            &self.snapshot.model.layout,
         );
     }
-}
 
-fn current(row: &mut Row, kind: StateKind) {
-    for state in row.snapshot.names.states(kind).iter().filter(|state| state.phase != Phase::Ended) {
-        row.sample([&state.label], Number::Level(row.values.count(state.id).current()));
+    fn histogram_once_fed(&mut self, distribution: &Distribution) {
+        if !distribution.slots.is_empty() || self.queue.queue.is_top() {
+            self.histogram(distribution);
+        }
+    }
+
+    fn times(&self) -> Times {
+        self.queue.queue.verdicts.times(self.snapshot.model.now)
     }
 }
 
-fn entered(row: &mut Row, kind: StateKind) {
-    for state in row.snapshot.names.states(kind) {
-        row.sample([&state.label], Number::Count(row.values.count(state.id).entered));
+fn resources(out: &mut Writer) {
+    let names = &out.snapshot.names;
+    for entry in out.values.sets.entries() {
+        out.sample([&names.known(entry.state()).label, names.resource(entry.resource())], entry.amount().number());
     }
 }
 
-fn waits(row: &mut Row) {
-    let waits = row.values.waits();
-    let sample = HistogramSample { buckets: &WAIT_BUCKETS, counts: &waits.counts, sum: waits.nanos, slots: None };
-    row.sink.histogram(row.queue.label().as_slice(), sample);
-}
-
-fn resource_seconds(row: &mut Row) {
-    for (resource, integral) in row.values.resource_seconds(row.snapshot.now) {
-        row.sample([row.snapshot.names.resource(resource)], Number::Float(integral.unit_seconds()));
+fn current(out: &mut Writer, kind: StateKind) {
+    for state in out.snapshot.names.states(kind).iter().filter(|state| state.phase != Phase::Ended) {
+        out.sample([&state.label], Number::Level(out.values.count(state.id).current()));
     }
 }
 
-fn starved_seconds(row: &mut Row) {
-    if let Some(nanos) = row.queue.queue.starved_nanos(row.snapshot.now) {
-        row.sample([], Number::seconds(nanos));
+fn entered(out: &mut Writer, kind: StateKind) {
+    for state in out.snapshot.names.states(kind) {
+        out.sample([&state.label], Number::Count(out.values.count(state.id).entered));
     }
 }
 
-fn dominant_share_ratio(row: &mut Row) {
-    if let Some(share) = dominant_share(row.values, row.snapshot.cluster().values()) {
-        row.sample([], Number::Float(share));
+fn resource_seconds(out: &mut Writer) {
+    for (resource, held) in out.values.held.iter() {
+        let seconds = held.integral(out.snapshot.model.now).unit_seconds();
+        out.sample([out.snapshot.names.resource(resource)], Number::Float(seconds));
     }
 }
 
-fn limit_usage_ratios(row: &mut Row) {
-    static LIMITS: Lazy<[(StateId, Label); 2]> = Lazy::new(|| {
-        [(StateId::GUARANTEED, Label::new("limit", "guaranteed")), (StateId::MAX, Label::new("limit", "max"))]
+fn starved_seconds(out: &mut Writer) {
+    let nanos = out.times().starved;
+    if nanos > 0 || out.values.sets.is_given(StateId::GUARANTEED) {
+        out.sample([], Number::seconds(nanos));
+    }
+}
+
+fn dominant_share_ratio(out: &mut Writer) {
+    if let Some(share) = dominant_share(out.values, out.snapshot.queues[out.queue.top].values()) {
+        out.sample([], Number::Float(share));
+    }
+}
+
+fn limit_usage_ratios(out: &mut Writer) {
+    static LIMITS: Lazy<[(StateId, Label); 3]> = Lazy::new(|| {
+        [(StateId::GUARANTEED, "guaranteed"), (StateId::MAX, "max"), (StateId::FAIR_SHARE, "fair_share")]
+            .map(|(limit, name)| (limit, Label::new("limit", name)))
     });
     for (limit, label) in LIMITS.iter() {
-        for (resource, usage) in limit_usage(row.values, *limit) {
-            row.sample([label, row.snapshot.names.resource(resource)], Number::Float(usage));
+        for (resource, usage) in limit_usage(out.values, *limit) {
+            out.sample([label, out.snapshot.names.resource(resource)], Number::Float(usage));
         }
+    }
+}
+
+fn causes(out: &mut Writer, number: impl Fn(&Integrated) -> Number) {
+    let (names, fed) = (&out.snapshot.names, &out.values.ledger().causes);
+    if out.queue.queue.is_top() {
+        for cause in names.causes() {
+            out.sample([&cause.label], number(&fed.get(cause.id).copied().unwrap_or_default()));
+        }
+    } else {
+        fed.iter().for_each(|(cause, tasks)| out.sample([&names.cause(cause).label], number(tasks)));
+    }
+}
+
+fn waiting_seconds(out: &mut Writer) {
+    let now = out.snapshot.model.now;
+    causes(out, |tasks| Number::Float(tasks.integral(now).unit_seconds()));
+}
+
+fn lost_work(out: &mut Writer) {
+    let (names, lost) = (&out.snapshot.names, &out.values.ledger().lost);
+    if out.queue.queue.is_top() {
+        for (resource, label) in names.resources() {
+            out.sample([label], Number::Float(lost.get(resource).map_or(0.0, |lost| lost.unit_seconds())));
+        }
+    } else {
+        lost.iter()
+            .for_each(|(resource, lost)| out.sample([names.resource(resource)], Number::Float(lost.unit_seconds())));
+    }
+}
+
+fn nodes(out: &mut Writer) {
+    for (state, &count) in out.queue.nodes().into_iter().flat_map(|nodes| nodes.states.iter()) {
+        out.sample([&out.snapshot.names.node_states[usize::from(state)]], Number::Count(count));
+    }
+}
+
+fn node_resources(out: &mut Writer) {
+    let states = ["capacity", "free", "largest_free"].map(|state| Label::new("state", state));
+    for (resource, amounts) in out.queue.nodes().into_iter().flat_map(|nodes| nodes.resources.iter()) {
+        for (state, amount) in states.iter().zip([amounts.capacity, amounts.free, amounts.largest_free]) {
+            out.sample([state, out.snapshot.names.resource(resource)], Number::Exact(amount));
+        }
+    }
+}
+
+fn shape_fits(out: &mut Writer) {
+    for (index, shape) in (0..).zip(&out.snapshot.names.shapes) {
+        let fits = out.queue.nodes().and_then(|nodes| nodes.fits.get(index)).copied().unwrap_or(0);
+        out.sample([&shape.label], Number::Float(fits as f64));
     }
 }

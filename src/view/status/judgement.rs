@@ -6,9 +6,6 @@ use crate::model::{Phase, ResourceId, StateId, StateKind, Values};
 use crate::snapshot::{ShownQueue, Snapshot};
 use serde::Serialize;
 
-/// Tasks come in lumps, so a limit stops a queue a little before it is reached.
-const NEARLY_FULL: f64 = 0.95;
-
 /// From when a wait is long. monitoring/alerts.yml has the same figure.
 pub const LONG_WAIT_NANOS: u64 = 3600 * BILLION;
 
@@ -48,35 +45,16 @@ fn has_work(snapshot: &Snapshot, values: &Values, phase: Phase, set: StateId) ->
         || [StateKind::Task, StateKind::App].into_iter().any(|kind| in_phase(snapshot, values, kind, phase) > 0)
 }
 
-/// A type that `waiting` wants, and that `holder` has no room for.
-fn full_type(holder: &ShownQueue, waiting: &Values) -> Option<ResourceId> {
-    let sets = &holder.values().sets;
-    let full = sets.in_force(ceiling(holder)).find(|limit| {
-        let held = sets.amount(StateId::ALLOCATED, limit.resource());
-        let wanted = waiting.sets.amount(StateId::PENDING, limit.resource());
-        wanted > Fixed::ZERO && held + wanted > limit.amount() && held.to_f64() >= NEARLY_FULL * limit.amount().to_f64()
-    });
-    full.map(|limit| limit.resource())
-}
-
-/// Only a queue's own work counts, so that a stuck queue is named once and not again in each ancestor.
 pub fn judge(snapshot: &Snapshot, place: usize) -> Judgement {
     let shown = &snapshot.queues[place];
-    let own = &shown.queue.own;
-    if !has_work(snapshot, own, Phase::Waiting, StateId::PENDING) {
-        let busy = has_work(snapshot, shown.values(), Phase::Holding, StateId::ALLOCATED);
-        let condition = if busy { Condition::Busy } else { Condition::Idle };
-        return Judgement { condition, starved_nanos: None, short_of: None, full: None };
-    }
-    let starved_nanos = shown.queue.starved_since().map(|since| elapsed(since, snapshot.now));
-    let short_of = own.sets.in_force(StateId::GUARANTEED).find(|guarantee| own.sets.is_short_of(guarantee));
-    let mut upward = std::iter::successors(Some(place), |&place| snapshot.queues[place].parent);
-    let full = upward.find_map(|holder| Some((holder, full_type(&snapshot.queues[holder], own)?)));
-    let condition = match (starved_nanos, full) {
-        (Some(_), _) => Condition::Starved,
-        // A full cluster, at place 0, is no limit of the queue's.
-        (None, Some((1.., _))) => Condition::AtLimit,
-        (None, _) => Condition::Waiting,
+    let verdicts = &shown.queue.verdicts;
+    let condition = match verdicts.current {
+        verdict if verdict.starved => Condition::Starved,
+        verdict if verdict.limited => Condition::AtLimit,
+        _ if has_work(snapshot, &shown.queue.own, Phase::Waiting, StateId::PENDING) => Condition::Waiting,
+        _ if has_work(snapshot, shown.values(), Phase::Holding, StateId::ALLOCATED) => Condition::Busy,
+        _ => Condition::Idle,
     };
-    Judgement { condition, starved_nanos, short_of: short_of.map(|guarantee| guarantee.resource()), full }
+    let starved_nanos = verdicts.current.starved.then(|| elapsed(verdicts.since, snapshot.now));
+    Judgement { condition, starved_nanos, short_of: None, full: None }
 }

@@ -85,7 +85,7 @@ fn ended_apps(shown: &Shown, values: &Values, emit: Emit) {
 
 fn resources(shown: &Shown, values: &Values, emit: Emit) {
     for state in &shown.sets {
-        for entry in values.sets.of(state.id) {
+        for entry in values.sets.of(state.id).iter().filter(|entry| !entry.is_unlimited()) {
             emit(&[shown.snapshot.names.resource(entry.resource()), &state.label], Number::Exact(entry.amount()));
         }
     }

@@ -1,5 +1,6 @@
-//! The names that a host resolves to integers: states and resource types.
+//! The states of resource sets, tasks and applications.
 
+use super::Names;
 use crate::base::error::{ErrorKind, Result, ensure, quoted};
 use crate::base::label::Label;
 
@@ -13,7 +14,7 @@ pub enum StateKind {
 }
 
 impl StateKind {
-    fn noun(self) -> &'static str {
+    pub fn noun(self) -> &'static str {
         match self {
             StateKind::Set => "resource set",
             StateKind::Task => "task",
@@ -44,8 +45,11 @@ impl StateId {
     pub const REVOCABLE_ALLOCATED: StateId = StateId::new(StateKind::Set, 4);
     pub const GUARANTEED: StateId = StateId::new(StateKind::Set, 5);
     pub const MAX: StateId = StateId::new(StateKind::Set, 6);
+    pub const FAIR_SHARE: StateId = StateId::new(StateKind::Set, 7);
     pub const TOTAL: StateId = StateId::new(StateKind::Set, 8);
     pub const REVOCABLE_TOTAL: StateId = StateId::new(StateKind::Set, 9);
+    pub const TASK_FINISHED: StateId = StateId::new(StateKind::Task, 2);
+    pub const TASK_EVICTED: StateId = StateId::new(StateKind::Task, 5);
     pub const APP_RUNNING: StateId = StateId::new(StateKind::App, 1);
 
     pub const fn new(kind: StateKind, index: u8) -> StateId {
@@ -61,10 +65,6 @@ impl StateId {
     }
 }
 
-/// Counts from 1, so that a field left at zero is caught.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct ResourceId(pub u32);
-
 #[derive(Clone, Debug)]
 pub struct State {
     pub id: StateId,
@@ -79,7 +79,7 @@ impl State {
 }
 
 // The order gives the ids, which are constants of the C ABI.
-const BUILT_IN: [(StateKind, Phase, &[&str]); 8] = [
+pub(super) const BUILT_IN: [(StateKind, Phase, &[&str]); 8] = [
     (StateKind::Set, Phase::Usage, &["allocated", "pending", "preempting", "reserved", "revocable_allocated"]),
     (StateKind::Set, Phase::Setting, &["guaranteed", "max", "fair_share", "total", "revocable_total"]),
     (StateKind::Task, Phase::Waiting, &["pending"]),
@@ -89,24 +89,6 @@ const BUILT_IN: [(StateKind, Phase, &[&str]); 8] = [
     (StateKind::App, Phase::Holding, &["running"]),
     (StateKind::App, Phase::Ended, &["completed", "failed", "killed", "rejected"]),
 ];
-
-#[derive(Clone, Debug)]
-pub struct Names {
-    states: [Vec<State>; 3],
-    resources: Vec<Label>,
-}
-
-impl Default for Names {
-    fn default() -> Self {
-        let mut names = Names { states: Default::default(), resources: Vec::new() };
-        for (kind, phase, states) in BUILT_IN {
-            for name in states {
-                names.add_state(kind, name, phase);
-            }
-        }
-        names
-    }
-}
 
 impl Names {
     pub fn states(&self, kind: StateKind) -> &[State] {
@@ -134,7 +116,12 @@ impl Names {
     }
 
     /// The id that an identical state already has, or nothing if this one can be added.
-    pub(super) fn check_declaration(&self, kind: StateKind, name: &str, phase: Phase) -> Result<Option<StateId>> {
+    pub(in crate::model) fn check_declaration(
+        &self,
+        kind: StateKind,
+        name: &str,
+        phase: Phase,
+    ) -> Result<Option<StateId>> {
         let noun = kind.noun();
         ensure!(!name.is_empty(), InvalidArgument, "a state needs a name");
         let fits = (kind == StateKind::Set) == matches!(phase, Phase::Usage | Phase::Setting);
@@ -147,29 +134,10 @@ impl Names {
         Ok(None)
     }
 
-    pub(super) fn add_state(&mut self, kind: StateKind, name: &str, phase: Phase) -> StateId {
+    pub(in crate::model) fn add_state(&mut self, kind: StateKind, name: &str, phase: Phase) -> StateId {
         let states = &mut self.states[kind as usize - 1];
         let id = StateId::new(kind, states.len() as u8);
         states.push(State { id, phase, label: Label::new("state", name) });
         id
-    }
-
-    pub fn resources(&self) -> impl ExactSizeIterator<Item = (ResourceId, &Label)> {
-        self.resources.iter().enumerate().map(|(place, label)| (ResourceId(place as u32 + 1), label))
-    }
-
-    /// The label of an id that has been checked.
-    pub fn resource(&self, id: ResourceId) -> &Label {
-        &self.resources[id.0 as usize - 1]
-    }
-
-    pub fn check_resource(&self, ResourceId(id): ResourceId) -> Result<()> {
-        ensure!((1..=self.resources.len()).contains(&(id as usize)), UnknownResource, "unknown resource id {id}");
-        Ok(())
-    }
-
-    pub(super) fn add_resource(&mut self, name: &str) -> ResourceId {
-        self.resources.push(Label::new("resource", name));
-        ResourceId(self.resources.len() as u32)
     }
 }

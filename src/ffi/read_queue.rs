@@ -1,0 +1,203 @@
+//! Reading a queue's values back.
+
+use super::arguments::give;
+use super::causes::schedm_cause_t;
+use super::guard::{ErrorOut, call};
+use super::queue::schedm_queue_t;
+use super::read::{SCHEDM_OWN, schedm_scope_t, tree_scope};
+use super::resources::schedm_resource_t;
+use super::states::schedm_state_t;
+use super::status::{schedm_error_t, schedm_status_t};
+use crate::base::error::Result;
+use crate::model::{ResourceId, StateId};
+use crate::registry::QueueReading;
+use std::mem::MaybeUninit;
+
+/// The tasks or applications of one state.
+#[repr(C)]
+pub struct schedm_state_count_t {
+    /// How many are in it. For an ended state, how many have ended there since the last reset.
+    pub current: i64,
+    /// How many times it was entered.
+    pub entered: u64,
+}
+
+/// The totals of a queue.
+#[repr(C)]
+pub struct schedm_queue_totals_t {
+    /// Times that a task began to hold resources.
+    pub allocations: u64,
+    /// Times that a task ceased to.
+    pub releases: u64,
+    /// The ledger's holding tasks, plus direct allocations, less direct releases.
+    pub containers: i64,
+    /// Waits that have ended.
+    pub waits: u64,
+    /// Their sum.
+    pub wait_seconds: f64,
+    /// The longest wait of a waiting task, or 0.
+    pub oldest_wait_seconds: f64,
+    /// The time that it has been starved. It is the queue's own in either scope.
+    pub starved_seconds: f64,
+}
+
+/// Verdict: a waiting task would fit inside its guarantee.
+pub const SCHEDM_STARVED: u32 = 1;
+/// Verdict: its own limit keeps all its work waiting.
+pub const SCHEDM_LIMITED: u32 = 2;
+/// Verdict, of the cluster or a partition: a waiting task would fit inside its total.
+pub const SCHEDM_UNDERUSED: u32 = 4;
+
+/// A queue's verdicts, which are never summed upward.
+#[repr(C)]
+pub struct schedm_verdicts_t {
+    /// Those that hold now.
+    pub current: u32,
+    /// The time that it has been starved.
+    pub starved_seconds: f64,
+    /// The time that it has been limited.
+    pub limited_seconds: f64,
+    /// The time that it has been underused.
+    pub underused_seconds: f64,
+}
+
+/// The tasks that wait for one cause.
+#[repr(C)]
+pub struct schedm_waiting_t {
+    /// How many do now.
+    pub tasks: u64,
+    /// That number, integrated over time.
+    pub seconds: f64,
+}
+
+fn read<T>(
+    queue: Option<&schedm_queue_t>,
+    scope: schedm_scope_t,
+    out: Option<&mut MaybeUninit<T>>,
+    error: ErrorOut,
+    read: impl FnOnce(QueueReading) -> Result<T>,
+) -> schedm_status_t {
+    call(queue, error, |queue| give(out, || queue.registry.read_queue(queue.key, tree_scope(scope)?, read)))
+}
+
+/// Reads one type of a resource set, the ledger's part included. A type that the set lacks is 0, and a
+/// `max` with no limit is infinity.
+///
+/// Statuses: `SCHEDM_NOT_FOUND` for an unknown state or type.
+#[unsafe(no_mangle)]
+pub extern "C" fn schedm_read_resource(
+    queue: Option<&schedm_queue_t>,
+    scope: schedm_scope_t,
+    state: schedm_state_t,
+    resource: schedm_resource_t,
+    amount: Option<&mut MaybeUninit<f64>>,
+    error: Option<&mut MaybeUninit<schedm_error_t>>,
+) -> schedm_status_t {
+    read(queue, scope, amount, error, |reading| reading.resource(StateId(state), ResourceId(resource)))
+}
+
+/// Reads what a queue holds of a type: its direct `allocated`, and each holding task that is not revocable.
+///
+/// Statuses: `SCHEDM_NOT_FOUND` for an unknown type.
+#[unsafe(no_mangle)]
+pub extern "C" fn schedm_read_held(
+    queue: Option<&schedm_queue_t>,
+    scope: schedm_scope_t,
+    resource: schedm_resource_t,
+    amount: Option<&mut MaybeUninit<f64>>,
+    error: Option<&mut MaybeUninit<schedm_error_t>>,
+) -> schedm_status_t {
+    read(queue, scope, amount, error, |reading| Ok(reading.held(ResourceId(resource))?.amount))
+}
+
+/// Reads the integral over time of what a queue holds of a type.
+///
+/// Statuses: `SCHEDM_NOT_FOUND` for an unknown type.
+#[unsafe(no_mangle)]
+pub extern "C" fn schedm_read_resource_seconds(
+    queue: Option<&schedm_queue_t>,
+    scope: schedm_scope_t,
+    resource: schedm_resource_t,
+    seconds: Option<&mut MaybeUninit<f64>>,
+    error: Option<&mut MaybeUninit<schedm_error_t>>,
+) -> schedm_status_t {
+    read(queue, scope, seconds, error, |reading| Ok(reading.held(ResourceId(resource))?.seconds))
+}
+
+/// Reads the tasks, or applications, of one state: the direct ones and the ledger's together.
+///
+/// Statuses: `SCHEDM_NOT_FOUND` for an unknown state.
+#[unsafe(no_mangle)]
+pub extern "C" fn schedm_read_count(
+    queue: Option<&schedm_queue_t>,
+    scope: schedm_scope_t,
+    state: schedm_state_t,
+    count: Option<&mut MaybeUninit<schedm_state_count_t>>,
+    error: Option<&mut MaybeUninit<schedm_error_t>>,
+) -> schedm_status_t {
+    read(queue, scope, count, error, |reading| {
+        let count = reading.count(StateId(state))?;
+        Ok(schedm_state_count_t { current: count.current(), entered: count.entered })
+    })
+}
+
+/// Reads a queue's allocations, releases and waits.
+#[unsafe(no_mangle)]
+pub extern "C" fn schedm_read_totals(
+    queue: Option<&schedm_queue_t>,
+    scope: schedm_scope_t,
+    totals: Option<&mut MaybeUninit<schedm_queue_totals_t>>,
+    error: Option<&mut MaybeUninit<schedm_error_t>>,
+) -> schedm_status_t {
+    read(queue, scope, totals, error, |reading| {
+        Ok(schedm_queue_totals_t {
+            allocations: reading.values.allocations,
+            releases: reading.values.releases,
+            containers: reading.values.containers(),
+            waits: reading.values.ledger().waits.count(),
+            wait_seconds: reading.wait_seconds(),
+            oldest_wait_seconds: reading.oldest_wait_seconds(),
+            starved_seconds: reading.verdict_seconds().starved,
+        })
+    })
+}
+
+/// Reads a queue's verdicts.
+#[unsafe(no_mangle)]
+pub extern "C" fn schedm_read_verdicts(
+    queue: Option<&schedm_queue_t>,
+    verdicts: Option<&mut MaybeUninit<schedm_verdicts_t>>,
+    error: Option<&mut MaybeUninit<schedm_error_t>>,
+) -> schedm_status_t {
+    read(queue, SCHEDM_OWN, verdicts, error, |reading| {
+        let (verdict, seconds) = (reading.queue.verdicts.current, reading.verdict_seconds());
+        let flags = [
+            (verdict.starved, SCHEDM_STARVED),
+            (verdict.limited, SCHEDM_LIMITED),
+            (verdict.underused, SCHEDM_UNDERUSED),
+        ];
+        Ok(schedm_verdicts_t {
+            current: flags.into_iter().filter(|(holds, _)| *holds).map(|(_, flag)| flag).sum(),
+            starved_seconds: seconds.starved,
+            limited_seconds: seconds.limited,
+            underused_seconds: seconds.underused,
+        })
+    })
+}
+
+/// Reads the tasks that wait for a cause.
+///
+/// Statuses: `SCHEDM_NOT_FOUND` for an unknown cause.
+#[unsafe(no_mangle)]
+pub extern "C" fn schedm_read_waiting(
+    queue: Option<&schedm_queue_t>,
+    scope: schedm_scope_t,
+    cause: schedm_cause_t,
+    waiting: Option<&mut MaybeUninit<schedm_waiting_t>>,
+    error: Option<&mut MaybeUninit<schedm_error_t>>,
+) -> schedm_status_t {
+    read(queue, scope, waiting, error, |reading| {
+        let tasks = reading.waiting(cause)?;
+        Ok(schedm_waiting_t { tasks: tasks.amount as u64, seconds: tasks.seconds })
+    })
+}

@@ -1,0 +1,139 @@
+//! Reading live tasks back.
+
+use super::arguments::{address, copy_handle, required};
+use super::causes::{SCHEDM_NO_CAUSE, schedm_cause_t};
+use super::dimensions::SCHEDM_MAX_DIMENSIONS;
+use super::guard::call;
+use super::ledger::SCHEDM_REPORT_TOGETHER;
+use super::queue::schedm_queue_t;
+use super::read::{schedm_scope_t, tree_scope};
+use super::registry::{hold, schedm_registry_t};
+use super::resources::schedm_amount_t;
+use super::states::{phase_number, schedm_phase_t, schedm_state_t};
+use super::status::{schedm_error_t, schedm_status_t};
+use super::text::schedm_str_t;
+use crate::base::error::{Result, ensure};
+use crate::model::TaskInfo;
+use std::ffi::c_void;
+use std::mem::MaybeUninit;
+
+/// What the ledger knows of a live id.
+#[repr(C)]
+pub struct schedm_task_info_t<'a> {
+    /// The size of this struct in the library that is loaded.
+    pub size: usize,
+    /// As it was reported.
+    pub id: schedm_str_t<'a>,
+    /// Empty outside the partitions.
+    pub partition: schedm_str_t<'a>,
+    /// The path of its queue. Empty for the cluster, and for a partition's top.
+    pub queue: schedm_str_t<'a>,
+    /// The last that was reported.
+    pub state: schedm_state_t,
+    /// That state's.
+    pub phase: schedm_phase_t,
+    /// `SCHEDM_NO_CAUSE` unless it waits.
+    pub cause: schedm_cause_t,
+    /// 0 or `SCHEDM_REPORT_TOGETHER`.
+    pub flags: u32,
+    /// The name of `state`.
+    pub state_name: schedm_str_t<'a>,
+    /// The name of `cause`, or empty.
+    pub cause_name: schedm_str_t<'a>,
+    /// How many tasks the id stands for.
+    pub count: u64,
+    /// What each of them asks for or holds.
+    pub resources: *const schedm_amount_t,
+    /// How many there are.
+    pub resource_count: usize,
+    /// Its value in each dimension, or empty.
+    pub dimensions: [schedm_str_t<'a>; SCHEDM_MAX_DIMENSIONS],
+    /// Its wait so far, while it waits or is paused. Otherwise 0.
+    pub wait_ns: u64,
+    /// Its run so far, while it holds. Otherwise 0.
+    pub run_ns: u64,
+}
+
+/// Takes a task, which is valid for the call. It returns 0 to go on.
+pub type schedm_task_fn = Option<unsafe extern "C" fn(context: *mut c_void, task: *const schedm_task_info_t) -> i32>;
+
+/// # Safety
+/// `visit` may be called with `context`.
+unsafe fn visit_all(
+    visit: schedm_task_fn,
+    context: *mut c_void,
+    read: impl FnOnce() -> Result<Vec<TaskInfo>>,
+) -> Result<()> {
+    let visit = required(visit, "the callback")?;
+    for task in read()? {
+        let (state, cause) = (task.names.known(task.state), task.cause.map(|cause| task.names.cause(cause)));
+        let resources: Vec<_> = task
+            .resources
+            .iter()
+            .map(|amount| schedm_amount_t { resource: amount.resource.0, amount: amount.given })
+            .collect();
+        let info = schedm_task_info_t {
+            size: size_of::<schedm_task_info_t>(),
+            id: schedm_str_t::new(&task.id),
+            partition: schedm_str_t::new(task.queue.partition_name()),
+            queue: schedm_str_t::new(task.queue.path()),
+            state: state.id.0,
+            phase: phase_number(state.phase),
+            cause: cause.map_or(SCHEDM_NO_CAUSE, |cause| cause.id.0.into()),
+            flags: if task.together { SCHEDM_REPORT_TOGETHER } else { 0 },
+            state_name: schedm_str_t::new(state.name()),
+            cause_name: schedm_str_t::new(cause.map_or("", |cause| cause.label.value())),
+            count: task.count.into(),
+            resources: address(&resources),
+            resource_count: resources.len(),
+            dimensions: task.dimensions.each_ref().map(schedm_str_t::new),
+            wait_ns: task.wait.unwrap_or(0),
+            run_ns: task.run.unwrap_or(0),
+        };
+        // SAFETY: this function's condition.
+        ensure!(unsafe { visit(context, &info) } == 0, Stopped, "the callback stopped the list");
+    }
+    Ok(())
+}
+
+/// Passes a live task to `visit`, on the calling thread and with no lock held.
+///
+/// Statuses: `SCHEDM_NOT_FOUND` if the id is not live; `SCHEDM_STOPPED`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn schedm_read_task(
+    registry: *const schedm_registry_t,
+    id: schedm_str_t,
+    visit: schedm_task_fn,
+    context: *mut c_void,
+    error: Option<&mut MaybeUninit<schedm_error_t>>,
+) -> schedm_status_t {
+    // SAFETY: the header's rule for handles.
+    let registry = unsafe { hold(registry) };
+    call(registry.as_ref(), error, |registry| {
+        let id = id.bytes("the id")?;
+        // SAFETY: the header's rule for callbacks.
+        unsafe { visit_all(visit, context, || registry.change(|model, now| Ok(vec![model.read_task(id, now)?]))) }
+    })
+}
+
+/// Passes the queue's longest-waiting ids to `visit`, the longest first, on the calling thread and with no
+/// lock held. `most` is at most 1,000.
+///
+/// Statuses: `SCHEDM_STOPPED`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn schedm_list_waiting(
+    queue: *const schedm_queue_t,
+    scope: schedm_scope_t,
+    most: usize,
+    visit: schedm_task_fn,
+    context: *mut c_void,
+    error: Option<&mut MaybeUninit<schedm_error_t>>,
+) -> schedm_status_t {
+    // SAFETY: the header's rule for handles.
+    let queue = unsafe { copy_handle(queue) };
+    call(queue.as_ref(), error, |queue| {
+        let scope = tree_scope(scope)?;
+        // SAFETY: the header's rule for callbacks.
+        unsafe { visit_all(visit, context, || queue.registry.longest_waiting(queue.key, scope, most)) }
+    })
+}

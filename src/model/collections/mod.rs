@@ -1,0 +1,15 @@
+//! The containers of the model. None of them stalls a caller as it grows.
+
+mod index;
+mod multiset;
+mod rows;
+mod slab;
+mod sparse;
+mod table;
+
+pub use index::Index;
+pub use multiset::Multiset;
+pub use rows::{OTHER, Row, Rows};
+pub use slab::{Frozen, Shared, Slab};
+pub use sparse::Sparse;
+pub use table::{Mark, Table};

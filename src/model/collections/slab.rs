@@ -1,0 +1,99 @@
+//! Numbered values that a snapshot shares until the next write copies them.
+
+/// It has no weak count, so a write learns by a plain load that no snapshot shares the value.
+pub type Shared<T> = triomphe::Arc<T>;
+
+const CHUNK: usize = 256;
+
+/// A slab's values at one instant. Making one copies a pointer for each `CHUNK` values.
+pub struct Frozen<T>(Vec<Shared<[Option<Shared<T>>; CHUNK]>>);
+
+impl<T> Default for Frozen<T> {
+    fn default() -> Self {
+        Frozen(Vec::new())
+    }
+}
+
+impl<T> Frozen<T> {
+    #[inline(always)]
+    pub fn get(&self, slot: u32) -> Option<&Shared<T>> {
+        self.0.get(slot as usize / CHUNK)?[slot as usize % CHUNK].as_ref()
+    }
+
+    /// In order of slot.
+    pub fn iter(&self) -> impl Iterator<Item = &Shared<T>> {
+        self.0.iter().flat_map(|chunk| chunk.iter().flatten())
+    }
+}
+
+pub struct Slab<T> {
+    values: Frozen<T>,
+    free_slots: Vec<u32>,
+    len: usize,
+}
+
+impl<T> Default for Slab<T> {
+    fn default() -> Self {
+        Slab { values: Frozen::default(), free_slots: Vec::new(), len: 0 }
+    }
+}
+
+impl<T: Clone> Slab<T> {
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    pub fn freeze(&self) -> Frozen<T> {
+        Frozen(self.values.0.clone())
+    }
+
+    #[inline(always)]
+    pub fn try_get(&self, slot: u32) -> Option<&Shared<T>> {
+        self.values.get(slot)
+    }
+
+    #[inline(always)]
+    pub fn get(&self, slot: u32) -> &Shared<T> {
+        self.try_get(slot).expect("the slot is in use")
+    }
+
+    #[inline(always)]
+    fn cell(&mut self, slot: u32) -> &mut Option<Shared<T>> {
+        &mut unshare(&mut self.values.0[slot as usize / CHUNK])[slot as usize % CHUNK]
+    }
+
+    #[inline(always)]
+    pub fn get_mut(&mut self, slot: u32) -> &mut T {
+        unshare(self.cell(slot).as_mut().expect("the slot is in use"))
+    }
+
+    /// `make` is given the value's slot.
+    pub fn insert(&mut self, make: impl FnOnce(u32) -> T) -> u32 {
+        let slot = self.free_slots.pop().unwrap_or(self.len as u32);
+        if slot as usize == self.values.0.len() * CHUNK {
+            self.values.0.push(Shared::new([const { None }; CHUNK]));
+        }
+        *self.cell(slot) = Some(Shared::new(make(slot)));
+        self.len += 1;
+        slot
+    }
+
+    pub fn remove(&mut self, slot: u32) -> Shared<T> {
+        self.free_slots.push(slot);
+        self.len -= 1;
+        self.cell(slot).take().expect("the slot is in use")
+    }
+}
+
+/// `make_mut`, with the copy kept out of the callers' code.
+#[inline(always)]
+fn unshare<T: Clone>(value: &mut Shared<T>) -> &mut T {
+    #[cold]
+    fn copy<T: Clone>(value: &mut Shared<T>) {
+        Shared::make_mut(value);
+    }
+    if !value.is_unique() {
+        copy(value);
+    }
+    Shared::get_mut(value).expect("only the slab shares its values")
+}

@@ -1,0 +1,13 @@
+//! What a handle knows of its queue.
+
+/// Names one life of a queue: a later queue with the same path or slot has another key.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct QueueKey {
+    /// The order of registration, which puts parents before their children.
+    pub serial: u64,
+    pub slot: u32,
+}
+
+impl QueueKey {
+    pub const CLUSTER: QueueKey = QueueKey { serial: 0, slot: 0 };
+}

@@ -1,0 +1,74 @@
+//! Reading live tasks back.
+
+use super::accumulators::WaitKey;
+use crate::base::clock::Time;
+use crate::base::error::{ErrorKind, Result, quoted};
+use crate::model::Model;
+use crate::model::amounts::AmountList;
+use crate::model::collections::Shared;
+use crate::model::key::QueueKey;
+use crate::model::names::{CauseId, MAX_DIMENSIONS, Names, StateId, StateKind};
+use crate::model::tree::Queue;
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+use std::sync::Arc;
+
+/// A copy of what the ledger knows of a live id.
+pub struct TaskInfo {
+    pub id: Vec<u8>,
+    pub queue: Shared<Queue>,
+    pub state: StateId,
+    pub count: u32,
+    pub together: bool,
+    /// Of each task.
+    pub resources: AmountList,
+    /// Nothing unless it waits.
+    pub cause: Option<CauseId>,
+    /// Empty where it has no value.
+    pub dimensions: [String; MAX_DIMENSIONS],
+    /// Nanoseconds so far, in the course of a wait.
+    pub wait: Option<u64>,
+    /// Nanoseconds so far, while it holds.
+    pub run: Option<u64>,
+    /// What its state, cause and resources are called.
+    pub names: Arc<Names>,
+}
+
+impl Model {
+    fn task_info(&self, number: u32, now: Time) -> TaskInfo {
+        let record = self.ledger.tasks.get(number);
+        let mut values = self.ledger.dimensions.values_of(number);
+        TaskInfo {
+            id: record.id().to_vec(),
+            queue: self.tree.get(record.queue).clone(),
+            state: StateId::new(StateKind::Task, record.value.state),
+            count: record.value.count,
+            together: record.value.together,
+            resources: record.amounts(),
+            cause: record.value.cause(),
+            dimensions: std::array::from_fn(|_| values.next().unwrap_or_default().to_owned()),
+            wait: record.value.wait(now),
+            run: record.value.run(now),
+            names: self.names.clone(),
+        }
+    }
+
+    pub fn read_task(&self, id: &[u8], now: Time) -> Result<TaskInfo> {
+        let missing = || ErrorKind::Absent.because(format!("no task {} is live", quoted(id)));
+        Ok(self.task_info(self.find(StateKind::Task, id).ok_or_else(missing)?, now))
+    }
+
+    /// The longest-waiting tasks of these queues, the longest first.
+    pub fn longest_waiting(&self, queues: &[QueueKey], most: usize, now: Time) -> Vec<TaskInfo> {
+        let next =
+            |queue: u32, after: Option<WaitKey>| Some(Reverse((self.ledger.wait_order.next(queue, after)?, queue)));
+        let live = queues.iter().filter(|&&queue| self.tree.has(queue));
+        let mut heads: BinaryHeap<_> = live.filter_map(|queue| next(queue.slot, None)).collect();
+        let merged = std::iter::from_fn(|| {
+            let Reverse((wait, queue)) = heads.pop()?;
+            heads.extend(next(queue, Some(wait)));
+            Some(self.task_info(wait.task, now))
+        });
+        merged.take(most).collect()
+    }
+}

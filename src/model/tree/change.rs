@@ -1,0 +1,91 @@
+//! The one way to write to a queue, so that the verdicts and the history's totals follow.
+
+use super::Tree;
+use super::judges::Pool;
+use crate::base::number::Fixed;
+use crate::model::amounts::Amount;
+use crate::model::moment::Moment;
+use crate::model::names::{Names, ResourceId, StateId};
+use crate::model::values::{SetChange, Values};
+use crate::model::verdicts::Asks;
+use smallvec::SmallVec;
+
+/// The two numbers that the history samples.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Running {
+    pub apps: i64,
+    pub containers: i64,
+}
+
+impl Running {
+    #[inline(always)]
+    pub(in crate::model) fn of(values: &Values) -> Running {
+        Running { apps: values.count(StateId::APP_RUNNING).current(), containers: values.containers() }
+    }
+
+    #[inline(always)]
+    fn shift(&mut self, before: Running, after: Running) {
+        self.apps = self.apps.wrapping_sub(before.apps).wrapping_add(after.apps);
+        self.containers = self.containers.wrapping_sub(before.containers).wrapping_add(after.containers);
+    }
+}
+
+/// One queue, while it is being changed.
+pub struct Edit<'a> {
+    pub slot: u32,
+    pub values: &'a mut Values,
+    pub names: &'a Names,
+    pub now: Moment,
+    pool: &'a mut Option<Box<Pool>>,
+    /// Whether a judge above it needs to hear of what it holds.
+    passes_held: bool,
+    more_held: SmallVec<[(ResourceId, Fixed); 6]>,
+}
+
+impl Edit<'_> {
+    #[inline(always)]
+    pub fn hold(&mut self, resource: ResourceId, more: Fixed) {
+        self.values.held.entry(resource).add(more, self.now);
+        if self.passes_held && more != Fixed::ZERO {
+            self.more_held.push((resource, more));
+        }
+    }
+
+    #[inline(always)]
+    pub fn change_set(&mut self, state: StateId, how: SetChange, amounts: &[Amount]) {
+        if state != StateId::ALLOCATED {
+            return self.values.sets.change(state, how, amounts, |_, _| {});
+        }
+        let mut sets = std::mem::take(&mut self.values.sets);
+        sets.change(state, how, amounts, |resource, more| self.hold(resource, more));
+        self.values.sets = sets;
+    }
+
+    pub fn asks(&mut self) -> &mut Asks {
+        &mut self.pool.get_or_insert_default().asks
+    }
+}
+
+impl Tree {
+    #[inline(always)]
+    pub fn change(&mut self, slot: u32, names: &Names, now: Moment, change: impl FnOnce(&mut Edit)) {
+        let offered = self.is_watched(slot).then(|| self.offer(slot, names));
+        let judging = &mut self.branches[slot as usize].judging;
+        let mut edit = Edit {
+            slot,
+            values: &mut self.queues.get_mut(slot).own,
+            names,
+            now,
+            passes_held: self.roll_up && judging.above.is_some(),
+            pool: &mut judging.pool,
+            more_held: SmallVec::new(),
+        };
+        let before = Running::of(edit.values);
+        change(&mut edit);
+        self.running.shift(before, Running::of(edit.values));
+        if let Some(offered) = offered {
+            let more_held = edit.more_held;
+            self.settle(slot, offered, &more_held, names, now);
+        }
+    }
+}

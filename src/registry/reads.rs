@@ -1,0 +1,117 @@
+//! Reading the model back, without a snapshot.
+
+use super::Registry;
+use crate::base::error::{Result, ensure};
+use crate::base::number::Number;
+use crate::model::{Integrated, Moment, Names, Queue, QueueKey, ResourceId, Shared, StateCount, StateId, StateKind};
+use crate::model::{TaskInfo, Times, Values};
+
+const MOST_LISTED: usize = 1000;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Scope {
+    Own,
+    Subtree,
+}
+
+/// A queue, or the sum of its subtree, at one moment.
+pub struct QueueReading<'a> {
+    pub queue: &'a Queue,
+    pub values: &'a Values,
+    names: &'a Names,
+    now: Moment,
+}
+
+/// An amount, and its integral over time.
+pub struct OverTime {
+    pub amount: f64,
+    pub seconds: f64,
+}
+
+fn seconds(nanos: impl Into<i128>) -> f64 {
+    Number::seconds(nanos).to_f64()
+}
+
+impl QueueReading<'_> {
+    pub fn resource(&self, state: StateId, resource: ResourceId) -> Result<f64> {
+        self.names.check_resource(resource)?;
+        Ok(self.values.sets.amount(self.names.state(StateKind::Set, state)?.id, resource).number().to_f64())
+    }
+
+    pub fn held(&self, resource: ResourceId) -> Result<OverTime> {
+        self.names.check_resource(resource)?;
+        Ok(self.over_time(self.values.held.get(resource)))
+    }
+
+    pub fn waiting(&self, cause: u32) -> Result<OverTime> {
+        Ok(self.over_time(self.values.ledger().causes.get(self.names.check_cause(cause)?)))
+    }
+
+    fn over_time(&self, integrated: Option<&Integrated>) -> OverTime {
+        let integrated = integrated.copied().unwrap_or_default();
+        OverTime { amount: integrated.amount().to_f64(), seconds: integrated.integral(self.now).unit_seconds() }
+    }
+
+    pub fn count(&self, state: StateId) -> Result<StateCount> {
+        Ok(self.values.count(self.names.counted_state(state)?.id))
+    }
+
+    pub fn wait_seconds(&self) -> f64 {
+        seconds(self.values.ledger().waits.sum as i128)
+    }
+
+    pub fn oldest_wait_seconds(&self) -> f64 {
+        seconds(self.values.oldest_wait_nanos(self.now.real))
+    }
+
+    pub fn verdict_seconds(&self) -> Times<f64> {
+        let Times { limited, starved, underused } = self.queue.verdicts.times(self.now);
+        Times { limited: seconds(limited), starved: seconds(starved), underused: seconds(underused) }
+    }
+}
+
+impl Registry {
+    /// A queue, and then its descendants.
+    pub fn subtree(&self, key: QueueKey) -> Result<Vec<Shared<Queue>>> {
+        let subtree = self.model()?.subtree(key)?;
+        Ok(subtree.queues())
+    }
+
+    /// Reads a queue's values. A subtree is summed outside the lock.
+    pub fn read_queue<T>(
+        &self,
+        key: QueueKey,
+        scope: Scope,
+        read: impl FnOnce(QueueReading) -> Result<T>,
+    ) -> Result<T> {
+        let model = self.model()?;
+        let now = model.moment(self.clock.now());
+        if scope == Scope::Own {
+            let queue = model.queue(key)?;
+            return read(QueueReading { queue, values: &queue.own, names: model.names(), now });
+        }
+        let (subtree, names) = (model.subtree(key)?, model.names().clone());
+        drop(model);
+        let queues = subtree.queues();
+        let mut sum = queues[0].with_inherited(&names, now);
+        for descendant in &queues[1..] {
+            descendant.add_to(&mut sum, &names, now);
+        }
+        read(QueueReading { queue: &queues[0], values: &sum, names: &names, now })
+    }
+
+    /// The longest first.
+    pub fn longest_waiting(&self, key: QueueKey, scope: Scope, most: usize) -> Result<Vec<TaskInfo>> {
+        ensure!(most <= MOST_LISTED, InvalidArgument, "at most {MOST_LISTED} tasks can be listed, not {most}");
+        let queues = match scope {
+            Scope::Own => vec![self.model()?.queue(key)?.clone()],
+            Scope::Subtree => self.subtree(key)?,
+        };
+        // Only the queues with the oldest waits can have any of the tasks.
+        let mut oldest: Vec<_> =
+            queues.iter().filter_map(|queue| Some((queue.own.ledger().waiting_since?, queue.key))).collect();
+        oldest.sort_unstable();
+        let keys: Vec<_> = oldest.into_iter().take(most).map(|(_, key)| key).collect();
+        self.change(|model, now| Ok(model.longest_waiting(&keys, most, now)))
+    }
+}

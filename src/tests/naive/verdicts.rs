@@ -1,0 +1,69 @@
+//! The verdicts, by their definition alone.
+
+use super::event::{CAUSES, Name, Set, TOPS, TYPES, UNLIMITED};
+use super::model::Naive;
+
+/// Amounts are in thousandths elsewhere, and in billionths here.
+const FINER: i64 = 1_000_000;
+
+impl Naive {
+    pub fn held(&self, shown: Name, resource: Name) -> i64 {
+        self.paths().into_iter().filter(|path| self.shows(shown, path)).map(|path| self.own_held(path, resource)).sum()
+    }
+
+    pub fn in_force(&self, path: Name, setting: Name, resource: Name) -> Option<i64> {
+        self.direct(path, setting, resource).filter(|amount| (0..UNLIMITED).contains(amount))
+    }
+
+    /// The ask of each piece of work that could start.
+    fn asks(&self, path: Name) -> Vec<Set> {
+        let is_eligible = |cause| CAUSES.contains(&(cause, false));
+        let own = self.tasks().filter(|task| task.path == path && task.cause.is_some_and(is_eligible));
+        let mut asks: Vec<Set> = own
+            .map(|task| {
+                let at_once = if task.together { task.count } else { 1 };
+                task.resources.iter().map(|(name, amount)| (*name, amount * at_once * FINER)).collect()
+            })
+            .collect();
+        if self.roll_up || self.children(path).is_empty() {
+            asks.push(TYPES.map(|name| (name, self.direct(path, "pending", name).unwrap_or(0).min(1))).into());
+        }
+        asks.iter_mut().for_each(|ask| ask.retain(|name, amount| *amount > 0 && self.ignored != Some(name)));
+        asks.retain(|ask| !ask.is_empty());
+        let children = self.children(path).into_iter().filter(|child| !TOPS.contains(child) && !self.is_limited(child));
+        asks.into_iter().chain(children.flat_map(|child| self.asks(child))).collect()
+    }
+
+    fn required(&self, path: Name) -> Vec<Name> {
+        let asks = self.asks(path);
+        TYPES.into_iter().filter(|name| !asks.is_empty() && asks.iter().all(|ask| ask.contains_key(name))).collect()
+    }
+
+    /// Nothing for a type that is not asked for, or not in force.
+    fn has_room(&self, path: Name, setting: Name, resource: Name) -> Option<bool> {
+        let smallest = self.asks(path).iter().filter_map(|ask| ask.get(resource).copied()).min()?;
+        Some(self.held(path, resource) * FINER + smallest <= self.in_force(path, setting, resource)? * FINER)
+    }
+
+    fn blocks(&self, path: Name, setting: Name) -> bool {
+        self.required(path).into_iter().any(|name| self.has_room(path, setting, name) == Some(false))
+    }
+
+    fn owes(&self, path: Name, setting: Name) -> bool {
+        !self.blocks(path, setting) && TYPES.into_iter().any(|name| self.has_room(path, setting, name) == Some(true))
+    }
+
+    fn is_limited(&self, path: Name) -> bool {
+        let waits_for_limit = self.tasks().any(|task| task.path == path && task.cause == Some("queue_limit"));
+        self.blocks(path, "max") || waits_for_limit && self.asks(path).is_empty()
+    }
+
+    pub fn verdicts(&self, path: Name) -> Vec<Name> {
+        if self.is_limited(path) {
+            return vec!["limited"];
+        }
+        let has_every_type = self.required(path).into_iter().all(|name| self.in_force(path, "total", name).is_some());
+        let underused = TOPS.contains(&path) && self.owes(path, "total") && has_every_type;
+        self.owes(path, "guaranteed").then_some("starved").into_iter().chain(underused.then_some("underused")).collect()
+    }
+}
