@@ -1,187 +1,194 @@
 #include "events.h"
 
+#include "ledger.h"
+#include "queues.h"
+
 #include <stdlib.h>
-#include <string.h>
 
-typedef struct {
-    const event_log *log;
-    schedm_registry_t *registry;
-    // The fields after the event's name.
-    char **arguments;
-    size_t argument_count;
-    schedm_error_t error;
-} event_t;
-
-static void check(const event_t *event, schedm_status_t status) {
-    // A log may start mid-stream, so it may end what it never began.
-    if (status != SCHEDM_OK && status != SCHEDM_UNKNOWN_ID) {
-        fail(event->log, "%s", event->error.message);
-    }
-}
-
-static schedm_str_t argument(const event_t *event, size_t index) {
-    return schedm_str(event->arguments[index]);
-}
-
-static schedm_state_t find_state(event_t *event, schedm_state_kind_t kind, size_t index, bool *is_ending) {
-    schedm_state_t state = SCHEDM_NO_STATE;
-    schedm_phase_t phase = 0;
-    check(event, schedm_find_state(event->registry, kind, argument(event, index), &state, &phase, &event->error));
-    if (is_ending) {
-        *is_ending = phase == SCHEDM_PHASE_ENDED;
-    }
-    return state;
-}
-
-// An ending is counted in the last known queue, so it goes through the cluster and registers nothing.
-static schedm_queue_t *open_queue(event_t *event, size_t index, bool is_ending) {
-    schedm_queue_t *queue = NULL;
-    if (is_ending || strcmp(event->arguments[index], "-") == 0) {
-        check(event, schedm_get_cluster(event->registry, &queue, &event->error));
-    } else {
-        check(event, schedm_register_queue(event->registry, argument(event, index), &queue, &event->error));
-    }
-    return queue;
-}
-
-// Reads the arguments from `first` on. An ending's are only checked for their form. The caller frees the array.
-static schedm_amount_t *read_amounts(event_t *event, size_t first, bool is_ending) {
-    schedm_amount_t *amounts = resize(NULL, event->argument_count - first, sizeof *amounts);
-    for (size_t index = first; index < event->argument_count; index++) {
-        schedm_amount_t *item = &amounts[index - first];
-        item->amount = split_amount(event->log, event->arguments[index]);
-        if (!is_ending) {
-            const schedm_str_t type = argument(event, index);
-            check(event, schedm_register_resource(event->registry, type, &item->resource, &event->error));
-        }
+// Reads the arguments from `first` on. The caller frees the array.
+static schedm_amount_t *read_amounts(replay_t *replay, size_t first) {
+    schedm_amount_t *amounts = resize(NULL, replay->argument_count - first, sizeof *amounts);
+    for (size_t index = first; index < replay->argument_count; index++) {
+        amounts[index - first] = read_amount(replay, replay->arguments[index]);
     }
     return amounts;
-}
-
-static void report_task(event_t *event) {
-    bool is_ending = false;
-    const schedm_state_t state = find_state(event, SCHEDM_STATE_OF_TASK, 2, &is_ending);
-    schedm_amount_t *amounts = read_amounts(event, 3, is_ending);
-    const schedm_task_t task = {
-        .size = sizeof task,
-        .id = argument(event, 0),
-        .state = state,
-        .resources = amounts,
-        .resource_count = is_ending ? 0 : event->argument_count - 3,
-    };
-    schedm_queue_t *queue = open_queue(event, 1, is_ending);
-    check(event, schedm_report_task(queue, &task, &event->error));
-    schedm_queue_free(queue);
-    free(amounts);
-}
-
-static void report_app(event_t *event) {
-    bool is_ending = false;
-    const schedm_state_t state = find_state(event, SCHEDM_STATE_OF_APP, 2, &is_ending);
-    schedm_queue_t *queue = open_queue(event, 1, is_ending);
-    check(event, schedm_report_app(queue, argument(event, 0), state, &event->error));
-    schedm_queue_free(queue);
 }
 
 typedef schedm_status_t change_fn(const schedm_queue_t *, schedm_state_t, const schedm_amount_t *, size_t,
                                   schedm_error_t *);
 
-static void change_resources(event_t *event, change_fn *change) {
-    const schedm_state_t state = find_state(event, SCHEDM_STATE_OF_RESOURCES, 1, NULL);
-    schedm_amount_t *amounts = read_amounts(event, 2, false);
-    schedm_queue_t *queue = open_queue(event, 0, false);
-    check(event, change(queue, state, amounts, event->argument_count - 2, &event->error));
+static void change_resources(replay_t *replay, change_fn *change) {
+    const schedm_state_t state = find_state(replay, SCHEDM_STATE_OF_RESOURCES, replay->arguments[1], NULL);
+    schedm_amount_t *amounts = read_amounts(replay, 2);
+    schedm_queue_t *queue = open_queue(replay, replay->arguments[0]);
+    check(replay, change(queue, state, amounts, replay->argument_count - 2, &replay->error));
     schedm_queue_free(queue);
     free(amounts);
 }
 
-static void set_resources(event_t *event) {
-    change_resources(event, schedm_set_resources);
+static void set_resources(replay_t *replay) {
+    change_resources(replay, schedm_set_resources);
 }
 
-static void add_resources(event_t *event) {
-    change_resources(event, schedm_add_resources);
+static void add_resources(replay_t *replay) {
+    change_resources(replay, schedm_add_resources);
 }
 
-static void remove_queue(event_t *event) {
-    if (strcmp(event->arguments[0], "-") == 0) {
-        fail(event->log, "the cluster cannot be removed");
-    }
-    check(event, schedm_remove_queue(event->registry, argument(event, 0), &event->error));
+static void remove_node(replay_t *replay) {
+    check(replay, schedm_remove_node(replay->registry, argument(replay, 0), &replay->error));
 }
 
-static void count_status(event_t *event) {
-    const schedm_state_t state = find_state(event, SCHEDM_STATE_OF_TASK, 0, NULL);
-    check(event,
-          schedm_count_task_status(event->registry, state, argument(event, 1), argument(event, 2), &event->error));
+static void take_mark(replay_t *replay) {
+    check(replay, schedm_mark(replay->registry, &replay->last_mark, &replay->error));
 }
 
-static void count_message(event_t *event) {
-    check(event, schedm_count_message(event->registry, argument(event, 0), &event->error));
+static void set_leader(replay_t *replay) {
+    const int leads = parse_choice(replay->log, "0|1", replay->arguments[0]);
+    check(replay, schedm_set_leader(replay->registry, leads, &replay->error));
 }
 
-static void record_latency(event_t *event) {
-    const uint64_t latency = (uint64_t)parse_nanoseconds(event->log, event->arguments[1]);
-    check(event, schedm_record_latency(event->registry, argument(event, 0), latency, &event->error));
+static void count_status(replay_t *replay) {
+    const schedm_state_t state = find_state(replay, SCHEDM_STATE_OF_TASK, replay->arguments[0], NULL);
+    check(replay,
+          schedm_count_task_status(replay->registry, state, argument(replay, 1), argument(replay, 2), &replay->error));
 }
 
-static void tick(event_t *event) {
-    (void)event;
+static void count_message(replay_t *replay) {
+    check(replay, schedm_count_message(replay->registry, argument(replay, 0), &replay->error));
+}
+
+static void record_latency(replay_t *replay) {
+    const uint64_t latency = (uint64_t)parse_nanoseconds(replay->log, replay->arguments[1]);
+    check(replay, schedm_record_latency(replay->registry, argument(replay, 0), latency, &replay->error));
+}
+
+static void tick(replay_t *replay) {
+    (void)replay;
+}
+
+static void declare_state(replay_t *replay) {
+    static const schedm_phase_t PHASES[] = {SCHEDM_PHASE_WAITING, SCHEDM_PHASE_HOLDING, SCHEDM_PHASE_PAUSED,
+                                            SCHEDM_PHASE_ENDED};
+    const int phase = parse_choice(replay->log, "waiting|holding|paused|ended", replay->arguments[1]);
+    schedm_state_t state = SCHEDM_NO_STATE;
+    check(replay, schedm_declare_state(replay->registry, SCHEDM_STATE_OF_TASK, argument(replay, 0), PHASES[phase],
+                                       &state, &replay->error));
+}
+
+static void declare_cause(replay_t *replay) {
+    static const schedm_cause_kind_t KINDS[] = {SCHEDM_ELIGIBLE_CAUSE, SCHEDM_LIMITED_CAUSE};
+    const int kind = parse_choice(replay->log, "eligible|limited", replay->arguments[1]);
+    schedm_cause_t cause = SCHEDM_NO_CAUSE;
+    check(replay, schedm_declare_cause(replay->registry, argument(replay, 0), KINDS[kind], &cause, &replay->error));
+}
+
+static void declare_dimension(replay_t *replay) {
+    enum { ROWS, WAITS, KEY_COUNT };
+    const char *values[KEY_COUNT] = {0};
+    read_keys(replay, 1, "rows|waits", values);
+    const uint64_t rows = values[ROWS] ? parse_count(replay->log, "rows", values[ROWS]) : 0;
+    const uint32_t flags = parse_yes(replay->log, values[WAITS]) ? SCHEDM_DIMENSION_WAITS : 0;
+    schedm_dimension_t dimension = 0;
+    check(replay,
+          schedm_declare_dimension(replay->registry, argument(replay, 0), rows, flags, &dimension, &replay->error));
+}
+
+static void ignore_type(replay_t *replay) {
+    const schedm_resource_options_t options = {
+        .size = sizeof options,
+        .name = argument(replay, 0),
+        .flags = SCHEDM_RESOURCE_IGNORED,
+    };
+    schedm_resource_t type = 0;
+    check(replay, schedm_declare_resource(replay->registry, &options, &type, &replay->error));
+}
+
+static void declare_shape(replay_t *replay) {
+    schedm_amount_t *amounts = read_amounts(replay, 1);
+    const size_t count = replay->argument_count - 1;
+    check(replay, schedm_declare_shape(replay->registry, argument(replay, 0), amounts, count, &replay->error));
+    free(amounts);
 }
 
 static const struct {
     const char *name;
     const char *form;
     size_t fewest_arguments, most_arguments;
-    void (*apply)(event_t *);
-} KINDS[] = {
-    {"task", " ID QUEUE STATE [TYPE=AMOUNT ...]", 3, SIZE_MAX, report_task},
-    {"app", " ID QUEUE STATE", 3, 3, report_app},
+    void (*apply)(replay_t *);
+} EVENTS[] = {
+    {"task", " ID QUEUE STATE [TYPE=AMOUNT ...] [KEY:VALUE ...]", 3, SIZE_MAX, report_task},
+    {"app", " ID QUEUE STATE [waited:SECONDS] [existing:yes]", 3, 5, report_app},
     {"set", " QUEUE STATE [TYPE=AMOUNT ...]", 2, SIZE_MAX, set_resources},
     {"add", " QUEUE STATE TYPE=AMOUNT ...", 3, SIZE_MAX, add_resources},
     {"remove", " QUEUE", 1, 1, remove_queue},
+    {"node", " ID TOP STATE [TYPE=FREE/CAPACITY ...]", 3, SIZE_MAX, report_node},
+    {"unnode", " ID", 1, 1, remove_node},
+    {"mark", "", 0, 0, take_mark},
+    {"sweep", SWEEP_FORM, 2, 3, sweep},
+    {"leader", " 0|1", 1, 1, set_leader},
     {"status", " STATE SOURCE REASON", 3, 3, count_status},
     {"message", " TYPE", 1, 1, count_message},
     {"latency", " OPERATION NANOSECONDS", 2, 2, record_latency},
     {"tick", "", 0, 0, tick},
+    {"state", " NAME waiting|holding|paused|ended", 2, 2, declare_state},
+    {"cause", " NAME eligible|limited", 2, 2, declare_cause},
+    {"dimension", " NAME [rows:N] [waits:yes]", 1, 3, declare_dimension},
+    {"ignore", " TYPE", 1, 1, ignore_type},
+    {"partition", " NAME", 1, 1, declare_partition},
+    {"shape", " NAME TYPE=AMOUNT ...", 2, SIZE_MAX, declare_shape},
 };
 
-static void apply_line(const event_log *log, schedm_registry_t *registry) {
+static void apply_line(replay_t *replay) {
+    const event_log *log = replay->log;
     if (log->field_count < 2) {
         fail(log, "there is a time but no event");
     }
-    event_t event = {log, registry, log->fields + 2, log->field_count - 2, {""}};
-    for (size_t index = 0; index < sizeof KINDS / sizeof *KINDS; index++) {
-        if (strcmp(log->fields[1], KINDS[index].name) == 0) {
-            if (event.argument_count < KINDS[index].fewest_arguments ||
-                event.argument_count > KINDS[index].most_arguments) {
-                fail(log, "expected TIME %s%s", KINDS[index].name, KINDS[index].form);
+    replay->arguments = log->fields + 2;
+    replay->argument_count = log->field_count - 2;
+    for (size_t index = 0; index < sizeof EVENTS / sizeof *EVENTS; index++) {
+        if (strcmp(log->fields[1], EVENTS[index].name) == 0) {
+            if (replay->argument_count < EVENTS[index].fewest_arguments ||
+                replay->argument_count > EVENTS[index].most_arguments) {
+                fail(log, "expected TIME %s%s", EVENTS[index].name, EVENTS[index].form);
             }
-            KINDS[index].apply(&event);
+            EVENTS[index].apply(replay);
             return;
         }
     }
     fail(log, "unknown event \"%s\"", log->fields[1]);
 }
 
-schedm_registry_t *replay_log(event_log *log, schedm_view_t view) {
-    bool has_event = log_next(log);
+// Moves to the next event and gives its time. False at the end of the log, and past `until`.
+static bool next_event(event_log *log, int64_t until, int64_t *time) {
+    if (!log_next(log)) {
+        return false;
+    }
+    *time = parse_time(log, log->fields[0]);
+    return until == WHOLE_LOG || *time <= until;
+}
+
+schedm_registry_t *replay_log(event_log *log, schedm_view_t view, int64_t until) {
+    int64_t time = 0;
+    bool has_event = next_event(log, until, &time);
     const schedm_options_t options = {
         .size = sizeof options,
-        .flags = SCHEDM_MANUAL_CLOCK | SCHEDM_HISTORY | SCHEDM_WINDOWS,
+        .flags = SCHEDM_MANUAL_CLOCK | SCHEDM_HISTORY | SCHEDM_WINDOWS | SCHEDM_QUEUE_HISTOGRAMS | SCHEDM_SHOW_TASK_IDS,
         .view = view,
-        .start_time_ns = has_event ? parse_time(log, log->fields[0]) : 0,
+        .start_time_ns = has_event || until == WHOLE_LOG ? time : until,
     };
-    schedm_registry_t *registry = NULL;
-    schedm_error_t error;
-    if (schedm_registry_new(&options, &registry, &error) != SCHEDM_OK) {
-        fail(NULL, "%s", error.message);
+    replay_t replay = {.log = log};
+    if (schedm_registry_new(&options, &replay.registry, &replay.error) != SCHEDM_OK) {
+        fail(NULL, "%s", replay.error.message);
     }
-    for (; has_event; has_event = log_next(log)) {
-        if (schedm_set_time(registry, parse_time(log, log->fields[0]), &error) != SCHEDM_OK) {
-            fail(log, "the time %s is refused: %s", log->fields[0], error.message);
+    for (; has_event; has_event = next_event(log, until, &time)) {
+        if (schedm_set_time(replay.registry, time, &replay.error) != SCHEDM_OK) {
+            fail(log, "the time %s is refused: %s", log->fields[0], replay.error.message);
         }
-        apply_line(log, registry);
+        apply_line(&replay);
     }
-    return registry;
+    if (until != WHOLE_LOG) {
+        check(&replay, schedm_set_time(replay.registry, until, &replay.error));
+    }
+    forget_partitions(&replay);
+    return replay.registry;
 }

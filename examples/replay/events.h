@@ -6,7 +6,9 @@
 
 #include <schedmetrics.h>
 
-// Makes a registry with this view and feeds it the whole log. The caller frees it.
-schedm_registry_t *replay_log(event_log *log, schedm_view_t view);
+enum { WHOLE_LOG = -1 };
+
+// Makes a registry with this view and feeds it the log, up to the time `until` or WHOLE_LOG. The caller frees it.
+schedm_registry_t *replay_log(event_log *log, schedm_view_t view, int64_t until);
 
 #endif

@@ -29,10 +29,4 @@ void log_close(event_log *log);
 // Moves to the next line that holds an event. False at the end of the log.
 bool log_next(event_log *log);
 
-// Each of these fails the run unless the whole text is well formed.
-int64_t parse_time(const event_log *log, const char *text);
-int64_t parse_nanoseconds(const event_log *log, const char *text);
-// Reads TYPE=AMOUNT, and cuts `field` down to TYPE.
-double split_amount(const event_log *log, char *field);
-
 #endif

@@ -1,7 +1,7 @@
 // Feeds an event log through the C ABI, then prints or serves the metrics. See docs/replay.md.
 
 #include "events.h"
-#include "log.h"
+#include "fields.h"
 
 #include <errno.h>
 #include <getopt.h>
@@ -13,7 +13,7 @@
 enum { EXIT_USAGE = 2 };
 
 static int usage(FILE *stream, int status) {
-    fputs("usage: replay [--view NAME] [--listen ADDRESS] FILE\n", stream);
+    fputs("usage: replay [--view NAME] [--listen ADDRESS] [--until TIME] FILE\n", stream);
     return status;
 }
 
@@ -72,17 +72,21 @@ int main(int argc, char **argv) {
     static const struct option OPTIONS[] = {
         {"view", required_argument, NULL, 'v'},
         {"listen", required_argument, NULL, 'l'},
+        {"until", required_argument, NULL, 'u'},
         {"help", no_argument, NULL, 'h'},
         {0},
     };
     schedm_view_t view = SCHEDM_VIEW_NATIVE;
     const char *address = NULL;
+    int64_t until = WHOLE_LOG;
     int option = 0;
     while ((option = getopt_long(argc, argv, "h", OPTIONS, NULL)) != -1) {
         if (option == 'v') {
             view = find_view(optarg);
         } else if (option == 'l') {
             address = optarg;
+        } else if (option == 'u') {
+            until = parse_time(NULL, optarg);
         } else {
             return option == 'h' ? usage(stdout, EXIT_SUCCESS) : usage(stderr, EXIT_USAGE);
         }
@@ -92,7 +96,7 @@ int main(int argc, char **argv) {
     }
 
     event_log log = log_open(argv[optind]);
-    schedm_registry_t *registry = replay_log(&log, view);
+    schedm_registry_t *registry = replay_log(&log, view, until);
     log_close(&log);
     if (address) {
         serve(registry, address);

@@ -1,0 +1,19 @@
+// What a QUEUE or a TOP on a line stands for. The caller frees the handles.
+#ifndef REPLAY_QUEUES_H
+#define REPLAY_QUEUES_H
+
+#include "replay.h"
+
+schedm_queue_t *open_cluster(replay_t *replay);
+// Registers the queue, and its partition, if they are not there.
+schedm_queue_t *open_queue(replay_t *replay, const char *name);
+// Fails the run unless the name is that of the cluster or of a partition's top.
+void check_top(const replay_t *replay, const char *name);
+
+// The events `partition` and `remove`.
+void declare_partition(replay_t *replay);
+void remove_queue(replay_t *replay);
+
+void forget_partitions(replay_t *replay);
+
+#endif
