@@ -8,20 +8,32 @@ from support.programs import PATIENCE, ROOT, serving, wait_for
 from support.prometheus import promtool_check
 
 
-def test_make_run_serves_a_starved_queue_until_ctrl_c():
+def test_make_run_serves_until_ctrl_c():
     with serving("make", "run", "ADDR=127.0.0.1:0", cwd=ROOT) as server:
         wait_for(lambda: server.page().value("sched_tasks_entered_total", state="finished"), "a job to finish")
         page = server.page()
         promtool_check(page.text)
-        assert page.value("sched_queue_starved_seconds_total", queue="root.research.training") > 0
-        allocated, total = (page.value("sched_resource", state=s, resource="cpu") for s in ("allocated", "total"))
-        assert total / 2 < allocated <= total
-        assert page.value("sched_latency_seconds_count", operation="scheduling") > 0
+        assert page.value("sched_latency_seconds_count", operation="scheduling_cycle") > 1
         assert page.value("sched_leader") == 1
         assert {count for _, count in page.select("sched_refused_total")} == {0}
         assert server.request("/history").status == 200
         server.stop(signal.SIGINT)
     socket.create_server((server.host, server.port)).close()
+
+
+def test_the_example_shows_who_waits_why_and_who_has_the_gpus():
+    training, batch, notebooks = "root.research.training", "root.production.batch", "root.research.notebooks"
+    with serving(ROOT / "build/scheduler", "127.0.0.1:0") as server:
+        wait_for(lambda: server.page().value("sched_waiting_seconds_total", cause="user_limit"), "a user's limit")
+        page = server.page()
+    assert page.value("sched_queue_starved_seconds_total", queue=training) > 0
+    assert page.value("sched_queue_oldest_wait_seconds", queue=training) > 40 * 60
+    assert page.value("sched_queue_waiting_seconds_total", queue=training, cause="placement") > 0
+    assert page.value("sched_queue_waiting_seconds_total", queue=batch, cause="queue_limit") > 0
+    assert page.value("sched_preemption_pairs_total", queue=batch, by="root.production.serving") > 0
+    assert page.value("sched_by_user_resource_seconds_total", queue=notebooks, user="ann", resource="gpu") > 0
+    assert page.value("sched_shape_fits", shape="8-gpu") == 0 < page.value("sched_shape_fits", shape="1-gpu")
+    assert page.value("sched_nodes", state="draining") == 1
 
 
 def test_the_example_ends_cleanly_and_explains_a_port_in_use():
