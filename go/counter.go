@@ -2,6 +2,8 @@ package schedmetrics
 
 import (
 	"runtime"
+	"sync/atomic"
+	"unsafe"
 
 	"schedmetrics/internal/abi"
 )
@@ -9,7 +11,7 @@ import (
 // A Counter is one series of a counter family. Adding to it takes no lock, allocation or cgo call.
 type Counter struct {
 	cells  cells
-	handle *handle[*abi.Counter]
+	series series[abi.Counter]
 }
 
 // OpenCounter opens a series of a counter family.
@@ -37,34 +39,54 @@ func newCounter(r *Registry, made *abi.Counter, err error) (*Counter, error) {
 	if directCells {
 		counter.cells = newCells(abi.PrivateCounterCells(made))
 	}
-	counter.handle = own(r, made, func(made *abi.Counter) { abi.CounterFree(made) })
+	counter.series = ownSeries(r, made, abi.CounterFree)
 	return counter, nil
 }
 
-func (c *Counter) c() *abi.Counter { return orZero(c).handle.get() }
+// owner does not copy the cells, which writers change.
+func (c *Counter) owner() (owner series[abi.Counter]) {
+	if c != nil {
+		owner = c.series
+	}
+	return owner
+}
+
+func (c *Counter) c() *abi.Counter { return c.owner().get() }
 
 // Inc adds 1.
 func (c *Counter) Inc() { c.Add(1) }
 
 // Add adds n. A number beyond 2^63, as a negative one becomes, is counted as refused.
-func (c *Counter) Add(n uint64) {
-	if c == nil || c.cells.first == nil || int64(n) < 0 {
-		c.addByCall(n)
-		return
-	}
-	seat := mySeat()
-	count := word(c.cells.stripe(seat), 0).Add(n)
-	runtime.KeepAlive(c)
-	if count%checkEvery < n {
-		seat.followProcessor()
+func (c *Counter) Add(n uint64) { c.add(n, (*Counter).finishAdd) }
+
+// add is inlined into its callers. It takes finishAdd as an argument, since to name it would cost too much
+// of the compiler's budget for that.
+func (c *Counter) add(n uint64, finish func(*Counter, uint64, unsafe.Pointer)) {
+	if c != nil {
+		common := atomic.LoadPointer(&c.cells.common)
+		if common == nil || int64(n) < 0 || atomic.AddUint64((*uint64)(common), n)%checkEvery < n {
+			finish(c, n, common)
+		}
 	}
 }
 
-//go:noinline
-func (c *Counter) addByCall(n uint64) {
-	abi.CounterAdd(c.c(), n)
+func (c *Counter) finishAdd(n uint64, common unsafe.Pointer) {
+	switch {
+	case int64(n) < 0 || c.cells.first == nil:
+		abi.CounterAdd(c.c(), n)
+	case common != nil:
+		c.cells.watchForRivals()
+	default:
+		if stripe, hint := c.cells.ownStripe(); word(stripe, 0).Add(n)%checkEvery < n {
+			hint.followProcessor()
+		}
+	}
 	runtime.KeepAlive(c)
 }
+
+// Remove removes the series and gives its memory back at once, with no wait for the garbage collector. It
+// may race with writes, which then show nowhere. It may be repeated, and never removes a successor.
+func (c *Counter) Remove() { c.owner().remove() }
 
 // Read gives the count, in the scope [Own] or [Subtree].
 func (c *Counter) Read(scope Scope) (uint64, error) {

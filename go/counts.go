@@ -69,7 +69,8 @@ func (r *Registry) SetFrameworks(state string, count int) error {
 	return c.end(abi.SetFrameworks(r.c(), lend(state), uint64(count), c.begin()), r)
 }
 
-// SetLeader says whether this scheduler leads or stands by.
+// SetLeader says whether this scheduler leads or stands by. While it stands by, the times of the verdicts,
+// resource-seconds and waiting seconds stand still.
 func (r *Registry) SetLeader(leads bool) error {
 	var c call
 	return c.end(abi.SetLeader(r.c(), int32(bitIf(leads, 1)), c.begin()), r)

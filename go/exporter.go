@@ -51,7 +51,7 @@ func (r *Registry) StartExporter(address string, options ExporterOptions) (*Expo
 	if err := c.end(abi.StartExporter(r.c(), lend(address), lent, &made, c.begin()), r); err != nil {
 		return nil, err
 	}
-	exporter := &Exporter{own(r, made, func(made *abi.Exporter) { abi.ExporterFree(made) })}
+	exporter := &Exporter{own(r, made, abi.ExporterFree)}
 	serving.Store(exporter.handle, nil)
 	return exporter, nil
 }

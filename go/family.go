@@ -1,6 +1,7 @@
 package schedmetrics
 
 import (
+	"math/rand/v2"
 	"time"
 
 	"schedmetrics/internal/abi"
@@ -42,8 +43,21 @@ type FamilyOptions struct {
 // A Family is a family of counters, gauges, histograms or timers. Its Open methods take label values in
 // the order of the family's label names, and create the series at 0 if it is new.
 type Family struct {
+	declared *declaredFamily
+	queue    *Queue
+}
+
+// A registry has one declaredFamily for each way in which a family was named, so that a host that asks for
+// its family again and again finds the same series by label.
+type declaredFamily struct {
 	handle *handle[*abi.Family]
-	queue  *Queue
+	series seriesTable // those outside the queues
+	salt   uint64
+}
+
+type familyName struct {
+	name, unit string
+	kind       Kind
 }
 
 // DeclareFamily declares a family, or gives the one that was declared the very same way.
@@ -57,7 +71,7 @@ func (r *Registry) DeclareFamily(options FamilyOptions) (*Family, error) {
 	var made *abi.Family
 	lent := options.lend(&l)
 	status := abi.DeclareFamily(r.c(), lent, &made, c.begin())
-	return newFamily(r, made, c.end(status, r))
+	return newFamily(r, familyName{options.Name, options.Unit, options.Kind}, made, c.end(status, r))
 }
 
 func (o *FamilyOptions) lend(l *loan) *abi.FamilyOptions {
@@ -87,31 +101,37 @@ func (r *Registry) FindFamily(name string) (*Family, error) {
 	var c call
 	var made *abi.Family
 	status := abi.FindFamily(r.c(), lend(name), &made, c.begin())
-	return newFamily(r, made, c.end(status, r))
+	return newFamily(r, familyName{name: name}, made, c.end(status, r))
 }
 
-func newFamily(r *Registry, made *abi.Family, err error) (*Family, error) {
+func newFamily(r *Registry, name familyName, made *abi.Family, err error) (*Family, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Family{handle: own(r, made, func(made *abi.Family) { abi.FamilyFree(made) })}, nil
+	declared, _ := r.families.LoadOrStore(name, &declaredFamily{handle: own(r, made, abi.FamilyFree), salt: rand.Uint64()})
+	return &Family{declared: declared.(*declaredFamily)}, nil
 }
 
 // In gives the part of a per-queue family that belongs to one queue. Without it, series are opened in the
 // cluster and removed from every queue.
 func (f *Family) In(queue *Queue) *Family {
 	// A queue that could not be registered must not stand for the cluster, or for every queue.
-	if queue.c() == nil {
+	if f == nil || queue == nil || queue.handle == nil {
 		return nil
 	}
-	return &Family{orZero(f).handle, queue}
+	return &Family{f.declared, queue}
 }
 
-func (f *Family) c() (*abi.Family, *abi.Queue) {
-	return orZero(f).handle.get(), orZero(f).queue.c()
+func (f *Family) handle() *handle[*abi.Family] {
+	if declared := orZero(f).declared; declared != nil {
+		return declared.handle
+	}
+	return nil
 }
 
-func (f *Family) registry() *Registry { return orZero(orZero(f).handle).registry }
+func (f *Family) c() (*abi.Family, *abi.Queue) { return f.handle().get(), orZero(f).queue.c() }
+
+func (f *Family) registry() *Registry { return orZero(f.handle()).registry }
 
 // RemoveSeries removes the series that have all of these labels; with none, every series.
 func (f *Family) RemoveSeries(labels Labels) error {
@@ -120,6 +140,7 @@ func (f *Family) RemoveSeries(labels Labels) error {
 	var c call
 	family, queue := f.c()
 	first, count := l.labels(labels)
+	defer collectDeadHandles()
 	return c.end(abi.FamilyRemoveSeries(family, queue, first, count, c.begin()), f)
 }
 

@@ -11,7 +11,7 @@ import (
 // A Gauge is one series of a gauge family. Writing to it takes no lock, allocation or cgo call.
 type Gauge struct {
 	bits   *atomic.Uint64 // of a float64; nil without directCells
-	handle *handle[*abi.Gauge]
+	series series[abi.Gauge]
 }
 
 // OpenGauge opens a series of a gauge family. It gives [ErrConflict] if a pull gauge has the series.
@@ -27,11 +27,11 @@ func (f *Family) OpenGauge(labelValues ...string) (*Gauge, error) {
 	if directCells {
 		gauge.bits = word(newCells(abi.PrivateGaugeCells(made)).first, 0)
 	}
-	gauge.handle = own(f.registry(), made, func(made *abi.Gauge) { abi.GaugeFree(made) })
+	gauge.series = ownSeries(f.registry(), made, abi.GaugeFree)
 	return gauge, nil
 }
 
-func (g *Gauge) c() *abi.Gauge { return orZero(g).handle.get() }
+func (g *Gauge) c() *abi.Gauge { return orZero(g).series.get() }
 
 func isFinite(value float64) bool { return math.Abs(value) <= math.MaxFloat64 }
 
@@ -65,6 +65,9 @@ func addFinite(bits *atomic.Uint64, delta float64) bool {
 		}
 	}
 }
+
+// Remove is [Counter.Remove].
+func (g *Gauge) Remove() { orZero(g).series.remove() }
 
 // Read gives the value, in the scope [Own] or [Subtree]. Pull gauges are not part of a subtree here.
 func (g *Gauge) Read(scope Scope) (float64, error) {

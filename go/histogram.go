@@ -3,6 +3,7 @@ package schedmetrics
 import (
 	"math/bits"
 	"runtime"
+	"sync/atomic"
 	"time"
 	"unsafe"
 
@@ -14,7 +15,7 @@ type Histogram struct {
 	cells      cells
 	firstSlots []uint16 // by key, the first slot that a value with that key can be in
 	slotBounds []uint64 // the greatest value of each slot
-	handle     *handle[*abi.Histogram]
+	series     series[abi.Histogram]
 }
 
 // The words of a histogram's stripe. The sum wraps, so the flips of its top bit are counted.
@@ -44,11 +45,19 @@ func newHistogram(r *Registry, made *abi.Histogram, err error) (*Histogram, erro
 		h.firstSlots = unsafe.Slice(given.FirstSlots, given.FirstSlotCount)
 		h.slotBounds = unsafe.Slice(given.SlotBounds, given.SlotCount)
 	}
-	h.handle = own(r, made, func(made *abi.Histogram) { abi.HistogramFree(made) })
+	h.series = ownSeries(r, made, abi.HistogramFree)
 	return h, nil
 }
 
-func (h *Histogram) c() *abi.Histogram { return orZero(h).handle.get() }
+// owner does not copy the cells, which writers change.
+func (h *Histogram) owner() (owner series[abi.Histogram]) {
+	if h != nil {
+		owner = h.series
+	}
+	return owner
+}
+
+func (h *Histogram) c() *abi.Histogram { return h.owner().get() }
 
 // Record records a value. One beyond 2^63, as a negative one becomes, is counted as refused.
 func (h *Histogram) Record(value uint64) {
@@ -56,15 +65,27 @@ func (h *Histogram) Record(value uint64) {
 		h.recordByCall(value)
 		return
 	}
-	seat := mySeat()
-	stripe := h.cells.stripe(seat)
+	// A write would bring back the pages that a removed series has given up.
+	if h.series.isRemoved() {
+		runtime.KeepAlive(h)
+		return
+	}
+	var hint *stripeHint
+	stripe := atomic.LoadPointer(&h.cells.common)
+	if stripe == nil {
+		stripe, hint = h.cells.ownStripe()
+	}
 	count := word(stripe, firstSlotWord+h.slot(value)).Add(1)
 	if sum := word(stripe, sumWord).Add(value); int64(sum^(sum-value)) < 0 {
 		word(stripe, flipsWord).Add(1)
 	}
 	runtime.KeepAlive(h)
-	if count%checkEvery == 0 {
-		seat.followProcessor()
+	switch {
+	case count%checkEvery != 0:
+	case hint == nil:
+		h.cells.watchForRivals()
+	default:
+		hint.followProcessor()
 	}
 }
 
@@ -85,6 +106,9 @@ func (h *Histogram) slot(value uint64) uintptr {
 	}
 	return slot
 }
+
+// Remove is [Counter.Remove].
+func (h *Histogram) Remove() { h.owner().remove() }
 
 // A Summary describes a histogram's recordings, in their own unit: nanoseconds for a timer.
 type Summary struct {
@@ -133,6 +157,9 @@ func (t *Timer) Record(d time.Duration) {
 
 // RecordSince records the time since start, as in `defer timer.RecordSince(time.Now())`.
 func (t *Timer) RecordSince(start time.Time) { t.Record(time.Since(start)) }
+
+// Remove is [Counter.Remove].
+func (t *Timer) Remove() { (*Histogram)(t).Remove() }
 
 // Read is [Histogram.Read], in nanoseconds.
 func (t *Timer) Read(scope Scope, quantiles ...float64) (Summary, error) {

@@ -26,6 +26,11 @@ func TestCellsGiveWhatCallsGive(t *testing.T) {
 		timer := check.Must(family(KindTimer, "t").OpenTimer())
 		random := rand.New(rand.NewPCG(1, 2))
 		for i := range uint64(20_000) {
+			if i == 10_000 {
+				// As when several writers have been seen.
+				counter.cells.common, histogram.cells.common, timer.cells.common = nil, nil, nil
+			}
+			counter.Inc()
 			value := random.Uint64() >> random.IntN(64)
 			histogram.Record(value)
 			histogram.Record(i % 1100)

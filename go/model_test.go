@@ -62,7 +62,7 @@ func TestTheLedgerAndItsReadings(t *testing.T) {
 	check.OK(r.SetTime(time.Unix(10, 0)))
 	check.Equal(t, check.Must(root.ReadResource(Subtree, Reserved, cpu)), 5)
 	check.Equal(t, check.Must(root.ReadResource(Own, Reserved, cpu)), 0)
-	check.Equal(t, check.Must(root.ReadResourceSeconds(Subtree, cpu)), 14)
+	check.Equal(t, check.Must(root.ReadResourceSeconds(Subtree, cpu)), (2+5)*7)
 	check.Equal(t, check.Must(q.ReadCount(Own, TaskPending)), StateCount{Current: 1, Entered: 1})
 	check.Equal(t, sample(r, "sched_task_statuses_total", Labels{"source": "agent", "reason": "started"}), 1)
 

@@ -41,33 +41,41 @@ type Options struct {
 	PullTimeout time.Duration // how long a page waits for pull gauges: a second
 	Limits      Limits
 	Logger      *slog.Logger // takes the library's few warnings and errors: nothing is logged
+
+	WaitBuckets     []time.Duration // the inclusive upper bounds, rising, of the histograms of waits and runs
+	QueueHistograms bool            // queues too show run_seconds and app_wait_seconds, and not only the cluster
+	ShowTaskIDs     bool            // the status page may show and look up the ids of tasks
 }
 
 // Limits bound a registry's memory. A call that would pass one returns [ErrLimit]. A field left at
 // zero has the default that is given here.
 type Limits struct {
-	Queues        uint64 // ancestors included: 100,000
-	Depth         uint64 // segments in a path: 32
-	PathBytes     uint64 // 1,024
-	ResourceTypes uint64 // 1,024
-	Tasks         uint64 // live ones: 10 million
-	Apps          uint64 // live ones: 10 million
-	Statuses      uint64 // combinations of state, source and reason: 100,000
-	Series        uint64 // of instruments: 1 million
-	SeriesBytes   uint64 // of those series' cells: 2 GiB
-	PullGauges    uint64 // 10,000
-	Families      uint64 // the built-in ones included: 10,000
-	TextBytes     uint64 // in an id, a name, a label value or a help text: 4,096
-	PageBytes     uint64 // that all pages being made or sent hold together: 256 MiB
+	Queues          uint64 // ancestors included: 100,000
+	Depth           uint64 // segments in a path: 32
+	PathBytes       uint64 // 1,024
+	ResourceTypes   uint64 // 1,024
+	Tasks           uint64 // live ones: 10 million
+	Apps            uint64 // live ones: 10 million
+	Statuses        uint64 // combinations of state, source and reason: 100,000
+	Series          uint64 // of instruments: 1 million
+	SeriesBytes     uint64 // of those series' cells: 2 GiB
+	PullGauges      uint64 // 10,000
+	Families        uint64 // the built-in ones included: 10,000
+	TextBytes       uint64 // in an id, a name, a label value or a help text: 4,096
+	PageBytes       uint64 // that all pages being made or sent hold together: 256 MiB
+	Nodes           uint64 // 1 million
+	PreemptionPairs uint64 // of a victim's queue and who preempted it; more go to "(other)": 10,000
 }
 
 func (o *Options) lend(l *loan, start int64) *abi.Options {
 	labels, labelCount := l.labels(o.ConstantLabels)
+	waitBuckets, waitBucketCount := l.durations(o.WaitBuckets)
 	return &abi.Options{
 		Size: abi.SizeofOptions,
 		Flags: bitIf(o.NoRollUp, abi.NO_ROLL_UP) | bitIf(o.ManualClock, abi.MANUAL_CLOCK) |
 			bitIf(o.History, abi.HISTORY) | bitIf(o.Windows, abi.WINDOWS) |
-			bitIf(o.NoLegacyNames, abi.NO_LEGACY_NAMES),
+			bitIf(o.NoLegacyNames, abi.NO_LEGACY_NAMES) | bitIf(o.QueueHistograms, abi.QUEUE_HISTOGRAMS) |
+			bitIf(o.ShowTaskIDs, abi.SHOW_TASK_IDS),
 		View:               uint32(o.View),
 		NamePrefix:         l.text(o.Namespace),
 		Separator:          l.text(o.Separator),
@@ -91,5 +99,9 @@ func (o *Options) lend(l *loan, start int64) *abi.Options {
 		MaxFamilies:        o.Limits.Families,
 		MaxTextBytes:       o.Limits.TextBytes,
 		MaxPageBytes:       o.Limits.PageBytes,
+		MaxNodes:           o.Limits.Nodes,
+		MaxPreemptionPairs: o.Limits.PreemptionPairs,
+		WaitBuckets:        waitBuckets,
+		WaitBucketCount:    waitBucketCount,
 	}
 }

@@ -2,13 +2,17 @@ package schedmetrics
 
 import "schedmetrics/internal/abi"
 
-// A Queue is a queue of the tree, or the cluster.
+// A Queue is a queue of the tree, the cluster, or a partition's top.
 type Queue struct {
 	handle *handle[*abi.Queue]
+	series *seriesTable
 }
 
-func newQueue(r *Registry, made *abi.Queue) *Queue {
-	return &Queue{own(r, made, func(made *abi.Queue) { abi.QueueFree(made) })}
+func newQueue(r *Registry, made *abi.Queue, err error) (*Queue, error) {
+	if err != nil {
+		return nil, err
+	}
+	return &Queue{own(r, made, abi.QueueFree), new(seriesTable)}, nil
 }
 
 func (q *Queue) c() *abi.Queue { return orZero(q).handle.get() }
@@ -20,27 +24,14 @@ func (r *Registry) Cluster() *Queue { return orZero(r).cluster }
 func (r *Registry) RegisterQueue(path string) (*Queue, error) {
 	var c call
 	var made *abi.Queue
-	if err := c.end(abi.RegisterQueue(r.c(), lend(path), &made, c.begin()), r); err != nil {
-		return nil, err
-	}
-	return newQueue(r, made), nil
+	status := abi.RegisterQueue(r.c(), lend(path), &made, c.begin())
+	return newQueue(r, made, c.end(status, r))
 }
 
 // RemoveQueue removes a queue with its subtree, its series, and its live tasks and applications. Each
 // task that was holding counts as a release. An unknown path is no error.
 func (r *Registry) RemoveQueue(path string) error {
+	defer collectDeadHandles()
 	var c call
 	return c.end(abi.RemoveQueue(r.c(), lend(path), c.begin()), r)
-}
-
-// Reset is [Registry.Reset] for one queue, and not its children.
-func (q *Queue) Reset() error { return q.reset(0) }
-
-// ResetWithCounters is [Registry.ResetWithCounters] for one queue, and not its children. With roll-up,
-// its ancestors keep what it had counted.
-func (q *Queue) ResetWithCounters() error { return q.reset(abi.RESET_COUNTERS) }
-
-func (q *Queue) reset(flags uint32) error {
-	var c call
-	return c.end(abi.ResetQueue(q.c(), flags, c.begin()), q)
 }

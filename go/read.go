@@ -32,7 +32,7 @@ type QueueTotals struct {
 	Waits             uint64  // waits that have ended
 	WaitSeconds       float64 // their sum
 	OldestWaitSeconds float64 // the age of the oldest waiting task, or 0
-	StarvedSeconds    float64 // time with work pending while below the guarantee; the queue's own in either scope
+	StarvedSeconds    float64 // see [Verdicts]; the queue's own in either scope
 }
 
 // ReadResource reads one type of a resource set, the ledger's part included. A type that the set lacks is 0.
@@ -43,7 +43,7 @@ func (q *Queue) ReadResource(scope Scope, state State, resource Resource) (float
 	return amount, c.end(status, q)
 }
 
-// ReadResourceSeconds reads the integral over time of one type of [Allocated].
+// ReadResourceSeconds reads the integral over time of one type of what is held; see [Queue.ReadHeld].
 func (q *Queue) ReadResourceSeconds(scope Scope, resource Resource) (float64, error) {
 	var c call
 	var seconds float64

@@ -21,6 +21,8 @@ type Registry struct {
 	cluster *Queue
 	// From a name to its Resource, which never changes.
 	resources *sync.Map
+	// From a familyName to its *declaredFamily.
+	families *sync.Map
 }
 
 // NewRegistry makes a registry. The zero Options are the defaults. In a program that was built without
@@ -45,14 +47,14 @@ func NewRegistry(options Options) (*Registry, error) {
 	if err := c.end(abi.ShimRegistryNew(lent, logger, &made, c.begin()), nil); err != nil {
 		return nil, err
 	}
-	r := &Registry{resources: new(sync.Map)}
+	r := &Registry{resources: new(sync.Map), families: new(sync.Map)}
 	// Freeing joins threads, which the program's one goroutine for cleanups should not wait for.
 	r.handle = own(r, made, func(made *abi.Registry) { go func() { abi.RegistryFree(made) }() })
 	var cluster *abi.Queue
-	if err := c.end(abi.GetCluster(made, &cluster, c.begin()), r); err != nil {
+	status := abi.GetCluster(made, &cluster, c.begin())
+	if r.cluster, err = newQueue(r, cluster, c.end(status, r)); err != nil {
 		return nil, err
 	}
-	r.cluster = newQueue(r, cluster)
 	return r, nil
 }
 
@@ -68,16 +70,11 @@ func (r *Registry) Close() error {
 	return nil
 }
 
-// Reset clears the ledger, the resource sets, and the counts of tasks, applications, nodes and
-// frameworks. Queues and handles stay live. After a failover a scheduler resets, then restores.
-func (r *Registry) Reset() error { return r.reset(0) }
-
-// ResetWithCounters is [Registry.Reset], and zeroes the counters and histograms too.
-func (r *Registry) ResetWithCounters() error { return r.reset(abi.RESET_COUNTERS) }
-
-func (r *Registry) reset(flags uint32) error {
+// SetStale is for a host that mirrors another process, and has lost sight of it. While the reason is not empty,
+// sched_stale is 1, times stand still, pages leave the model's gauges out, and the status page gives the reason.
+func (r *Registry) SetStale(reason string) error {
 	var c call
-	return c.end(abi.Reset(r.c(), flags, c.begin()), r)
+	return c.end(abi.SetStale(r.c(), lend(reason), c.begin()), r)
 }
 
 // SetTime advances a manual clock, and runs the ticks that fell due.

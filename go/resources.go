@@ -14,7 +14,7 @@ type Resource uint32
 // An Amount is one member of a resource set. A set holds each type once.
 type Amount struct {
 	Resource Resource
-	// In the host's unit. Finite, at most 2^64 either way, and kept to nine decimals.
+	// In the host's unit. Finite, at most 2^64 either way, and kept to nine decimals. A Max may be +Inf.
 	Amount float64
 }
 
@@ -43,6 +43,31 @@ func (r *Registry) RegisterResource(name string) (Resource, error) {
 	}
 	known.Store(strings.Clone(name), Resource(resource))
 	return Resource(resource), nil
+}
+
+// ResourceOptions describe a resource type. Only Name is needed.
+type ResourceOptions struct {
+	Name    string
+	Ignored bool    // no verdict takes it into account; after the type's first use that gives ErrConflict
+	Unit    string  // for the status page, such as "cores"; "bytes" is shown as KiB, MiB and so on
+	Scale   float64 // the units in one of the host's amounts, such as 0.001 for millicores: 1
+}
+
+// DeclareResource is [Registry.RegisterResource] with options.
+func (r *Registry) DeclareResource(options ResourceOptions) (Resource, error) {
+	var l loan
+	defer l.Unpin()
+	lent := &abi.ResourceOptions{
+		Size:  abi.SizeofResourceOptions,
+		Name:  l.text(options.Name),
+		Flags: bitIf(options.Ignored, abi.RESOURCE_IGNORED),
+		Unit:  l.text(options.Unit),
+		Scale: options.Scale,
+	}
+	var c call
+	var resource uint32
+	status := abi.DeclareResource(r.c(), lent, &resource, c.begin())
+	return Resource(resource), c.end(status, r)
 }
 
 // Amounts turns a set by name into one by id, registering the types that are new.

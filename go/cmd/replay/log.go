@@ -5,15 +5,16 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
-	"strconv"
 	"strings"
 	"time"
 	"unicode/utf8"
 )
 
+var errPastTheEnd = errors.New("the event is later than --until")
+
 // readLog passes on the time and the other fields of each event, and puts the line's number on an error.
-func readLog(log io.Reader, event func(time.Time, []string) error) error {
+// It stops before the first event that is later than until, unless that is zero.
+func readLog(log io.Reader, until time.Time, event func(time.Time, []string) error) error {
 	lines := bufio.NewReader(log)
 	for number := 1; ; number++ {
 		line, end := lines.ReadString('\n')
@@ -23,7 +24,9 @@ func readLog(log io.Reader, event func(time.Time, []string) error) error {
 		if number == 1 {
 			line = strings.TrimPrefix(line, "\ufeff")
 		}
-		if err := readLine(strings.TrimRight(line, "\r\n"), event); err != nil {
+		if err := readLine(strings.TrimRight(line, "\r\n"), until, event); errors.Is(err, errPastTheEnd) {
+			return nil
+		} else if err != nil {
 			return fmt.Errorf("line %d: %w", number, err)
 		}
 		if end == io.EOF {
@@ -32,7 +35,7 @@ func readLog(log io.Reader, event func(time.Time, []string) error) error {
 	}
 }
 
-func readLine(line string, event func(time.Time, []string) error) error {
+func readLine(line string, until time.Time, event func(time.Time, []string) error) error {
 	fields := strings.FieldsFunc(line, func(c rune) bool { return c == ' ' || c == '\t' })
 	switch {
 	case strings.Contains(line, "\x00"):
@@ -48,36 +51,8 @@ func readLine(line string, event func(time.Time, []string) error) error {
 	if err != nil {
 		return err
 	}
+	if !until.IsZero() && now.After(until) {
+		return errPastTheEnd
+	}
 	return event(now, fields[1:])
-}
-
-var timeForm = regexp.MustCompile(`^\d+(\.\d{1,9})?$`)
-
-func parseTime(text string) (time.Time, error) {
-	since1970, err := time.ParseDuration(text + "s")
-	if err != nil || !timeForm.MatchString(text) {
-		return time.Time{}, fmt.Errorf("the time %q is not seconds since 1970, before the year 2262, with up to nine decimals", text)
-	}
-	return time.Unix(0, int64(since1970)), nil
-}
-
-func parseNanoseconds(text string) (time.Duration, error) {
-	nanos, err := strconv.ParseUint(text, 10, 63)
-	if err != nil {
-		return 0, fmt.Errorf("%q is not a whole number of nanoseconds below 2^63", text)
-	}
-	return time.Duration(nanos), nil
-}
-
-func parseAmount(field string) (name string, amount float64, err error) {
-	sign := strings.LastIndexByte(field, '=')
-	if sign < 0 {
-		return "", 0, fmt.Errorf("%q is not TYPE=AMOUNT", field)
-	}
-	name, text := field[:sign], field[sign+1:]
-	amount, err = strconv.ParseFloat(text, 64)
-	if errors.Is(err, strconv.ErrSyntax) || strings.Trim(text, "0123456789+-.eE") != "" {
-		return "", 0, fmt.Errorf("the amount %q of %s is not a decimal number", text, name)
-	}
-	return name, amount, nil
 }

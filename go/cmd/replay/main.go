@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/signal"
 	"syscall"
+	"time"
 
 	"schedmetrics"
 )
@@ -22,22 +23,32 @@ var views = map[string]schedmetrics.View{
 func main() {
 	view := flag.String("view", "native", "")
 	address := flag.String("listen", "", "")
-	flag.Usage = func() { fmt.Fprintln(os.Stderr, "usage: replay-go [--view NAME] [--listen ADDRESS] FILE") }
+	var until *string
+	flag.Func("until", "", func(text string) error { until = &text; return nil })
+	flag.Usage = func() {
+		fmt.Fprintln(os.Stderr, "usage: replay-go [--view NAME] [--listen ADDRESS] [--until TIME] FILE")
+	}
 	flag.Parse()
 	if flag.NArg() != 1 {
 		flag.Usage()
 		os.Exit(2)
 	}
-	if err := run(flag.Arg(0), *view, *address); err != nil {
+	if err := run(flag.Arg(0), *view, *address, until); err != nil {
 		fmt.Fprintln(os.Stderr, "replay:", err)
 		os.Exit(1)
 	}
 }
 
-func run(path, viewName, address string) (err error) {
+func run(path, viewName, address string, untilText *string) (err error) {
 	view, known := views[viewName]
 	if !known {
 		return fmt.Errorf("unknown view %q; there are native, yunikorn, mesos and yarn", viewName)
+	}
+	var until time.Time
+	if untilText != nil {
+		if until, err = parseTime(*untilText); err != nil {
+			return err
+		}
 	}
 	file := os.Stdin
 	if path != "-" {
@@ -46,7 +57,7 @@ func run(path, viewName, address string) (err error) {
 		}
 		defer file.Close()
 	}
-	registry, err := replay(file, view)
+	registry, err := replay(file, view, until)
 	if err != nil {
 		return err
 	}

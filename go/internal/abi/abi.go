@@ -8,6 +8,7 @@ type (
 	LogFunc    func(level uint32, message Str)
 	PullFunc   func() (value float64, ok bool)
 	SampleFunc func(*Sample) (goOn bool)
+	TaskFunc   func(*TaskInfo)
 
 	PageFuncs struct {
 		Head  func(status int, headers []Label) (goOn bool)

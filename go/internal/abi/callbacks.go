@@ -57,3 +57,8 @@ func schedmgoWrite(context C.uintptr_t, data *C.char, size C.size_t) C.int32_t {
 func schedmgoSample(context C.uintptr_t, sample *C.schedm_sample_t) C.int32_t {
 	return result(kept[SampleFunc](context)((*Sample)(unsafe.Pointer(sample))))
 }
+
+//export schedmgoTaskInfo
+func schedmgoTaskInfo(context C.uintptr_t, task *C.schedm_task_info_t) {
+	kept[TaskFunc](context)((*TaskInfo)(unsafe.Pointer(task)))
+}

@@ -15,12 +15,18 @@ var (
 	_ [unsafe.Sizeof(Label{})]byte           = [C.sizeof_schedm_label_t]byte{}
 	_ [unsafe.Sizeof(Options{})]byte         = [C.sizeof_schedm_options_t]byte{}
 	_ [unsafe.Sizeof(Error{})]byte           = [C.sizeof_schedm_error_t]byte{}
+	_ [unsafe.Sizeof(ResourceOptions{})]byte = [C.sizeof_schedm_resource_options_t]byte{}
 	_ [unsafe.Sizeof(Amount{})]byte          = [C.sizeof_schedm_amount_t]byte{}
 	_ [unsafe.Sizeof(Task{})]byte            = [C.sizeof_schedm_task_t]byte{}
+	_ [unsafe.Sizeof(App{})]byte             = [C.sizeof_schedm_app_t]byte{}
+	_ [unsafe.Sizeof(Node{})]byte            = [C.sizeof_schedm_node_t]byte{}
 	_ [unsafe.Sizeof(FamilyOptions{})]byte   = [C.sizeof_schedm_family_options_t]byte{}
+	_ [unsafe.Sizeof(Summary{})]byte         = [C.sizeof_schedm_summary_t]byte{}
 	_ [unsafe.Sizeof(StateCount{})]byte      = [C.sizeof_schedm_state_count_t]byte{}
 	_ [unsafe.Sizeof(QueueTotals{})]byte     = [C.sizeof_schedm_queue_totals_t]byte{}
-	_ [unsafe.Sizeof(Summary{})]byte         = [C.sizeof_schedm_summary_t]byte{}
+	_ [unsafe.Sizeof(Verdicts{})]byte        = [C.sizeof_schedm_verdicts_t]byte{}
+	_ [unsafe.Sizeof(Waiting{})]byte         = [C.sizeof_schedm_waiting_t]byte{}
+	_ [unsafe.Sizeof(TaskInfo{})]byte        = [C.sizeof_schedm_task_info_t]byte{}
 	_ [unsafe.Sizeof(HistoryRecord{})]byte   = [C.sizeof_schedm_history_record_t]byte{}
 	_ [unsafe.Sizeof(ExporterOptions{})]byte = [C.sizeof_schedm_exporter_options_t]byte{}
 	_ [unsafe.Sizeof(Request{})]byte         = [C.sizeof_schedm_request_t]byte{}
@@ -73,6 +79,22 @@ func QueueFree(queue *Queue) {
 	C.schedm_queue_free((*C.schedm_queue_t)(unsafe.Pointer(queue)))
 }
 
+func RegisterPartition(registry *Registry, name Str, top **Queue, error *Error) int32 {
+	return int32(C.schedm_register_partition((*C.schedm_registry_t)(unsafe.Pointer(registry)), *(*C.schedm_str_t)(unsafe.Pointer(&name)), (**C.schedm_queue_t)(unsafe.Pointer(top)), (*C.schedm_error_t)(unsafe.Pointer(error))))
+}
+
+func RemovePartition(registry *Registry, name Str, error *Error) int32 {
+	return int32(C.schedm_remove_partition((*C.schedm_registry_t)(unsafe.Pointer(registry)), *(*C.schedm_str_t)(unsafe.Pointer(&name)), (*C.schedm_error_t)(unsafe.Pointer(error))))
+}
+
+func RegisterQueueIn(top *Queue, path Str, queue **Queue, error *Error) int32 {
+	return int32(C.schedm_register_queue_in((*C.schedm_queue_t)(unsafe.Pointer(top)), *(*C.schedm_str_t)(unsafe.Pointer(&path)), (**C.schedm_queue_t)(unsafe.Pointer(queue)), (*C.schedm_error_t)(unsafe.Pointer(error))))
+}
+
+func RemoveQueueIn(top *Queue, path Str, error *Error) int32 {
+	return int32(C.schedm_remove_queue_in((*C.schedm_queue_t)(unsafe.Pointer(top)), *(*C.schedm_str_t)(unsafe.Pointer(&path)), (*C.schedm_error_t)(unsafe.Pointer(error))))
+}
+
 func DeclareState(registry *Registry, kind uint32, name Str, phase uint32, state *uint32, error *Error) int32 {
 	return int32(C.schedm_declare_state((*C.schedm_registry_t)(unsafe.Pointer(registry)), C.schedm_state_kind_t(kind), *(*C.schedm_str_t)(unsafe.Pointer(&name)), C.schedm_phase_t(phase), (*C.schedm_state_t)(unsafe.Pointer(state)), (*C.schedm_error_t)(unsafe.Pointer(error))))
 }
@@ -85,6 +107,10 @@ func RegisterResource(registry *Registry, name Str, resource *uint32, error *Err
 	return int32(C.schedm_register_resource((*C.schedm_registry_t)(unsafe.Pointer(registry)), *(*C.schedm_str_t)(unsafe.Pointer(&name)), (*C.schedm_resource_t)(unsafe.Pointer(resource)), (*C.schedm_error_t)(unsafe.Pointer(error))))
 }
 
+func DeclareResource(registry *Registry, options *ResourceOptions, resource *uint32, error *Error) int32 {
+	return int32(C.schedm_declare_resource((*C.schedm_registry_t)(unsafe.Pointer(registry)), (*C.schedm_resource_options_t)(unsafe.Pointer(options)), (*C.schedm_resource_t)(unsafe.Pointer(resource)), (*C.schedm_error_t)(unsafe.Pointer(error))))
+}
+
 func SetResources(queue *Queue, state uint32, amounts *Amount, count int, error *Error) int32 {
 	return int32(C.schedm_set_resources((*C.schedm_queue_t)(unsafe.Pointer(queue)), C.schedm_state_t(state), (*C.schedm_amount_t)(unsafe.Pointer(amounts)), C.size_t(count), (*C.schedm_error_t)(unsafe.Pointer(error))))
 }
@@ -95,6 +121,22 @@ func AddResources(queue *Queue, state uint32, amounts *Amount, count int, error 
 
 func SetResource(queue *Queue, state uint32, resource uint32, amount float64, error *Error) int32 {
 	return int32(C.schedm_set_resource((*C.schedm_queue_t)(unsafe.Pointer(queue)), C.schedm_state_t(state), C.schedm_resource_t(resource), C.double(amount), (*C.schedm_error_t)(unsafe.Pointer(error))))
+}
+
+func DeclareCause(registry *Registry, name Str, kind uint32, cause *uint32, error *Error) int32 {
+	return int32(C.schedm_declare_cause((*C.schedm_registry_t)(unsafe.Pointer(registry)), *(*C.schedm_str_t)(unsafe.Pointer(&name)), C.schedm_cause_kind_t(kind), (*C.schedm_cause_t)(unsafe.Pointer(cause)), (*C.schedm_error_t)(unsafe.Pointer(error))))
+}
+
+func FindCause(registry *Registry, name Str, cause *uint32, error *Error) int32 {
+	return int32(C.schedm_find_cause((*C.schedm_registry_t)(unsafe.Pointer(registry)), *(*C.schedm_str_t)(unsafe.Pointer(&name)), (*C.schedm_cause_t)(unsafe.Pointer(cause)), (*C.schedm_error_t)(unsafe.Pointer(error))))
+}
+
+func DeclareDimension(registry *Registry, name Str, rows uint64, flags uint32, dimension *uint32, error *Error) int32 {
+	return int32(C.schedm_declare_dimension((*C.schedm_registry_t)(unsafe.Pointer(registry)), *(*C.schedm_str_t)(unsafe.Pointer(&name)), C.uint64_t(rows), C.uint32_t(flags), (*C.schedm_dimension_t)(unsafe.Pointer(dimension)), (*C.schedm_error_t)(unsafe.Pointer(error))))
+}
+
+func FindDimension(registry *Registry, name Str, dimension *uint32, error *Error) int32 {
+	return int32(C.schedm_find_dimension((*C.schedm_registry_t)(unsafe.Pointer(registry)), *(*C.schedm_str_t)(unsafe.Pointer(&name)), (*C.schedm_dimension_t)(unsafe.Pointer(dimension)), (*C.schedm_error_t)(unsafe.Pointer(error))))
 }
 
 func ReportTask(queue *Queue, task *Task, error *Error) int32 {
@@ -111,6 +153,42 @@ func ReportApp(queue *Queue, id Str, state uint32, error *Error) int32 {
 
 func RestoreApp(queue *Queue, id Str, state uint32, error *Error) int32 {
 	return int32(C.schedm_restore_app((*C.schedm_queue_t)(unsafe.Pointer(queue)), *(*C.schedm_str_t)(unsafe.Pointer(&id)), C.schedm_state_t(state), (*C.schedm_error_t)(unsafe.Pointer(error))))
+}
+
+func ReportAppWith(queue *Queue, app *App, error *Error) int32 {
+	return int32(C.schedm_report_app_with((*C.schedm_queue_t)(unsafe.Pointer(queue)), (*C.schedm_app_t)(unsafe.Pointer(app)), (*C.schedm_error_t)(unsafe.Pointer(error))))
+}
+
+func RestoreAppWith(queue *Queue, app *App, age_ns int64, error *Error) int32 {
+	return int32(C.schedm_restore_app_with((*C.schedm_queue_t)(unsafe.Pointer(queue)), (*C.schedm_app_t)(unsafe.Pointer(app)), C.int64_t(age_ns), (*C.schedm_error_t)(unsafe.Pointer(error))))
+}
+
+func Mark(registry *Registry, mark *uint64, error *Error) int32 {
+	return int32(C.schedm_mark((*C.schedm_registry_t)(unsafe.Pointer(registry)), (*C.schedm_mark_t)(unsafe.Pointer(mark)), (*C.schedm_error_t)(unsafe.Pointer(error))))
+}
+
+func SweepTasks(queue *Queue, mark uint64, ending uint32, swept *uint64, error *Error) int32 {
+	return int32(C.schedm_sweep_tasks((*C.schedm_queue_t)(unsafe.Pointer(queue)), C.schedm_mark_t(mark), C.schedm_state_t(ending), (*C.uint64_t)(unsafe.Pointer(swept)), (*C.schedm_error_t)(unsafe.Pointer(error))))
+}
+
+func SweepApps(queue *Queue, mark uint64, ending uint32, swept *uint64, error *Error) int32 {
+	return int32(C.schedm_sweep_apps((*C.schedm_queue_t)(unsafe.Pointer(queue)), C.schedm_mark_t(mark), C.schedm_state_t(ending), (*C.uint64_t)(unsafe.Pointer(swept)), (*C.schedm_error_t)(unsafe.Pointer(error))))
+}
+
+func SweepNodes(top *Queue, mark uint64, swept *uint64, error *Error) int32 {
+	return int32(C.schedm_sweep_nodes((*C.schedm_queue_t)(unsafe.Pointer(top)), C.schedm_mark_t(mark), (*C.uint64_t)(unsafe.Pointer(swept)), (*C.schedm_error_t)(unsafe.Pointer(error))))
+}
+
+func ReportNode(top *Queue, node *Node, error *Error) int32 {
+	return int32(C.schedm_report_node((*C.schedm_queue_t)(unsafe.Pointer(top)), (*C.schedm_node_t)(unsafe.Pointer(node)), (*C.schedm_error_t)(unsafe.Pointer(error))))
+}
+
+func RemoveNode(registry *Registry, id Str, error *Error) int32 {
+	return int32(C.schedm_remove_node((*C.schedm_registry_t)(unsafe.Pointer(registry)), *(*C.schedm_str_t)(unsafe.Pointer(&id)), (*C.schedm_error_t)(unsafe.Pointer(error))))
+}
+
+func DeclareShape(registry *Registry, name Str, amounts *Amount, count int, error *Error) int32 {
+	return int32(C.schedm_declare_shape((*C.schedm_registry_t)(unsafe.Pointer(registry)), *(*C.schedm_str_t)(unsafe.Pointer(&name)), (*C.schedm_amount_t)(unsafe.Pointer(amounts)), C.size_t(count), (*C.schedm_error_t)(unsafe.Pointer(error))))
 }
 
 func MoveCount(queue *Queue, from uint32, to uint32, count uint64, flags uint32, error *Error) int32 {
@@ -151,6 +229,10 @@ func SetFrameworks(registry *Registry, state Str, count uint64, error *Error) in
 
 func SetLeader(registry *Registry, leads int32, error *Error) int32 {
 	return int32(C.schedm_set_leader((*C.schedm_registry_t)(unsafe.Pointer(registry)), C.int32_t(leads), (*C.schedm_error_t)(unsafe.Pointer(error))))
+}
+
+func SetStale(registry *Registry, reason Str, error *Error) int32 {
+	return int32(C.schedm_set_stale((*C.schedm_registry_t)(unsafe.Pointer(registry)), *(*C.schedm_str_t)(unsafe.Pointer(&reason)), (*C.schedm_error_t)(unsafe.Pointer(error))))
 }
 
 func DeclareFamily(registry *Registry, options *FamilyOptions, family **Family, error *Error) int32 {
@@ -221,8 +303,24 @@ func PullGaugeFree(gauge *PullGauge) {
 	C.schedm_pull_gauge_free((*C.schedm_pull_gauge_t)(unsafe.Pointer(gauge)))
 }
 
+func CounterRead(counter *Counter, scope uint32, value *uint64, error *Error) int32 {
+	return int32(C.schedm_counter_read((*C.schedm_counter_t)(unsafe.Pointer(counter)), C.schedm_scope_t(scope), (*C.uint64_t)(unsafe.Pointer(value)), (*C.schedm_error_t)(unsafe.Pointer(error))))
+}
+
+func GaugeRead(gauge *Gauge, scope uint32, value *float64, error *Error) int32 {
+	return int32(C.schedm_gauge_read((*C.schedm_gauge_t)(unsafe.Pointer(gauge)), C.schedm_scope_t(scope), (*C.double)(unsafe.Pointer(value)), (*C.schedm_error_t)(unsafe.Pointer(error))))
+}
+
+func HistogramRead(histogram *Histogram, scope uint32, quantiles *float64, values *float64, count int, summary *Summary, error *Error) int32 {
+	return int32(C.schedm_histogram_read((*C.schedm_histogram_t)(unsafe.Pointer(histogram)), C.schedm_scope_t(scope), (*C.double)(unsafe.Pointer(quantiles)), (*C.double)(unsafe.Pointer(values)), C.size_t(count), (*C.schedm_summary_t)(unsafe.Pointer(summary)), (*C.schedm_error_t)(unsafe.Pointer(error))))
+}
+
 func ReadResource(queue *Queue, scope uint32, state uint32, resource uint32, amount *float64, error *Error) int32 {
 	return int32(C.schedm_read_resource((*C.schedm_queue_t)(unsafe.Pointer(queue)), C.schedm_scope_t(scope), C.schedm_state_t(state), C.schedm_resource_t(resource), (*C.double)(unsafe.Pointer(amount)), (*C.schedm_error_t)(unsafe.Pointer(error))))
+}
+
+func ReadHeld(queue *Queue, scope uint32, resource uint32, amount *float64, error *Error) int32 {
+	return int32(C.schedm_read_held((*C.schedm_queue_t)(unsafe.Pointer(queue)), C.schedm_scope_t(scope), C.schedm_resource_t(resource), (*C.double)(unsafe.Pointer(amount)), (*C.schedm_error_t)(unsafe.Pointer(error))))
 }
 
 func ReadResourceSeconds(queue *Queue, scope uint32, resource uint32, seconds *float64, error *Error) int32 {
@@ -237,16 +335,12 @@ func ReadTotals(queue *Queue, scope uint32, totals *QueueTotals, error *Error) i
 	return int32(C.schedm_read_totals((*C.schedm_queue_t)(unsafe.Pointer(queue)), C.schedm_scope_t(scope), (*C.schedm_queue_totals_t)(unsafe.Pointer(totals)), (*C.schedm_error_t)(unsafe.Pointer(error))))
 }
 
-func CounterRead(counter *Counter, scope uint32, value *uint64, error *Error) int32 {
-	return int32(C.schedm_counter_read((*C.schedm_counter_t)(unsafe.Pointer(counter)), C.schedm_scope_t(scope), (*C.uint64_t)(unsafe.Pointer(value)), (*C.schedm_error_t)(unsafe.Pointer(error))))
+func ReadVerdicts(queue *Queue, verdicts *Verdicts, error *Error) int32 {
+	return int32(C.schedm_read_verdicts((*C.schedm_queue_t)(unsafe.Pointer(queue)), (*C.schedm_verdicts_t)(unsafe.Pointer(verdicts)), (*C.schedm_error_t)(unsafe.Pointer(error))))
 }
 
-func GaugeRead(gauge *Gauge, scope uint32, value *float64, error *Error) int32 {
-	return int32(C.schedm_gauge_read((*C.schedm_gauge_t)(unsafe.Pointer(gauge)), C.schedm_scope_t(scope), (*C.double)(unsafe.Pointer(value)), (*C.schedm_error_t)(unsafe.Pointer(error))))
-}
-
-func HistogramRead(histogram *Histogram, scope uint32, quantiles *float64, values *float64, count int, summary *Summary, error *Error) int32 {
-	return int32(C.schedm_histogram_read((*C.schedm_histogram_t)(unsafe.Pointer(histogram)), C.schedm_scope_t(scope), (*C.double)(unsafe.Pointer(quantiles)), (*C.double)(unsafe.Pointer(values)), C.size_t(count), (*C.schedm_summary_t)(unsafe.Pointer(summary)), (*C.schedm_error_t)(unsafe.Pointer(error))))
+func ReadWaiting(queue *Queue, scope uint32, cause uint32, waiting *Waiting, error *Error) int32 {
+	return int32(C.schedm_read_waiting((*C.schedm_queue_t)(unsafe.Pointer(queue)), C.schedm_scope_t(scope), C.schedm_cause_t(cause), (*C.schedm_waiting_t)(unsafe.Pointer(waiting)), (*C.schedm_error_t)(unsafe.Pointer(error))))
 }
 
 func StartHistory(registry *Registry, period_ns uint64, capacity uint64, error *Error) int32 {
@@ -298,6 +392,22 @@ func ShimTask(queue *Queue, task *Task, restore bool, age_ns uint64, error *Erro
 	return int32(C.schedmgo_task((*C.schedm_queue_t)(unsafe.Pointer(queue)), *(*C.schedm_task_t)(unsafe.Pointer(task)), C.bool(restore), C.uint64_t(age_ns), (*C.schedm_error_t)(unsafe.Pointer(error))))
 }
 
+func ShimApp(queue *Queue, app *App, restore bool, age_ns int64, error *Error) int32 {
+	return int32(C.schedmgo_app((*C.schedm_queue_t)(unsafe.Pointer(queue)), *(*C.schedm_app_t)(unsafe.Pointer(app)), C.bool(restore), C.int64_t(age_ns), (*C.schedm_error_t)(unsafe.Pointer(error))))
+}
+
+func ShimReportNode(top *Queue, node *Node, error *Error) int32 {
+	return int32(C.schedmgo_report_node((*C.schedm_queue_t)(unsafe.Pointer(top)), *(*C.schedm_node_t)(unsafe.Pointer(node)), (*C.schedm_error_t)(unsafe.Pointer(error))))
+}
+
+func ShimReadTask(registry *Registry, id Str, visitor uintptr, error *Error) int32 {
+	return int32(C.schedmgo_read_task((*C.schedm_registry_t)(unsafe.Pointer(registry)), *(*C.schedm_str_t)(unsafe.Pointer(&id)), C.uintptr_t(visitor), (*C.schedm_error_t)(unsafe.Pointer(error))))
+}
+
+func ShimListWaiting(queue *Queue, scope uint32, most int, visitor uintptr, error *Error) int32 {
+	return int32(C.schedmgo_list_waiting((*C.schedm_queue_t)(unsafe.Pointer(queue)), C.schedm_scope_t(scope), C.size_t(most), C.uintptr_t(visitor), (*C.schedm_error_t)(unsafe.Pointer(error))))
+}
+
 func ShimPullGaugeOpen(family *Family, queue *Queue, label_values *Str, label_count int, pull uintptr, gauge **PullGauge, error *Error) int32 {
 	return int32(C.schedmgo_pull_gauge_open((*C.schedm_family_t)(unsafe.Pointer(family)), (*C.schedm_queue_t)(unsafe.Pointer(queue)), (*C.schedm_str_t)(unsafe.Pointer(label_values)), C.size_t(label_count), C.uintptr_t(pull), (**C.schedm_pull_gauge_t)(unsafe.Pointer(gauge)), (*C.schedm_error_t)(unsafe.Pointer(error))))
 }
@@ -312,6 +422,14 @@ func ShimRespond(registry *Registry, request *Request, receiver uintptr, error *
 
 func ShimVisit(registry *Registry, view uint32, receiver uintptr, error *Error) int32 {
 	return int32(C.schedmgo_visit((*C.schedm_registry_t)(unsafe.Pointer(registry)), C.schedm_view_t(view), C.uintptr_t(receiver), (*C.schedm_error_t)(unsafe.Pointer(error))))
+}
+
+func PrivateRemoved(series *PrivateSeries) *uint32 {
+	return (*uint32)(unsafe.Pointer(C.schedm_private_removed((*C.schedm_private_series_t)(unsafe.Pointer(series)))))
+}
+
+func PrivateRemove(series *PrivateSeries) {
+	C.schedm_private_remove((*C.schedm_private_series_t)(unsafe.Pointer(series)))
 }
 
 func PrivateLayoutVersion() uint32 {

@@ -28,6 +28,16 @@ func ResetQueue(queue *Queue, flags uint32, error *Error) int32 { return refuse(
 
 func QueueFree(queue *Queue) {}
 
+func RegisterPartition(registry *Registry, name Str, top **Queue, error *Error) int32 {
+	return refuse(error)
+}
+
+func RemovePartition(registry *Registry, name Str, error *Error) int32 { return refuse(error) }
+
+func RegisterQueueIn(top *Queue, path Str, queue **Queue, error *Error) int32 { return refuse(error) }
+
+func RemoveQueueIn(top *Queue, path Str, error *Error) int32 { return refuse(error) }
+
 func DeclareState(registry *Registry, kind uint32, name Str, phase uint32, state *uint32, error *Error) int32 {
 	return refuse(error)
 }
@@ -37,6 +47,10 @@ func FindState(registry *Registry, kind uint32, name Str, state *uint32, phase *
 }
 
 func RegisterResource(registry *Registry, name Str, resource *uint32, error *Error) int32 {
+	return refuse(error)
+}
+
+func DeclareResource(registry *Registry, options *ResourceOptions, resource *uint32, error *Error) int32 {
 	return refuse(error)
 }
 
@@ -52,6 +66,20 @@ func SetResource(queue *Queue, state uint32, resource uint32, amount float64, er
 	return refuse(error)
 }
 
+func DeclareCause(registry *Registry, name Str, kind uint32, cause *uint32, error *Error) int32 {
+	return refuse(error)
+}
+
+func FindCause(registry *Registry, name Str, cause *uint32, error *Error) int32 { return refuse(error) }
+
+func DeclareDimension(registry *Registry, name Str, rows uint64, flags uint32, dimension *uint32, error *Error) int32 {
+	return refuse(error)
+}
+
+func FindDimension(registry *Registry, name Str, dimension *uint32, error *Error) int32 {
+	return refuse(error)
+}
+
 func ReportTask(queue *Queue, task *Task, error *Error) int32 { return refuse(error) }
 
 func RestoreTask(queue *Queue, task *Task, age_ns uint64, error *Error) int32 { return refuse(error) }
@@ -59,6 +87,30 @@ func RestoreTask(queue *Queue, task *Task, age_ns uint64, error *Error) int32 { 
 func ReportApp(queue *Queue, id Str, state uint32, error *Error) int32 { return refuse(error) }
 
 func RestoreApp(queue *Queue, id Str, state uint32, error *Error) int32 { return refuse(error) }
+
+func ReportAppWith(queue *Queue, app *App, error *Error) int32 { return refuse(error) }
+
+func RestoreAppWith(queue *Queue, app *App, age_ns int64, error *Error) int32 { return refuse(error) }
+
+func Mark(registry *Registry, mark *uint64, error *Error) int32 { return refuse(error) }
+
+func SweepTasks(queue *Queue, mark uint64, ending uint32, swept *uint64, error *Error) int32 {
+	return refuse(error)
+}
+
+func SweepApps(queue *Queue, mark uint64, ending uint32, swept *uint64, error *Error) int32 {
+	return refuse(error)
+}
+
+func SweepNodes(top *Queue, mark uint64, swept *uint64, error *Error) int32 { return refuse(error) }
+
+func ReportNode(top *Queue, node *Node, error *Error) int32 { return refuse(error) }
+
+func RemoveNode(registry *Registry, id Str, error *Error) int32 { return refuse(error) }
+
+func DeclareShape(registry *Registry, name Str, amounts *Amount, count int, error *Error) int32 {
+	return refuse(error)
+}
 
 func MoveCount(queue *Queue, from uint32, to uint32, count uint64, flags uint32, error *Error) int32 {
 	return refuse(error)
@@ -87,6 +139,8 @@ func SetFrameworks(registry *Registry, state Str, count uint64, error *Error) in
 }
 
 func SetLeader(registry *Registry, leads int32, error *Error) int32 { return refuse(error) }
+
+func SetStale(registry *Registry, reason Str, error *Error) int32 { return refuse(error) }
 
 func DeclareFamily(registry *Registry, options *FamilyOptions, family **Family, error *Error) int32 {
 	return refuse(error)
@@ -138,7 +192,21 @@ func HistogramFree(histogram *Histogram) {}
 
 func PullGaugeFree(gauge *PullGauge) {}
 
+func CounterRead(counter *Counter, scope uint32, value *uint64, error *Error) int32 {
+	return refuse(error)
+}
+
+func GaugeRead(gauge *Gauge, scope uint32, value *float64, error *Error) int32 { return refuse(error) }
+
+func HistogramRead(histogram *Histogram, scope uint32, quantiles *float64, values *float64, count int, summary *Summary, error *Error) int32 {
+	return refuse(error)
+}
+
 func ReadResource(queue *Queue, scope uint32, state uint32, resource uint32, amount *float64, error *Error) int32 {
+	return refuse(error)
+}
+
+func ReadHeld(queue *Queue, scope uint32, resource uint32, amount *float64, error *Error) int32 {
 	return refuse(error)
 }
 
@@ -154,13 +222,9 @@ func ReadTotals(queue *Queue, scope uint32, totals *QueueTotals, error *Error) i
 	return refuse(error)
 }
 
-func CounterRead(counter *Counter, scope uint32, value *uint64, error *Error) int32 {
-	return refuse(error)
-}
+func ReadVerdicts(queue *Queue, verdicts *Verdicts, error *Error) int32 { return refuse(error) }
 
-func GaugeRead(gauge *Gauge, scope uint32, value *float64, error *Error) int32 { return refuse(error) }
-
-func HistogramRead(histogram *Histogram, scope uint32, quantiles *float64, values *float64, count int, summary *Summary, error *Error) int32 {
+func ReadWaiting(queue *Queue, scope uint32, cause uint32, waiting *Waiting, error *Error) int32 {
 	return refuse(error)
 }
 
@@ -202,6 +266,20 @@ func ShimTask(queue *Queue, task *Task, restore bool, age_ns uint64, error *Erro
 	return refuse(error)
 }
 
+func ShimApp(queue *Queue, app *App, restore bool, age_ns int64, error *Error) int32 {
+	return refuse(error)
+}
+
+func ShimReportNode(top *Queue, node *Node, error *Error) int32 { return refuse(error) }
+
+func ShimReadTask(registry *Registry, id Str, visitor uintptr, error *Error) int32 {
+	return refuse(error)
+}
+
+func ShimListWaiting(queue *Queue, scope uint32, most int, visitor uintptr, error *Error) int32 {
+	return refuse(error)
+}
+
 func ShimPullGaugeOpen(family *Family, queue *Queue, label_values *Str, label_count int, pull uintptr, gauge **PullGauge, error *Error) int32 {
 	return refuse(error)
 }
@@ -217,6 +295,10 @@ func ShimRespond(registry *Registry, request *Request, receiver uintptr, error *
 func ShimVisit(registry *Registry, view uint32, receiver uintptr, error *Error) int32 {
 	return refuse(error)
 }
+
+func PrivateRemoved(series *PrivateSeries) (_ *uint32) { return }
+
+func PrivateRemove(series *PrivateSeries) {}
 
 func PrivateLayoutVersion() (_ uint32) { return }
 

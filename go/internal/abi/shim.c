@@ -28,6 +28,11 @@ static int32_t on_sample(void *context, const schedm_sample_t *sample) {
     return schedmgoSample((uintptr_t)context, (schedm_sample_t *)sample);
 }
 
+static int32_t on_task(void *context, const schedm_task_info_t *task) {
+    schedmgoTaskInfo((uintptr_t)context, (schedm_task_info_t *)task);
+    return 0;
+}
+
 schedm_status_t schedmgo_registry_new(schedm_options_t *options, uintptr_t logger, schedm_registry_t **registry,
                                       schedm_error_t *error) {
     // A copy, since a handle must not be stored where Go expects a pointer.
@@ -38,6 +43,16 @@ schedm_status_t schedmgo_registry_new(schedm_options_t *options, uintptr_t logge
         logged.log_release = on_release;
     }
     return schedm_registry_new(&logged, registry, error);
+}
+
+schedm_status_t schedmgo_read_task(const schedm_registry_t *registry, schedm_str_t id, uintptr_t visitor,
+                                   schedm_error_t *error) {
+    return schedm_read_task(registry, id, on_task, (void *)visitor, error);
+}
+
+schedm_status_t schedmgo_list_waiting(const schedm_queue_t *queue, schedm_scope_t scope, size_t most, uintptr_t visitor,
+                                      schedm_error_t *error) {
+    return schedm_list_waiting(queue, scope, most, on_task, (void *)visitor, error);
 }
 
 schedm_status_t schedmgo_pull_gauge_open(const schedm_family_t *family, const schedm_queue_t *queue,

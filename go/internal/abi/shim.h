@@ -19,6 +19,22 @@ static inline schedm_status_t schedmgo_task(const schedm_queue_t *queue, schedm_
     return restore ? schedm_restore_task(queue, &task, age_ns, error) : schedm_report_task(queue, &task, error);
 }
 
+static inline schedm_status_t schedmgo_app(const schedm_queue_t *queue, schedm_app_t app, bool restore, int64_t age_ns,
+                                           schedm_error_t *error) {
+    return restore ? schedm_restore_app_with(queue, &app, age_ns, error) : schedm_report_app_with(queue, &app, error);
+}
+
+static inline schedm_status_t schedmgo_report_node(const schedm_queue_t *top, schedm_node_t node,
+                                                   schedm_error_t *error) {
+    return schedm_report_node(top, &node, error);
+}
+
+schedm_status_t schedmgo_read_task(const schedm_registry_t *registry, schedm_str_t id, uintptr_t visitor,
+                                   schedm_error_t *error);
+
+schedm_status_t schedmgo_list_waiting(const schedm_queue_t *queue, schedm_scope_t scope, size_t most, uintptr_t visitor,
+                                      schedm_error_t *error);
+
 schedm_status_t schedmgo_pull_gauge_open(const schedm_family_t *family, const schedm_queue_t *queue,
                                          const schedm_str_t *label_values, size_t label_count, uintptr_t pull,
                                          schedm_pull_gauge_t **gauge, schedm_error_t *error);
@@ -31,6 +47,12 @@ schedm_status_t schedmgo_respond(const schedm_registry_t *registry, schedm_reque
 
 schedm_status_t schedmgo_visit(const schedm_registry_t *registry, schedm_view_t view, uintptr_t receiver,
                                schedm_error_t *error);
+
+// The handle of a counter, a gauge or a histogram.
+typedef struct schedm_private_series_t schedm_private_series_t;
+
+const uint32_t *schedm_private_removed(const schedm_private_series_t *series);
+void schedm_private_remove(const schedm_private_series_t *series);
 
 // Version 1 of the library's private layout. The functions are weak, since a library with another
 // version need not have them.

@@ -10,14 +10,27 @@ const (
 	HISTORY             = 4
 	WINDOWS             = 8
 	NO_LEGACY_NAMES     = 16
+	QUEUE_HISTOGRAMS    = 32
+	SHOW_TASK_IDS       = 64
 	LOG_WARNING         = 1
 	LOG_ERROR           = 2
 	RESET_COUNTERS      = 1
+	RESET_KEEP_SETTINGS = 2
+	RESOURCE_IGNORED    = 1
+	MAX_DIMENSIONS      = 4
+	DIMENSION_WAITS     = 1
+	REPORT_WAITED       = 1
+	REPORT_EXISTING     = 2
+	REPORT_TOGETHER     = 4
+	REPORT_KEPT         = 8
 	MOVE_UNCOUNTED      = 1
 	FAMILY_STRIPED      = 1
 	FAMILY_PER_QUEUE    = 2
 	FAMILY_SUMMED       = 4
 	FAMILY_NO_QUANTILES = 8
+	STARVED             = 1
+	LIMITED             = 2
+	UNDERUSED           = 4
 	OK                  = 0
 	NULL_ARGUMENT       = 1
 	INVALID_ARGUMENT    = 2
@@ -67,6 +80,16 @@ const (
 	PHASE_ENDED         = 4
 	PHASE_USAGE         = 5
 	PHASE_SETTING       = 6
+	NO_CAUSE            = 0
+	CAUSE_UNKNOWN       = 1
+	CAUSE_CAPACITY      = 2
+	CAUSE_PLACEMENT     = 3
+	CAUSE_PRIORITY      = 4
+	CAUSE_GANG          = 5
+	CAUSE_QUEUE_LIMIT   = 6
+	CAUSE_USER_LIMIT    = 7
+	ELIGIBLE_CAUSE      = 1
+	LIMITED_CAUSE       = 2
 	COUNTER             = 1
 	GAUGE               = 2
 	HISTOGRAM           = 3
@@ -92,6 +115,8 @@ type PullGauge struct{}
 type Queue struct{}
 
 type Registry struct{}
+
+type PrivateSeries struct{}
 
 type Str struct {
 	Data *byte
@@ -132,6 +157,10 @@ type Options struct {
 	LogContext         uintptr
 	LogRelease         uintptr
 	MaxPageBytes       uint64
+	WaitBuckets        *uint64
+	WaitBucketCount    int
+	MaxNodes           uint64
+	MaxPreemptionPairs uint64
 }
 
 const SizeofOptions = int(unsafe.Sizeof(Options{}))
@@ -139,6 +168,16 @@ const SizeofOptions = int(unsafe.Sizeof(Options{}))
 type Error struct {
 	Message [256]byte
 }
+
+type ResourceOptions struct {
+	Size  int
+	Name  Str
+	Flags uint32
+	Unit  Str
+	Scale float64
+}
+
+const SizeofResourceOptions = int(unsafe.Sizeof(ResourceOptions{}))
 
 type Amount struct {
 	Resource uint32
@@ -154,9 +193,38 @@ type Task struct {
 	ResourceCount int
 	Source        Str
 	Reason        Str
+	Flags         uint32
+	Cause         uint32
+	Count         uint64
+	WaitedNs      int64
+	From          Str
+	By            Str
+	Dimensions    [MAX_DIMENSIONS]Str
 }
 
 const SizeofTask = int(unsafe.Sizeof(Task{}))
+
+type App struct {
+	Size     int
+	Id       Str
+	State    uint32
+	Flags    uint32
+	WaitedNs int64
+}
+
+const SizeofApp = int(unsafe.Sizeof(App{}))
+
+type Node struct {
+	Size          int
+	Id            Str
+	State         Str
+	Capacity      *Amount
+	CapacityCount int
+	FreeAmounts   *Amount
+	FreeCount     int
+}
+
+const SizeofNode = int(unsafe.Sizeof(Node{}))
 
 type FamilyOptions struct {
 	Size         int
@@ -176,6 +244,12 @@ type FamilyOptions struct {
 
 const SizeofFamilyOptions = int(unsafe.Sizeof(FamilyOptions{}))
 
+type Summary struct {
+	Count uint64
+	Sum   float64
+	Mean  float64
+}
+
 type StateCount struct {
 	Current int64
 	Entered uint64
@@ -191,11 +265,38 @@ type QueueTotals struct {
 	StarvedSeconds    float64
 }
 
-type Summary struct {
-	Count uint64
-	Sum   float64
-	Mean  float64
+type Verdicts struct {
+	Current          uint32
+	StarvedSeconds   float64
+	LimitedSeconds   float64
+	UnderusedSeconds float64
 }
+
+type Waiting struct {
+	Tasks   uint64
+	Seconds float64
+}
+
+type TaskInfo struct {
+	Size          int
+	Id            Str
+	Partition     Str
+	Queue         Str
+	State         uint32
+	Phase         uint32
+	Cause         uint32
+	Flags         uint32
+	StateName     Str
+	CauseName     Str
+	Count         uint64
+	Resources     *Amount
+	ResourceCount int
+	Dimensions    [MAX_DIMENSIONS]Str
+	WaitNs        uint64
+	RunNs         uint64
+}
+
+const SizeofTaskInfo = int(unsafe.Sizeof(TaskInfo{}))
 
 type HistoryRecord struct {
 	TimeNs     int64

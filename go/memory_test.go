@@ -1,0 +1,103 @@
+//go:build !race
+
+package schedmetrics
+
+import (
+	"fmt"
+	"net"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"runtime"
+	"strings"
+	"testing"
+	"time"
+
+	"schedmetrics/internal/check"
+)
+
+// megabytes reads a figure of this process, such as VmRSS or VmHWM.
+func megabytes(figure string) int {
+	_, rest, _ := strings.Cut(string(check.Must(os.ReadFile("/proc/self/status"))), figure+":")
+	var kilobytes int
+	check.Must(fmt.Sscan(rest, &kilobytes))
+	return kilobytes / 1000
+}
+
+func expectGrowthBelow(t *testing.T, limit int, run func()) {
+	before := megabytes("VmRSS")
+	run()
+	growth := megabytes("VmHWM") - before
+	t.Log("grew by", growth, "MB")
+	check.Equal(t, growth < limit, true)
+}
+
+func TestStressChurnUnderALargeHeapStaysSmall(t *testing.T) {
+	inOwnProcess(t, func() {
+		// To the collector this is a large heap, so it never starts by itself. The pages are never touched.
+		heap := make([]byte, 4<<30)
+		defer runtime.KeepAlive(heap)
+		r := open(t, Options{})
+		family := check.Must(r.DeclareFamily(FamilyOptions{Kind: KindTimer, Name: "bind", Summed: true, Striped: true}))
+		runtime.GC()
+		if *rounds == 1 {
+			handlesPerCollection /= 16
+		}
+		// That is 262 MB at full size. Each timer touches 8 kB or more.
+		expectGrowthBelow(t, int(handlesPerCollection*8/1000), func() {
+			for range handlesPerCollection * int64(min(3+*rounds, 30)) {
+				timer := check.Must(family.In(check.Must(r.RegisterQueue("churned"))).OpenTimer())
+				timer.Record(time.Second)
+				check.OK(r.RemoveQueue("churned"))
+				timer.Record(time.Second)
+			}
+		})
+		check.Eventually(t, func() bool { return seriesHandles.Load() < 3*handlesPerCollection })
+	})
+}
+
+func TestRemoveGivesASeriesMemoryBackWhileItsHandleLives(t *testing.T) {
+	r := open(t, Options{})
+	used := func() float64 { return sample(r, "sched_library_used", Labels{"limit": "series_bytes"}) }
+	timer := check.Must(check.Must(r.DeclareFamily(FamilyOptions{Kind: KindTimer, Name: "bind", Striped: true})).OpenTimer())
+	before := used()
+	timer.Remove()
+	check.Equal(t, used() < before/20, true)
+	timer.Record(time.Second)
+	check.Fails(t, errorOf(r.ReadSample("sched_bind_seconds_count", nil)), ErrNotFound, "")
+}
+
+func TestSlowClientsShareOneBudget(t *testing.T) {
+	inOwnProcess(t, func() {
+		const clients, budget = 40, 64
+		r := open(t, Options{Limits: Limits{PageBytes: budget << 20}})
+		family := declare(r, KindTimer, "bind", "node")
+		for node := range 5000 {
+			timer := family.Timer(fmt.Sprint(node))
+			for latency := time.Microsecond; latency < 1000*time.Second; latency += latency / 8 {
+				timer.Record(latency)
+			}
+		}
+		server := httptest.NewUnstartedServer(r)
+		server.Config.WriteTimeout = 5 * time.Minute
+		server.Config.ConnState = func(connection net.Conn, _ http.ConnState) { _ = connection.(*net.TCPConn).SetWriteBuffer(4096) }
+		server.Start()
+		defer server.Close()
+		statuses := map[int]int{}
+		expectGrowthBelow(t, budget+40, func() {
+			for client := range clients {
+				request := check.Must(http.NewRequest("GET", server.URL+"/metrics", nil))
+				if client%2 == 0 {
+					request.Header.Set("Accept", "application/vnd.google.protobuf;proto=io.prometheus.client.MetricFamily;encoding=delimited")
+				}
+				// The client has its head, and reads no more.
+				reply := check.Must((&http.Transport{DisableCompression: true}).RoundTrip(request))
+				defer reply.Body.Close()
+				statuses[reply.StatusCode]++
+			}
+		})
+		t.Log(statuses)
+		check.Equal(t, statuses[200] > 0 && statuses[200]+statuses[503] == clients, true)
+		check.Eventually(t, func() bool { return status(server.URL+"/metrics", "") == 200 })
+	})
+}
