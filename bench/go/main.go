@@ -14,7 +14,7 @@ import (
 	"github.com/prometheus/common/expfmt"
 )
 
-// By work and subject. The argument is a number of threads or of queues.
+// By work and subject. The argument is a number of threads, tasks or queues.
 var workloads = map[[2]string]func(int){
 	{"counter", "schedmetrics"}:       ourCounter,
 	{"counter", "client_golang"}:      clientCounter,
@@ -25,7 +25,12 @@ var workloads = map[[2]string]func(int){
 	{"timer", "VictoriaMetrics-le"}:   victoriaClassicTimer,
 	{"resource-set", "schedmetrics"}:  ourResourceSet,
 	{"resource-set", "client_golang"}: clientResourceSet,
-	{"text", "client_golang"}:         clientText,
+	{"by-label", "schedmetrics"}:      ourByLabel,
+	{"by-label", "client_golang"}:     clientByLabel,
+	{"tasks", "schedmetrics"}:         ourTasks,
+	{"tasks", "client_golang"}:        clientTasks,
+	{"text", "client_golang"}:         func(queues int) { clientPages(queues, expfmt.TypeTextPlain) },
+	{"protobuf", "client_golang"}:     func(queues int) { clientPages(queues, expfmt.TypeProtoDelim) },
 }
 
 func main() {
@@ -48,7 +53,11 @@ func serve(round func() string) {
 }
 
 func writePage(out io.Writer, registry prometheus.Gatherer) {
-	encoder := expfmt.NewEncoder(out, expfmt.NewFormat(expfmt.TypeTextPlain))
+	encodePage(out, registry, expfmt.TypeTextPlain)
+}
+
+func encodePage(out io.Writer, registry prometheus.Gatherer, format expfmt.FormatType) {
+	encoder := expfmt.NewEncoder(out, expfmt.NewFormat(format))
 	for _, family := range must(registry.Gather()) {
 		check(encoder.Encode(family))
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/promauto"
+	"github.com/prometheus/common/expfmt"
 
 	"schedmetrics"
 )
@@ -70,7 +71,7 @@ func heapBytes() float64 {
 	return float64(heap.HeapAlloc)
 }
 
-func clientText(queues int) {
+func clientPages(queues int, format expfmt.FormatType) {
 	series := float64(queues * len(states) * len(types))
 	heapBefore := heapBytes()
 	registry := prometheus.NewRegistry()
@@ -92,14 +93,14 @@ func clientText(queues int) {
 		}
 	}
 	change()
-	writePage(io.Discard, registry)
+	encodePage(io.Discard, registry, format)
 	perSeries := (heapBytes() - heapBefore) / series
 	var page bytes.Buffer
 	serve(func() string {
 		change()
 		page.Reset()
 		start := time.Now()
-		writePage(&page, registry)
+		encodePage(&page, registry, format)
 		nanos := float64(time.Since(start))
 		// Otherwise the collector would run on into the next subject's turn.
 		runtime.GC()
