@@ -16,13 +16,13 @@ import schedmetrics.View;
 public final class Replay {
   private Replay() {}
 
-  /** Takes {@code [--view NAME] [--listen ADDRESS] FILE}. */
+  /** Takes {@code [--view NAME] [--listen ADDRESS] [--until TIME] FILE}. */
   public static void main(String[] arguments) throws InterruptedException {
     Map<String, String> options = new HashMap<>();
     String file = null;
     for (int i = 0; i < arguments.length; i++) {
       String argument = arguments[i];
-      if (argument.matches("--view|--listen") && i + 1 < arguments.length) {
+      if (argument.matches("--view|--listen|--until") && i + 1 < arguments.length) {
         options.put(argument, arguments[++i]);
       } else if (file == null && (argument.equals("-") || !argument.startsWith("-"))) {
         file = argument;
@@ -34,21 +34,22 @@ public final class Replay {
       usage();
     }
     try (InputStream input = file.equals("-") ? System.in : new FileInputStream(file);
-        Registry registry = replay(new EventLog(input), view(options.getOrDefault("--view", "native")))) {
+        Registry registry = replay(new EventLog(input), view(options.getOrDefault("--view", "native")),
+            options.containsKey("--until") ? Syntax.time(options.get("--until")) : null)) {
       if (options.containsKey("--listen")) {
         serve(registry, options.get("--listen"));
       } else {
         // Not System.out, which hides a failure to write.
         registry.render("/metrics", new FileOutputStream(FileDescriptor.out));
       }
-    } catch (IOException | SchedMetricsException failure) {
+    } catch (IOException | IllegalArgumentException | SchedMetricsException failure) {
       System.err.println("replay: " + failure.getMessage());
       System.exit(1);
     }
   }
 
   private static void usage() {
-    System.err.println("usage: replay-java [--view NAME] [--listen ADDRESS] FILE");
+    System.err.println("usage: replay-java [--view NAME] [--listen ADDRESS] [--until TIME] FILE");
     System.exit(2);
   }
 
@@ -59,14 +60,24 @@ public final class Replay {
         .orElseThrow(() -> new IOException("unknown view \"" + name + "\""));
   }
 
-  private static Registry replay(EventLog log, View view) throws IOException {
+  /** Gives null at the end of the log, and past {@code until} unless that is null. */
+  private static String[] next(EventLog log, Instant until) throws IOException {
+    String[] fields = log.next();
+    return fields == null || until != null && Syntax.time(fields[0]).isAfter(until) ? null : fields;
+  }
+
+  private static Registry replay(EventLog log, View view, Instant until) throws IOException {
     try {
-      String[] fields = log.next();
-      Instant start = fields == null ? Instant.EPOCH : EventLog.time(fields[0]);
-      Registry registry = Registry.builder().view(view).manualClock(start).history().windows().build();
+      String[] fields = next(log, until);
+      Instant startIfEmpty = until == null ? Instant.EPOCH : until;
+      Registry registry = Registry.builder().view(view).history().windows().queueHistograms(true).showTaskIds(true)
+          .manualClock(fields == null ? startIfEmpty : Syntax.time(fields[0])).build();
       Events events = new Events(registry);
-      for (; fields != null; fields = log.next()) {
+      for (; fields != null; fields = next(log, until)) {
         events.apply(fields);
+      }
+      if (until != null) {
+        registry.setTime(until);
       }
       return registry;
     } catch (IllegalArgumentException | SchedMetricsException refusal) {

@@ -1,10 +1,11 @@
 //! Arrays, which are always copied, so that the collector is never held up.
 
 use super::env::{Env, Java, Object, jni};
+use super::fields::{Amounts, amount};
 use super::text::{JavaString, Text};
 use crate::ffi::text::schedm_str_t;
 use jni_sys::{jlong, jsize};
-use smallvec::{SmallVec, smallvec};
+use smallvec::{Array, SmallVec, smallvec};
 
 /// A `String[]`.
 #[repr(transparent)]
@@ -39,14 +40,31 @@ impl Env {
         }
     }
 
-    pub fn bytes(self, Bytes(array): Bytes, what: &str) -> Java<Text> {
-        // SAFETY: it is an array of bytes, and the copy has its length.
+    pub fn bytes(self, array: Bytes, what: &str) -> Java<Text> {
+        // SAFETY: it is an array.
+        let length = unsafe { self.length(array.0, what) }?;
+        let mut copy = Text::default();
+        self.copy_bytes(array, length, &mut copy.0)?;
+        Ok(copy)
+    }
+
+    /// Replaces `copy` with the array's first `count` bytes.
+    pub fn copy_bytes(self, Bytes(array): Bytes, count: jsize, copy: &mut SmallVec<impl Array<Item = u8>>) -> Java<()> {
+        self.required(array, "an array")?;
+        copy.clear();
+        copy.reserve(count.max(0) as usize);
+        // SAFETY: it is an array of bytes and the copy has room. The JVM writes all of them, or throws.
         unsafe {
-            let length = self.length(array, what)?;
-            let mut copy = Text(smallvec![0; length as usize]);
-            jni!(self, GetByteArrayRegion, array.0, 0, length, copy.0.as_mut_ptr().cast());
-            self.check().map(|()| copy)
+            jni!(self, GetByteArrayRegion, array.0, 0, count, copy.as_mut_ptr().cast());
+            self.check()?;
+            copy.set_len(count as usize);
         }
+        Ok(())
+    }
+
+    /// From the first `length` words of a `ResourceSet`.
+    pub fn amounts(self, set: Longs, length: jsize) -> Java<Amounts> {
+        Ok(self.first_longs(set, length)?.as_chunks().0.iter().map(|&[id, bits]| amount(id, bits)).collect())
     }
 
     pub fn longs(self, array: Longs) -> Java<SmallVec<[u64; 16]>> {
@@ -56,7 +74,7 @@ impl Env {
     }
 
     /// The array may be null if `count` is 0.
-    pub fn first_longs(self, Longs(array): Longs, count: jsize) -> Java<SmallVec<[u64; 16]>> {
+    fn first_longs(self, Longs(array): Longs, count: jsize) -> Java<SmallVec<[u64; 16]>> {
         let mut copy: SmallVec<[u64; 16]> = smallvec![0; count.max(0) as usize];
         if count > 0 {
             self.required(array, "an array")?;
@@ -75,6 +93,13 @@ impl Env {
             jni!(self, SetLongArrayRegion, array.0, 0, length, values.as_ptr().cast());
             self.check().map(|()| Longs(array))
         }
+    }
+
+    pub fn new_bytes(self, bytes: &[u8]) -> Java<Bytes> {
+        // SAFETY: no exception is pending.
+        let array = Bytes(self.made(unsafe { jni!(self, NewByteArray, bytes.len() as jsize) })?);
+        self.fill(&array, bytes)?;
+        Ok(array)
     }
 
     pub fn new_strings(self, texts: &[schedm_str_t]) -> Java<Object> {

@@ -3,7 +3,7 @@
 use crate::ffi::guard::{ErrorOut, without_panic};
 use crate::ffi::status::{SCHEDM_NULL_ARGUMENT, SCHEDM_OK, SCHEDM_UNKNOWN_ID, schedm_status_t};
 use jni_sys::{JNIEnv, jint, jmethodID, jobject, jvalue};
-use std::ffi::CStr;
+use std::ffi::{CStr, c_void};
 use std::mem::MaybeUninit;
 
 /// A Java exception is pending, so the native method must return.
@@ -44,6 +44,11 @@ impl Object {
 pub struct Method {
     pub receiver: Object,
     pub id: jmethodID,
+}
+
+/// The context of a callback that runs only during the call.
+pub fn context<T>(value: &T) -> *mut c_void {
+    std::ptr::from_ref(value).cast_mut().cast()
 }
 
 impl Env {
@@ -106,7 +111,7 @@ impl Env {
 
     /// Always an error. An exception that a callback left pending stays, since it is the real cause.
     #[cold]
-    fn throw<T>(self, status: schedm_status_t, message: &str) -> Java<T> {
+    pub fn throw<T>(self, status: schedm_status_t, message: &str) -> Java<T> {
         self.check()?;
         let (class, message) = (self.class(c"schedmetrics/SchedMetricsException")?, self.string(message)?);
         // SAFETY: the arguments fit the signature, and the method is called only if it was found.
@@ -152,5 +157,16 @@ impl Env {
         }
         // SAFETY: a call that succeeds writes its output.
         Ok(unsafe { output.assume_init() })
+    }
+
+    /// Makes a call of the C ABI that may succeed without writing its count, as through an orphan.
+    pub fn call_or_zero(
+        self,
+        call: impl FnOnce(Option<&mut MaybeUninit<u64>>, ErrorOut) -> schedm_status_t,
+    ) -> Java<u64> {
+        let mut count = MaybeUninit::new(0);
+        self.update(|error| call(Some(&mut count), error))?;
+        // SAFETY: it began with a value.
+        Ok(unsafe { count.assume_init() })
     }
 }

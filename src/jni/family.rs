@@ -2,10 +2,8 @@
 
 use super::arrays::{Longs, Strings};
 use super::env::{Env, Java, Object};
-use super::handle::Handle;
+use super::handle::{Handle, Queue, Registry};
 use super::kept;
-use super::queue::Queue;
-use super::registry::Registry;
 use super::text::{JavaString, labels, strs};
 use crate::ffi::family::*;
 use crate::ffi::guard::ErrorOut;

@@ -4,8 +4,8 @@ use crate::ffi::exporter::schedm_exporter_free;
 use crate::ffi::family::schedm_family_free;
 use crate::ffi::instruments::{schedm_counter_free, schedm_gauge_free, schedm_histogram_free};
 use crate::ffi::pull::schedm_pull_gauge_free;
-use crate::ffi::queue::schedm_queue_free;
-use crate::ffi::registry::schedm_registry_free;
+use crate::ffi::queue::{schedm_queue_free, schedm_queue_t};
+use crate::ffi::registry::{schedm_registry_free, schedm_registry_t};
 use jni_sys::{jint, jlong};
 use std::marker::PhantomData;
 use std::ptr::with_exposed_provenance_mut;
@@ -13,6 +13,9 @@ use std::ptr::with_exposed_provenance_mut;
 /// 0, or a handle whose Java object is also an argument of the running call.
 #[repr(transparent)]
 pub struct Handle<T>(jlong, PhantomData<*mut T>);
+
+pub type Registry = Handle<schedm_registry_t>;
+pub type Queue = Handle<schedm_queue_t>;
 
 impl<T> Handle<T> {
     pub fn new(handle: *mut T) -> Self {

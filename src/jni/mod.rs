@@ -1,6 +1,8 @@
 //! The native methods of the Java binding. Each converts its arguments and calls the C ABI, which
 //! has the checks.
 //!
+//! A jar loads any later library of its major version, so a method keeps its name, signature and behaviour.
+//!
 //! Nothing about the JVM is kept in a static, since several class loaders may use one copy of this code.
 
 /// Exports native methods of the class `schedmetrics.$class`. A body gives a `Java<_>`.
@@ -18,15 +20,26 @@ macro_rules! natives {
     )+};
 }
 
+/// A struct of the C ABI with its size, and all else at zero.
+macro_rules! sized {
+    ($struct:ident) => {
+        $struct { size: size_of::<$struct>(), ..Versioned::zeroed() }
+    };
+}
+
 mod arrays;
 mod env;
+mod fields;
 mod handle;
 mod kept;
+mod tag;
 mod text;
 
 mod exporter;
 mod family;
 mod instruments;
+mod ledger;
+mod options;
 mod pages;
 mod queue;
 mod registry;

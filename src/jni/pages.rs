@@ -2,10 +2,12 @@
 //! its exception stays pending for the caller.
 
 use super::arrays::{Bytes, Strings};
-use super::env::{Env, Java, Method, Object};
-use super::registry::Registry;
+use super::env::{Env, Java, Method, Object, context};
+use super::fields::Fields;
+use super::handle::Registry;
+use super::tag;
 use super::text::{JavaString, labels};
-use crate::ffi::arguments::array;
+use crate::ffi::arguments::{Versioned, array};
 use crate::ffi::pages::{schedm_render, schedm_request_t, schedm_respond};
 use crate::ffi::text::{schedm_label_t, schedm_str_t};
 use crate::ffi::visit::{schedm_read_sample, schedm_sample_t, schedm_visit};
@@ -14,10 +16,6 @@ use std::ffi::{c_char, c_void};
 
 fn names_and_values<'a>(labels: &[schedm_label_t<'a>]) -> impl Iterator<Item = schedm_str_t<'a>> {
     labels.iter().flat_map(|label| [label.name, label.value])
-}
-
-fn context<T>(value: &T) -> *mut c_void {
-    std::ptr::from_ref(value).cast_mut().cast()
 }
 
 /// A `schedmetrics.PageWriter`.
@@ -86,6 +84,13 @@ unsafe extern "C" fn visit(context: *mut c_void, sample: *const schedm_sample_t)
     visited.is_err().into()
 }
 
+fn respond(registry: Registry, request: &schedm_request_t, writer: PageWriter) -> Java<()> {
+    // SAFETY: the request borrows its texts for longer than the call, and the context is the one that the callbacks expect.
+    writer.env.update(|error| unsafe {
+        schedm_respond(registry.pointer(), request, Some(head), Some(write), context(&writer), error)
+    })
+}
+
 natives! { Registry:
     fn nativeRender(env, registry: Registry, target: JavaString, writer: Object, buffer: Bytes) {
         let (target, writer) = (env.text(target, "the target")?, PageWriter::new(env, writer, buffer)?);
@@ -93,25 +98,38 @@ natives! { Registry:
         env.update(|error| unsafe { schedm_render(registry.pointer(), target.str(), Some(write), context(&writer), error) })
     }
 
+    fn nativeRespondFields(env, registry: Registry, packed: Bytes, length: i32, writer: Object, buffer: Bytes) {
+        let mut fields = Fields::default();
+        let mut request = sized!(schedm_request_t);
+        fields.read(env, packed, length, |tag, value| {
+            match tag {
+                tag::METHOD => request.method = value.text(),
+                tag::TARGET => request.target = value.text(),
+                tag::ACCEPT => request.accept = value.text(),
+                tag::ACCEPT_ENCODING => request.accept_encoding = value.text(),
+                tag::SCRAPE_TIMEOUT => request.scrape_timeout = value.text(),
+                _ => return false,
+            }
+            true
+        })?;
+        respond(registry, &request, PageWriter::new(env, writer, buffer)?)
+    }
+
+    // For the jar of 1.0.
     fn nativeRespond(
         env, registry: Registry, method: JavaString, target: JavaString, accept: JavaString, encoding: JavaString,
         writer: Object, buffer: Bytes,
     ) {
         let (method, target) = (env.text(method, "the method")?, env.text(target, "the target")?);
         let (accept, encoding) = (env.optional_text(accept), env.optional_text(encoding));
-        let writer = PageWriter::new(env, writer, buffer)?;
         let request = schedm_request_t {
-            size: size_of::<schedm_request_t>(),
             method: method.str(),
             target: target.str(),
             accept: accept.str(),
             accept_encoding: encoding.str(),
-            ..crate::ffi::arguments::Versioned::zeroed()
+            ..sized!(schedm_request_t)
         };
-        // SAFETY: the texts outlive the call, and the context is the one that the callbacks expect.
-        env.update(|error| unsafe {
-            schedm_respond(registry.pointer(), &request, Some(head), Some(write), context(&writer), error)
-        })
+        respond(registry, &request, PageWriter::new(env, writer, buffer)?)
     }
 
     fn nativeVisit(env, registry: Registry, view: u32, visitor: Object) {

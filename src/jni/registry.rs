@@ -1,45 +1,22 @@
-//! `schedmetrics.Registry`, less its pages.
+//! `schedmetrics.Registry`, less its options, ledger and pages.
 
-use super::arrays::{Longs, Strings};
-use super::env::Object;
-use super::handle::Handle;
-use super::kept;
-use super::text::{JavaString, labels};
+use super::arrays::Longs;
+use super::handle::{Handle, Queue, Registry};
+use super::text::JavaString;
 use crate::ffi::arguments::Versioned;
+use crate::ffi::causes::*;
 use crate::ffi::counts::*;
+use crate::ffi::dimensions::*;
 use crate::ffi::family::{schedm_family_t, schedm_find_family};
 use crate::ffi::history::*;
 use crate::ffi::instruments::*;
-use crate::ffi::options::schedm_options_t;
+use crate::ffi::nodes::schedm_declare_shape;
+use crate::ffi::partitions::*;
 use crate::ffi::queue::*;
 use crate::ffi::registry::*;
-use crate::ffi::resources::schedm_register_resource;
+use crate::ffi::resources::*;
 use crate::ffi::states::{schedm_declare_state, schedm_find_state};
 use std::mem::MaybeUninit;
-
-pub type Registry = Handle<schedm_registry_t>;
-
-/// The options that are plain numbers, in the order of `Registry.Builder`'s array.
-fn numbers<'a>(options: &'a mut schedm_options_t) -> [&'a mut u64; 16] {
-    [
-        &mut options.history_period_ns,
-        &mut options.history_capacity,
-        &mut options.window_ns,
-        &mut options.pull_timeout_ns,
-        &mut options.max_queues,
-        &mut options.max_depth,
-        &mut options.max_path_bytes,
-        &mut options.max_resource_types,
-        &mut options.max_tasks,
-        &mut options.max_apps,
-        &mut options.max_statuses,
-        &mut options.max_series,
-        &mut options.max_series_bytes,
-        &mut options.max_pull_gauges,
-        &mut options.max_families,
-        &mut options.max_text_bytes,
-    ]
-}
 
 natives! { NativeLibrary:
     fn nativeVersion(_) -> u32 {
@@ -48,34 +25,6 @@ natives! { NativeLibrary:
 }
 
 natives! { Registry:
-    fn nativeNew(
-        env, flags: u32, view: u32, prefix: JavaString, separator: JavaString, constant_labels: Strings,
-        start_time_ns: i64, given_numbers: Longs, log: Object,
-    ) -> Registry {
-        let (prefix, separator) = (env.optional_text(prefix), env.optional_text(separator));
-        let texts = env.texts(constant_labels, "a constant label")?;
-        let constant_labels = labels(&texts);
-        let mut options = schedm_options_t {
-            size: size_of::<schedm_options_t>(),
-            flags,
-            view,
-            name_prefix: prefix.str(),
-            separator: separator.str(),
-            constant_labels: constant_labels.as_ptr(),
-            constant_label_count: constant_labels.len(),
-            start_time_ns,
-            ..Versioned::zeroed()
-        };
-        numbers(&mut options).into_iter().zip(env.longs(given_numbers)?).for_each(|(option, given)| *option = given);
-        if !log.is_null() {
-            options.log_context = kept::keep_log(env, log)?;
-            options.log = Some(kept::log);
-            options.log_release = Some(kept::release);
-        }
-        // SAFETY: the labels outlive the call, and the context is the one that the callbacks expect.
-        env.call(|out, error| unsafe { schedm_registry_new(&options, out, error) }).map(Handle::new)
-    }
-
     fn nativeClose(_, registry: Registry) {
         // SAFETY: the handle's object is reachable during the call.
         unsafe { schedm_registry_close(registry.pointer()) };
@@ -91,12 +40,12 @@ natives! { Registry:
         env.update(|error| unsafe { schedm_set_time(registry.pointer(), time_ns, error) })
     }
 
-    fn nativeRegisterQueue(env, registry: Registry, path: JavaString) -> Handle<schedm_queue_t> {
+    fn nativeRegisterQueue(env, registry: Registry, path: JavaString) -> Queue {
         let path = env.text(path, "the path")?;
         env.call(|out, error| schedm_register_queue(registry.get(), path.str(), out, error)).map(Handle::new)
     }
 
-    fn nativeGetCluster(env, registry: Registry) -> Handle<schedm_queue_t> {
+    fn nativeGetCluster(env, registry: Registry) -> Queue {
         env.call(|out, error| schedm_get_cluster(registry.get(), out, error)).map(Handle::new)
     }
 
@@ -104,6 +53,17 @@ natives! { Registry:
         let path = env.text(path, "the path")?;
         // SAFETY: the handle's object is reachable during the call.
         env.update(|error| unsafe { schedm_remove_queue(registry.pointer(), path.str(), error) })
+    }
+
+    fn nativeRegisterPartition(env, registry: Registry, name: JavaString) -> Queue {
+        let name = env.text(name, "the name")?;
+        env.call(|out, error| schedm_register_partition(registry.get(), name.str(), out, error)).map(Handle::new)
+    }
+
+    fn nativeRemovePartition(env, registry: Registry, name: JavaString) {
+        let name = env.text(name, "the name")?;
+        // SAFETY: the handle's object is reachable during the call.
+        env.update(|error| unsafe { schedm_remove_partition(registry.pointer(), name.str(), error) })
     }
 
     fn nativeDeclareState(env, registry: Registry, kind: u32, name: JavaString, phase: u32) -> u32 {
@@ -123,6 +83,45 @@ natives! { Registry:
     fn nativeRegisterResource(env, registry: Registry, name: JavaString) -> u32 {
         let name = env.text(name, "the name")?;
         env.call(|out, error| schedm_register_resource(registry.get(), name.str(), out, error))
+    }
+
+    fn nativeDeclareResource(env, registry: Registry, name: JavaString, flags: u32, unit: JavaString, scale: f64) -> u32 {
+        let (name, unit) = (env.text(name, "the name")?, env.optional_text(unit));
+        let options = schedm_resource_options_t {
+            name: name.str(),
+            flags,
+            unit: unit.str(),
+            scale,
+            ..sized!(schedm_resource_options_t)
+        };
+        // SAFETY: the texts outlive the call.
+        env.call(|out, error| unsafe { schedm_declare_resource(registry.get(), &options, out, error) })
+    }
+
+    fn nativeDeclareCause(env, registry: Registry, name: JavaString, kind: u32) -> u32 {
+        let name = env.text(name, "the name")?;
+        env.call(|out, error| schedm_declare_cause(registry.get(), name.str(), kind, out, error))
+    }
+
+    fn nativeFindCause(env, registry: Registry, name: JavaString) -> u32 {
+        let name = env.text(name, "the name")?;
+        env.call(|out, error| schedm_find_cause(registry.get(), name.str(), out, error))
+    }
+
+    fn nativeDeclareDimension(env, registry: Registry, name: JavaString, rows: u64, flags: u32) -> u32 {
+        let name = env.text(name, "the name")?;
+        env.call(|out, error| schedm_declare_dimension(registry.get(), name.str(), rows, flags, out, error))
+    }
+
+    fn nativeFindDimension(env, registry: Registry, name: JavaString) -> u32 {
+        let name = env.text(name, "the name")?;
+        env.call(|out, error| schedm_find_dimension(registry.get(), name.str(), out, error))
+    }
+
+    fn nativeDeclareShape(env, registry: Registry, name: JavaString, set: Longs, length: i32) {
+        let (name, set) = (env.text(name, "the name")?, env.amounts(set, length)?);
+        // SAFETY: the pointer and the length are the set's.
+        env.update(|error| unsafe { schedm_declare_shape(registry.get(), name.str(), set.as_ptr(), set.len(), error) })
     }
 
     fn nativeCountTaskStatus(env, registry: Registry, state: u32, source: JavaString, reason: JavaString) {
@@ -152,6 +151,11 @@ natives! { Registry:
 
     fn nativeSetLeader(env, registry: Registry, leads: u8) {
         env.update(|error| schedm_set_leader(registry.get(), leads.into(), error))
+    }
+
+    fn nativeSetStale(env, registry: Registry, reason: JavaString) {
+        let reason = env.text(reason, "the reason")?;
+        env.update(|error| schedm_set_stale(registry.get(), reason.str(), error))
     }
 
     fn nativeFindFamily(env, registry: Registry, name: JavaString) -> Handle<schedm_family_t> {

@@ -1,25 +1,26 @@
 package schedmetrics;
 
+import java.time.Duration;
 import java.time.Instant;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** Values as the native library takes them. Each enum is in the order of the C header's numbers. */
+/** Values as the native library takes them. The build makes {@code Header}, which has the C header's numbers. */
 final class Abi {
-  static final int RESET_COUNTERS = 1;
-
   private Abi() {}
 
-  /** For the enums that the header counts from 1; {@link View} and {@link Scope} start at 0. */
-  static int number(Enum<?> constant) {
-    return constant.ordinal() + 1;
-  }
-
-  static <E extends Enum<E>> E constant(E[] constants, long number) {
-    return constants[(int) number - 1];
+  static <E extends Enum<E>> E constant(E[] constants, Predicate<E> hasTheNumber) {
+    for (E constant : constants) {
+      if (hasTheNumber.test(constant)) {
+        return constant;
+      }
+    }
+    throw new SchedMetricsException("the library gave a " + constants[0].getClass().getName() + " that the jar lacks");
   }
 
   static int flag(int flags, int flag, boolean on) {
@@ -30,12 +31,27 @@ final class Abi {
     return Math.addExact(Math.multiplyExact(time.getEpochSecond(), TimeUnit.SECONDS.toNanos(1)), time.getNano());
   }
 
+  static long[] nanos(Duration[] durations) {
+    return Arrays.stream(durations).mapToLong(Duration::toNanos).toArray();
+  }
+
+  static long[] bounds(long[] bounds) {
+    if (Arrays.stream(bounds).anyMatch(bound -> bound < 0)) {
+      throw new SchedMetricsException.InvalidArgument("a bucket's bound is negative: " + Arrays.toString(bounds));
+    }
+    return bounds;
+  }
+
   /** The library's number is unsigned, and would take a negative one for a vast one. */
   static long positive(long number, String what) {
     if (number <= 0) {
       throw new SchedMetricsException.InvalidArgument(what + " must be positive, not " + number);
     }
     return number;
+  }
+
+  static long notNegative(long number, String what) {
+    return number == 0 ? 0 : positive(number, what);
   }
 
   /** Names and values in turn. */

@@ -18,7 +18,7 @@ public final class Counter extends Owner {
 
   /** Reads the count. */
   public long read(Scope scope) {
-    return nativeCounterRead(handle, scope.ordinal());
+    return nativeCounterRead(handle, scope.number);
   }
 
   private native void nativeCounterAdd(long counter, long n);

@@ -1,6 +1,10 @@
 package schedmetrics;
 
+import static java.util.stream.Collectors.joining;
+
+import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -45,10 +49,8 @@ public final class Exporter extends Owner implements AutoCloseable {
 
   /** The options of an exporter. */
   public static final class Builder {
+    final Fields fields = new Fields();
     String address = "";
-    String token = "";
-    long maxConnections;
-    long timeoutNanos;
 
     Builder() {}
 
@@ -58,21 +60,39 @@ public final class Exporter extends Owner implements AutoCloseable {
       return this;
     }
 
-    /** Sets a bearer token that every request must carry. The default, or an empty one, is none. */
+    /** Sets a token that every request must carry, as a bearer's or as a password. The default, or "", is none. */
     public Builder token(String token) {
-      this.token = Objects.requireNonNull(token, "token");
+      fields.text(Tag.TOKEN, Objects.requireNonNull(token, "token"));
       return this;
     }
 
     /** Sets the open connections beyond which the oldest idle one is closed. The default is 64. */
     public Builder maxConnections(int maxConnections) {
-      this.maxConnections = Abi.positive(maxConnections, "maxConnections");
+      fields.number(Tag.MAX_CONNECTIONS, Abi.positive(maxConnections, "maxConnections"));
       return this;
     }
 
     /** Sets how long a client may take to send a request or to read a reply. The default is 10 seconds. */
     public Builder timeout(Duration timeout) {
-      timeoutNanos = Abi.positive(timeout.toNanos(), "the timeout");
+      fields.number(Tag.TIMEOUT, Abi.positive(timeout.toNanos(), "the timeout"));
+      return this;
+    }
+
+    /** Serves HTTPS, from PEM files of a certificate with its chain and of its key. They are read again on a change. */
+    public Builder tls(Path certificate, Path key) {
+      fields.text(Tag.TLS_CERT_FILE, certificate.toString()).text(Tag.TLS_KEY_FILE, key.toString());
+      return this;
+    }
+
+    /** With {@link #tls}, takes only clients with a certificate from one of the authorities in this PEM file. */
+    public Builder clientAuthorities(Path authorities) {
+      fields.text(Tag.TLS_CLIENT_CA_FILE, authorities.toString());
+      return this;
+    }
+
+    /** Sets the names, without ports, that a request's {@code Host} may have. The default, or none, allows any. */
+    public Builder allowedHosts(String... hosts) {
+      fields.text(Tag.ALLOWED_HOSTS, Arrays.stream(hosts).map(Objects::requireNonNull).collect(joining(",")));
       return this;
     }
   }

@@ -1,7 +1,6 @@
 package schedmetrics;
 
 import java.time.Duration;
-import java.util.Arrays;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.DoubleSupplier;
@@ -67,8 +66,9 @@ public final class Family extends Owner {
 
   /**
    * Makes a series of a gauge family that asks a supplier for its value before each snapshot, one call at a time, on a
-   * daemon thread of the library. The supplier may block and may call the library. If it throws, gives NaN or misses
-   * the deadline, the series is left out of that page and the failure is counted.
+   * daemon thread of the library, with this thread's context class loader. The supplier may block and may call the
+   * library. If it throws, gives NaN or misses the deadline, the series is left out of that page and the failure is
+   * counted.
    *
    * @throws SchedMetricsException.Conflict if the series exists
    */
@@ -104,11 +104,6 @@ public final class Family extends Owner {
 
   /** The declaration of a family. */
   public static final class Builder {
-    private static final int STRIPED = 1;
-    private static final int PER_QUEUE = 2;
-    private static final int SUMMED = 4;
-    private static final int NO_QUANTILES = 8;
-
     final Kind kind;
     final String name;
     int flags;
@@ -145,39 +140,36 @@ public final class Family extends Owner {
 
     /** Sets a histogram's inclusive upper bounds, rising, at most 256. The default is powers of ten. */
     public Builder buckets(long... bounds) {
-      buckets = bounds.clone();
-      if (Arrays.stream(buckets).anyMatch(bound -> bound < 0)) {
-        throw new SchedMetricsException.InvalidArgument("a bucket's bound is negative: " + Arrays.toString(buckets));
-      }
+      buckets = Abi.bounds(bounds.clone());
       return this;
     }
 
     /** Sets a timer's inclusive upper bounds. The default runs from 10 microseconds to 1,000 seconds. */
     public Builder buckets(Duration... bounds) {
-      return buckets(Arrays.stream(bounds).mapToLong(Duration::toNanos).toArray());
+      return buckets(Abi.nanos(bounds));
     }
 
     /** Spreads a counter or histogram over 16 stripes, for many busy threads. Off by default. */
     public Builder striped(boolean on) {
-      flags = Abi.flag(flags, STRIPED, on);
+      flags = Abi.flag(flags, Header.FAMILY_STRIPED, on);
       return this;
     }
 
     /** Makes each series belong to a queue and go with it. Off by default. */
     public Builder perQueue(boolean on) {
-      flags = Abi.flag(flags, PER_QUEUE, on);
+      flags = Abi.flag(flags, Header.FAMILY_PER_QUEUE, on);
       return this;
     }
 
     /** As {@link #perQueue}, and with roll-up a parent shows the sum of its subtree. Off by default. */
     public Builder summed(boolean on) {
-      flags = Abi.flag(flags, SUMMED, on);
+      flags = Abi.flag(flags, Header.FAMILY_SUMMED, on);
       return this;
     }
 
     /** Says whether a histogram keeps quantiles, which take 15 kB a stripe. On by default. */
     public Builder quantiles(boolean on) {
-      flags = Abi.flag(flags, NO_QUANTILES, !on);
+      flags = Abi.flag(flags, Header.FAMILY_NO_QUANTILES, !on);
       return this;
     }
 

@@ -18,7 +18,7 @@ public final class Gauge extends Owner {
 
   /** Reads the value. Pull gauges are not part of a subtree here. */
   public double read(Scope scope) {
-    return nativeGaugeRead(handle, scope.ordinal());
+    return nativeGaugeRead(handle, scope.number);
   }
 
   private native void nativeGaugeSet(long gauge, double value);

@@ -21,7 +21,7 @@ public class Histogram extends Owner {
    */
   public final Summary read(Scope scope, double... quantiles) {
     long[] bits = Arrays.stream(quantiles).mapToLong(Double::doubleToRawLongBits).toArray();
-    return new Summary(nativeHistogramRead(handle, scope.ordinal(), bits));
+    return new Summary(nativeHistogramRead(handle, scope.number, bits));
   }
 
   private native void nativeHistogramRecord(long histogram, long value);

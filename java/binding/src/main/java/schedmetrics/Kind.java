@@ -3,11 +3,21 @@ package schedmetrics;
 /** What a family's series are. */
 public enum Kind {
   /** A whole number that only rises. */
-  COUNTER,
+  COUNTER(Header.COUNTER),
   /** A finite double. */
-  GAUGE,
+  GAUGE(Header.GAUGE),
   /** A distribution of whole numbers. */
-  HISTOGRAM,
+  HISTOGRAM(Header.HISTOGRAM),
   /** A histogram that takes nanoseconds, and shows seconds on a page. */
-  TIMER
+  TIMER(Header.TIMER);
+
+  final int number;
+
+  Kind(int number) {
+    this.number = number;
+  }
+
+  static Kind of(long number) {
+    return Abi.constant(values(), constant -> constant.number == number);
+  }
 }

@@ -3,7 +3,17 @@ package schedmetrics;
 /** How grave a log line is. */
 public enum LogLevel {
   /** The host's reports look wrong. */
-  WARNING,
+  WARNING(Header.LOG_WARNING),
   /** The library could not do its work. */
-  ERROR
+  ERROR(Header.LOG_ERROR);
+
+  final int number;
+
+  LogLevel(int number) {
+    this.number = number;
+  }
+
+  static LogLevel of(long number) {
+    return Abi.constant(values(), constant -> constant.number == number);
+  }
 }

@@ -11,6 +11,7 @@ import java.util.function.ToLongFunction;
 public final class PullGauge implements AutoCloseable {
   private final Registry registry;
   private final DoubleSupplier supplier;
+  private final ClassLoader contextLoader = Thread.currentThread().getContextClassLoader();
   private final Reclaimer reclaimer;
 
   /** The library holds this object until the series goes, so it cannot be collected before. */
@@ -22,7 +23,12 @@ public final class PullGauge implements AutoCloseable {
 
   /** Called by the native library. */
   double pull() {
-    return supplier.getAsDouble();
+    ClassLoader previous = ContextLoader.swap(contextLoader);
+    try {
+      return supplier.getAsDouble();
+    } finally {
+      ContextLoader.swap(previous);
+    }
   }
 
   /** Removes the series. It never waits, so a call of the supplier that has begun goes on. It may be repeated. */

@@ -50,7 +50,7 @@ public final class QueueTotals {
     return oldestWaitSeconds;
   }
 
-  /** Returns the time with work pending while below the guarantee. It is the queue's own in either scope. */
+  /** Returns {@link Verdicts#starvedSeconds}, which is the queue's own in either scope. */
   public double starvedSeconds() {
     return starvedSeconds;
   }

@@ -12,8 +12,10 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.function.Function;
 
 /**
  * Owns a scheduler's metrics. Any number of registries can coexist.
@@ -40,7 +42,7 @@ public final class Registry implements AutoCloseable {
     return new Builder();
   }
 
-  /** Returns the version of the native library, such as {@code 1.0.0}, loading it if need be. */
+  /** Returns the version of the native library, such as {@code 1.1.0}, loading it if need be. */
   public static String version() {
     return NativeLibrary.spell(NativeLibrary.load());
   }
@@ -62,7 +64,12 @@ public final class Registry implements AutoCloseable {
 
   /** As {@link #reset}, and zeroes the counters and histograms too. Queues and series stay live. */
   public void resetWithCounters() {
-    nativeReset(handle, Abi.RESET_COUNTERS);
+    nativeReset(handle, Header.RESET_COUNTERS);
+  }
+
+  /** As {@link #reset}, but keeps the settings, such as {@link State#GUARANTEED}. */
+  public void resetKeepingSettings() {
+    nativeReset(handle, Header.RESET_KEEP_SETTINGS);
   }
 
   /** Advances a {@linkplain Builder#manualClock manual clock}, and runs the ticks that fell due. */
@@ -88,13 +95,23 @@ public final class Registry implements AutoCloseable {
     nativeRemoveQueue(handle, path);
   }
 
+  /** Registers a partition, which is a tree of its own under the cluster, and returns its nameless top. */
+  public Queue registerPartition(String name) {
+    return new Queue(this, nativeRegisterPartition(handle, name));
+  }
+
+  /** Removes a partition with its queues and nodes, as {@link #removeQueue} does a queue. */
+  public void removePartition(String name) {
+    nativeRemovePartition(handle, name);
+  }
+
   /**
    * Declares a state, or gives the one that already has this name and phase.
    *
    * @throws SchedMetricsException.Conflict if the name has another phase
    */
   public State declareState(StateKind kind, String name, Phase phase) {
-    return new State(nativeDeclareState(handle, Abi.number(kind), name, Abi.number(phase)), kind, name, phase);
+    return new State(nativeDeclareState(handle, kind.number, name, phase.number), kind, name, phase);
   }
 
   /**
@@ -103,13 +120,92 @@ public final class Registry implements AutoCloseable {
    * @throws SchedMetricsException.NotFound if there is none
    */
   public State findState(StateKind kind, String name) {
-    long[] found = nativeFindState(handle, Abi.number(kind), name);
-    return new State((int) found[0], kind, name, Abi.constant(Phase.values(), found[1]));
+    long[] found = nativeFindState(handle, kind.number, name);
+    return new State((int) found[0], kind, name, Phase.of(found[1]));
   }
 
   /** Gives a resource type, registering it if it is new. */
   public Resource registerResource(String name) {
     return new Resource(nativeRegisterResource(handle, name), name);
+  }
+
+  /**
+   * As {@link #registerResource}, with options.
+   *
+   * @throws SchedMetricsException.Conflict if the type is to be ignored, but has been used already
+   */
+  public Resource declareResource(Resource.Builder type) {
+    return new Resource(nativeDeclareResource(handle, type.name, type.flags, type.unit, type.scale), type.name);
+  }
+
+  /**
+   * Declares a cause of waiting, or gives the one that already has this name and kind. There can be 64 in all.
+   *
+   * @throws SchedMetricsException.Conflict if the name has the other kind
+   */
+  public Cause declareCause(String name, CauseKind kind) {
+    return new Cause(nativeDeclareCause(handle, name, kind.number), name);
+  }
+
+  /**
+   * Finds a cause by name: a built-in one, or the host's.
+   *
+   * @throws SchedMetricsException.NotFound if there is none
+   */
+  public Cause findCause(String name) {
+    return new Cause(nativeFindCause(handle, name), name);
+  }
+
+  /**
+   * Declares a dimension, or gives the one that was declared the very same way. There can be four.
+   *
+   * @throws SchedMetricsException.Conflict if the name is taken
+   */
+  public Dimension declareDimension(Dimension.Builder options) {
+    return new Dimension(nativeDeclareDimension(handle, options.name, options.rows, options.flags), options.name);
+  }
+
+  /**
+   * Finds a dimension by name.
+   *
+   * @throws SchedMetricsException.NotFound if there is none
+   */
+  public Dimension findDimension(String name) {
+    return new Dimension(nativeFindDimension(handle, name), name);
+  }
+
+  /** Names an ask, of amounts above 0, for pages to show how many of it would fit on the nodes. There can be 16. */
+  public void declareShape(String name, ResourceSet ask) {
+    nativeDeclareShape(handle, name, ask.words, ask.length);
+  }
+
+  /** Removes a {@linkplain Queue#reportNode reported} node. An unknown id is no error. */
+  public void removeNode(String id) {
+    nativeRemoveNode(handle, id);
+  }
+
+  /**
+   * Takes a mark. Report all that is live after it, and {@link Queue#sweepTasks} ends the rest. A mark is a plain
+   * value, so sweeps can overlap.
+   */
+  public long mark() {
+    return nativeMark(handle);
+  }
+
+  /** Reads a task, if it is live. */
+  public Optional<TaskInfo> readTask(String id) {
+    return readTask(id, null);
+  }
+
+  /** As {@link #readTask(String)}, with an id of any bytes. */
+  public Optional<TaskInfo> readTask(byte[] id) {
+    return readTask(null, id);
+  }
+
+  private Optional<TaskInfo> readTask(String idText, byte[] idBytes) {
+    TaskInfo.Collector collector = new TaskInfo.Collector();
+    nativeReadTask(handle, idText, idBytes, collector);
+    return collector.tasks.stream().findAny();
   }
 
   /** Counts one task status. It moves no task. */
@@ -137,9 +233,17 @@ public final class Registry implements AutoCloseable {
     nativeSetFrameworks(handle, state, count);
   }
 
-  /** Says whether this scheduler leads or stands by. */
+  /** Says whether this scheduler leads or stands by. The times of the verdicts stand still while it stands by. */
   public void setLeader(boolean leads) {
     nativeSetLeader(handle, leads);
+  }
+
+  /**
+   * Says why a host that mirrors another process has lost sight of it, or with the empty string that it sees it again.
+   * Meanwhile times stand still, pages leave the model's gauges out, and the status page gives the reason.
+   */
+  public void setStale(String reason) {
+    nativeSetStale(handle, reason);
   }
 
   /**
@@ -148,7 +252,7 @@ public final class Registry implements AutoCloseable {
    * @throws SchedMetricsException.Conflict if a name is taken
    */
   public Family declareFamily(Family.Builder family) {
-    return new Family(this, nativeDeclareFamily(handle, Abi.number(family.kind), family.flags, family.name, family.help,
+    return new Family(this, nativeDeclareFamily(handle, family.kind.number, family.flags, family.name, family.help,
         family.unit, family.labelNames, family.buckets, family.yunikornName, family.mesosName, family.yarnName));
   }
 
@@ -224,8 +328,8 @@ public final class Registry implements AutoCloseable {
    * @throws SchedMetricsException.SystemFailure if the address cannot be bound or a thread cannot start
    */
   public Exporter startExporter(Exporter.Builder options) {
-    return new Exporter(this,
-        nativeStartExporter(handle, options.address, options.token, options.maxConnections, options.timeoutNanos));
+    Fields fields = options.fields;
+    return new Exporter(this, nativeStartExporterFields(handle, options.address, fields.array(), fields.length()));
   }
 
   /** As {@link #render(String, OutputStream)}, to a string. */
@@ -256,15 +360,35 @@ public final class Registry implements AutoCloseable {
    *
    * @param method the HTTP method; {@code HEAD} is answered as {@code GET}, for the server to leave the body out
    * @param target the path and any query, not decoded
-   * @param accept the {@code Accept} header, or null
-   * @param acceptEncoding the {@code Accept-Encoding} header, or null
+   * @param header gives the request's header of a name, or null, as a servlet request's {@code getHeader} does
    * @param responder takes the reply, on the calling thread
+   */
+  public void respond(String method, String target, Function<String, String> header, Responder responder)
+      throws IOException {
+    String scrapeTimeout = header.apply("X-Prometheus-Scrape-Timeout-Seconds");
+    respond(method, target, header.apply("Accept"), header.apply("Accept-Encoding"), scrapeTimeout, responder);
+  }
+
+  /**
+   * As {@link #respond(String, String, Function, Responder)}, with only the headers {@code Accept} and
+   * {@code Accept-Encoding}, which may be null.
    */
   public void respond(String method, String target, String accept, String acceptEncoding, Responder responder)
       throws IOException {
+    respond(method, target, accept, acceptEncoding, null, responder);
+  }
+
+  private void respond(String method, String target, String accept, String acceptEncoding, String scrapeTimeout,
+      Responder responder) throws IOException {
     PageWriter writer = new PageWriter(Objects.requireNonNull(responder, "responder"), null);
+    Fields request = new Fields()
+        .text(Tag.METHOD, Objects.requireNonNull(method, "the method is null"))
+        .text(Tag.TARGET, Objects.requireNonNull(target, "the target is null"))
+        .text(Tag.ACCEPT, accept)
+        .text(Tag.ACCEPT_ENCODING, acceptEncoding)
+        .text(Tag.SCRAPE_TIMEOUT, scrapeTimeout);
     try {
-      nativeRespond(handle, method, target, accept, acceptEncoding, writer, new byte[PageWriter.BUFFER_BYTES]);
+      nativeRespondFields(handle, request.array(), request.length(), writer, new byte[PageWriter.BUFFER_BYTES]);
     } catch (SchedMetricsException.InvalidArgument refusal) {
       writer.answerBadRequest(refusal);
     }
@@ -276,7 +400,7 @@ public final class Registry implements AutoCloseable {
    * key; a YARN sample's is its attribute, and its label {@code bean} is its bean's name.
    */
   public void visit(View view, Consumer<? super Sample> visitor) {
-    nativeVisit(handle, view.ordinal(), new Sample.Visitor(visitor));
+    nativeVisit(handle, view.number, new Sample.Visitor(visitor));
   }
 
   /**
@@ -289,23 +413,34 @@ public final class Registry implements AutoCloseable {
     return nativeReadSample(handle, name, Abi.flatten(labels));
   }
 
-  private static native long nativeNew(int flags, int view, String namePrefix, String separator,
-      String[] constantLabels, long startTimeNanos, long[] numbers, Log log);
+  private static native long nativeNewFields(int flags, byte[] fields, int length, String[] constantLabels, Log log);
   private native void nativeClose(long registry);
   private native void nativeReset(long registry, int flags);
   private native void nativeSetTime(long registry, long nanos);
   private native long nativeRegisterQueue(long registry, String path);
   private native long nativeGetCluster(long registry);
   private native void nativeRemoveQueue(long registry, String path);
+  private native long nativeRegisterPartition(long registry, String name);
+  private native void nativeRemovePartition(long registry, String name);
   private native int nativeDeclareState(long registry, int kind, String name, int phase);
   private native long[] nativeFindState(long registry, int kind, String name);
   private native int nativeRegisterResource(long registry, String name);
+  private native int nativeDeclareResource(long registry, String name, int flags, String unit, double scale);
+  private native int nativeDeclareCause(long registry, String name, int kind);
+  private native int nativeFindCause(long registry, String name);
+  private native int nativeDeclareDimension(long registry, String name, long rows, int flags);
+  private native int nativeFindDimension(long registry, String name);
+  private native void nativeDeclareShape(long registry, String name, long[] set, int length);
+  private native void nativeRemoveNode(long registry, String id);
+  private native long nativeMark(long registry);
+  private native void nativeReadTask(long registry, String idText, byte[] idBytes, TaskInfo.Collector collector);
   private native void nativeCountTaskStatus(long registry, int state, String source, String reason);
   private native void nativeCountMessage(long registry, String type);
   private native void nativeRecordLatency(long registry, String operation, long nanos);
   private native void nativeSetNodes(long registry, String state, long count);
   private native void nativeSetFrameworks(long registry, String state, long count);
   private native void nativeSetLeader(long registry, boolean leads);
+  private native void nativeSetStale(long registry, String reason);
   private native long nativeDeclareFamily(long registry, int kind, int flags, String name, String help, String unit,
       String[] labelNames, long[] buckets, String yunikornName, String mesosName, String yarnName);
   private native long nativeFindFamily(long registry, String name);
@@ -315,54 +450,37 @@ public final class Registry implements AutoCloseable {
   private native void nativeStopHistory(long registry);
   private native void nativeAddHistory(long registry, long apps, long containers);
   private native long[] nativeReadHistory(long registry);
-  private native long nativeStartExporter(long registry, String address, String token, long connections, long nanos);
+  private native long nativeStartExporterFields(long registry, String address, byte[] fields, int length);
   private native void nativeRender(long registry, String target, PageWriter writer, byte[] buffer) throws IOException;
-  private native void nativeRespond(long registry, String method, String target, String accept, String acceptEncoding,
-      PageWriter writer, byte[] buffer) throws IOException;
+  private native void nativeRespondFields(long registry, byte[] fields, int length, PageWriter writer, byte[] buffer)
+      throws IOException;
   private native void nativeVisit(long registry, int view, Sample.Visitor visitor);
   private native double nativeReadSample(long registry, String name, String[] labels);
 
   /** The options of a registry. */
   public static final class Builder {
-    private static final int NO_ROLL_UP = 1;
-    private static final int MANUAL_CLOCK = 2;
-    private static final int HISTORY = 4;
-    private static final int WINDOWS = 8;
-    private static final int NO_LEGACY_NAMES = 16;
-
-    // Places in the array of numbers, where 0 stands for the default.
-    private static final int HISTORY_PERIOD = 0;
-    private static final int HISTORY_CAPACITY = 1;
-    private static final int WINDOW = 2;
-    private static final int PULL_TIMEOUT = 3;
-    private static final int FIRST_LIMIT = 4;
-
-    private final long[] numbers = new long[FIRST_LIMIT + Limit.values().length];
+    private final Fields fields = new Fields();
     private final Map<String, String> constantLabels = new LinkedHashMap<>();
     private int flags;
-    private View view = View.NATIVE;
-    private String namePrefix;
-    private String separator;
-    private long startTimeNanos;
     private Log log;
 
     Builder() {}
 
     /** Offers another system's names and pages beside the native ones. */
     public Builder view(View view) {
-      this.view = Objects.requireNonNull(view, "view");
+      fields.number(Tag.VIEW, Objects.requireNonNull(view, "view").number);
       return this;
     }
 
     /** Sets the namespace, which starts every name on the native page. The default is {@code sched}. */
     public Builder namePrefix(String namePrefix) {
-      this.namePrefix = Objects.requireNonNull(namePrefix, "namePrefix");
+      fields.text(Tag.NAME_PREFIX, Objects.requireNonNull(namePrefix, "namePrefix"));
       return this;
     }
 
     /** Sets what stands between the segments of a queue's path. The default is a full stop. */
     public Builder separator(String separator) {
-      this.separator = Objects.requireNonNull(separator, "separator");
+      fields.text(Tag.SEPARATOR, Objects.requireNonNull(separator, "separator"));
       return this;
     }
 
@@ -374,57 +492,75 @@ public final class Registry implements AutoCloseable {
 
     /** Says whether a parent shows its children's values with its own. On by default. */
     public Builder rollUp(boolean on) {
-      flags = Abi.flag(flags, NO_ROLL_UP, !on);
+      flags = Abi.flag(flags, Header.NO_ROLL_UP, !on);
       return this;
     }
 
     /** Says whether the view has the families that its system has itself dropped. On by default. */
     public Builder legacyNames(boolean on) {
-      flags = Abi.flag(flags, NO_LEGACY_NAMES, !on);
+      flags = Abi.flag(flags, Header.NO_LEGACY_NAMES, !on);
+      return this;
+    }
+
+    /** Says whether each queue shows its histograms of runs and of applications' waits. Off by default. */
+    public Builder queueHistograms(boolean on) {
+      flags = Abi.flag(flags, Header.QUEUE_HISTOGRAMS, on);
+      return this;
+    }
+
+    /** Says whether the status page may show tasks' ids and look them up. Off by default. */
+    public Builder showTaskIds(boolean on) {
+      flags = Abi.flag(flags, Header.SHOW_TASK_IDS, on);
+      return this;
+    }
+
+    /** Sets the inclusive upper bounds, rising, of the ledger's histograms. */
+    public Builder waitBuckets(Duration... bounds) {
+      fields.numbers(Tag.WAIT_BUCKETS, Abi.bounds(Abi.nanos(bounds)), bounds.length);
       return this;
     }
 
     /** Makes time stand still at {@code start}, but for {@link Registry#setTime}. No ticker thread starts. */
     public Builder manualClock(Instant start) {
-      startTimeNanos = Abi.nanos(start);
-      flags |= MANUAL_CLOCK;
+      fields.number(Tag.START_TIME, Abi.nanos(start));
+      flags |= Header.MANUAL_CLOCK;
       return this;
     }
 
     /** Samples the history from the start, with a record a minute and room for 1,440. */
     public Builder history() {
-      flags |= HISTORY;
+      flags |= Header.HISTORY;
       return this;
     }
 
     /** Samples the history from the start. */
     public Builder history(Duration period, int capacity) {
-      numbers[HISTORY_PERIOD] = Abi.positive(period.toNanos(), "the period");
-      numbers[HISTORY_CAPACITY] = Abi.positive(capacity, "the capacity");
+      fields.number(Tag.HISTORY_PERIOD, Abi.positive(period.toNanos(), "the period"));
+      fields.number(Tag.HISTORY_CAPACITY, Abi.positive(capacity, "the capacity"));
       return history();
     }
 
     /** Keeps 10-second windows of every histogram. The YARN view does so by itself. */
     public Builder windows() {
-      flags |= WINDOWS;
+      flags |= Header.WINDOWS;
       return this;
     }
 
     /** Keeps windows of this length. */
     public Builder windows(Duration length) {
-      numbers[WINDOW] = Abi.positive(length.toNanos(), "the window");
+      fields.number(Tag.WINDOW, Abi.positive(length.toNanos(), "the window"));
       return windows();
     }
 
     /** Sets how long a page waits for pull gauges. The default is a second. */
     public Builder pullTimeout(Duration timeout) {
-      numbers[PULL_TIMEOUT] = Abi.positive(timeout.toNanos(), "the pull timeout");
+      fields.number(Tag.PULL_TIMEOUT, Abi.positive(timeout.toNanos(), "the pull timeout"));
       return this;
     }
 
     /** Changes a limit. */
     public Builder limit(Limit limit, long most) {
-      numbers[FIRST_LIMIT + limit.ordinal()] = Abi.positive(most, "the limit " + limit);
+      fields.number(limit.tag, Abi.positive(most, "the limit " + limit));
       return this;
     }
 
@@ -444,8 +580,7 @@ public final class Registry implements AutoCloseable {
      */
     public Registry build() {
       NativeLibrary.load();
-      return new Registry(nativeNew(
-          flags, view.ordinal(), namePrefix, separator, Abi.flatten(constantLabels), startTimeNanos, numbers, log));
+      return new Registry(nativeNewFields(flags, fields.array(), fields.length(), Abi.flatten(constantLabels), log));
     }
   }
 }

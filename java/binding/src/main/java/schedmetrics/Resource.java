@@ -1,6 +1,11 @@
 package schedmetrics;
 
-/** A resource type, from {@link Registry#registerResource}. It belongs to that registry. */
+import java.util.Objects;
+
+/**
+ * A resource type, from {@link Registry#registerResource} or {@link Registry#declareResource}. It belongs to that
+ * registry.
+ */
 public final class Resource {
   final int id;
   private final String name;
@@ -8,6 +13,11 @@ public final class Resource {
   Resource(int id, String name) {
     this.id = id;
     this.name = name;
+  }
+
+  /** Begins a declaration, for {@link Registry#declareResource}. */
+  public static Builder builder(String name) {
+    return new Builder(name);
   }
 
   /** Returns the name that pages show. */
@@ -28,5 +38,35 @@ public final class Resource {
   @Override
   public String toString() {
     return name;
+  }
+
+  /** The declaration of a resource type. */
+  public static final class Builder {
+    final String name;
+    int flags;
+    String unit;
+    double scale;
+
+    Builder(String name) {
+      this.name = Objects.requireNonNull(name, "name");
+    }
+
+    /** Says whether the verdicts leave this type out of every demand. Off by default. */
+    public Builder ignored(boolean on) {
+      flags = Abi.flag(flags, Header.RESOURCE_IGNORED, on);
+      return this;
+    }
+
+    /** Sets the unit on the status page, such as {@code cores}. It shows {@code bytes} as KiB, MiB and so on. */
+    public Builder unit(String unit) {
+      this.unit = Objects.requireNonNull(unit, "unit");
+      return this;
+    }
+
+    /** Sets the units in one of the host's amounts: 0.001 for millicores, 1,048,576 for MiB. The default is 1. */
+    public Builder scale(double scale) {
+      this.scale = scale;
+      return this;
+    }
   }
 }

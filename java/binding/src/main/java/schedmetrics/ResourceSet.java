@@ -13,7 +13,8 @@ public final class ResourceSet {
 
   /**
    * Adds a member, in the host's unit, and returns this set. A call refuses a set that has a type twice, or an amount
-   * that is not finite or is beyond 2<sup>64</sup>. Amounts are kept to nine decimals.
+   * that is not finite or is beyond 2<sup>64</sup>. But {@link State#MAX} takes one above that, as no limit.
+   * Amounts are kept to nine decimals.
    */
   public ResourceSet add(Resource resource, double amount) {
     if (length == words.length) {

@@ -4,7 +4,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.util.Map;
 
-/** The host's side of {@link Registry#respond}. */
+/** The host's side of {@link Registry#respond(String, String, java.util.function.Function, Responder)}. */
 @FunctionalInterface
 public interface Responder {
   /** Sends the reply's HTTP status and headers, and returns the stream for its body, which is left open. */

@@ -20,7 +20,7 @@ public final class Sample {
 
   /** Returns what the series is. A timer is a histogram here. */
   public Kind kind() {
-    return Abi.constant(Kind.values(), numbers[0]);
+    return Kind.of(numbers[0]);
   }
 
   /** Returns the family's whole name in the view. */

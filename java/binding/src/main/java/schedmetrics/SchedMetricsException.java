@@ -11,19 +11,19 @@ public class SchedMetricsException extends RuntimeException {
   /** Called by the native library, with a status of the C ABI. */
   static void raise(int status, String message) {
     switch (status) {
-      case 1:
+      case Header.NULL_ARGUMENT:
         throw new NullPointerException(message);
-      case 2:
+      case Header.INVALID_ARGUMENT:
         throw new InvalidArgument(message);
-      case 3:
+      case Header.NOT_FOUND:
         throw new NotFound(message);
-      case 5:
+      case Header.CONFLICT:
         throw new Conflict(message);
-      case 6:
+      case Header.LIMIT:
         throw new LimitReached(message);
-      case 7:
+      case Header.GONE:
         throw new Gone(message);
-      case 8:
+      case Header.SYSTEM:
         throw new SystemFailure(message);
       default:
         throw new SchedMetricsException(message);
@@ -39,7 +39,7 @@ public class SchedMetricsException extends RuntimeException {
     }
   }
 
-  /** There is no such state, resource type, family, page, sample or history. */
+  /** There is no such state, resource type, cause, dimension, family, page, sample or history. */
   public static final class NotFound extends SchedMetricsException {
     private static final long serialVersionUID = 1;
 

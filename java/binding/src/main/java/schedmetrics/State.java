@@ -6,54 +6,55 @@ package schedmetrics;
  */
 public final class State {
   /** The resource set {@code allocated}: usage. */
-  public static final State ALLOCATED = new State(256, StateKind.RESOURCES, "allocated", Phase.USAGE);
+  public static final State ALLOCATED = new State(Header.ALLOCATED, StateKind.RESOURCES, "allocated", Phase.USAGE);
   /** The resource set {@code pending}: usage. */
-  public static final State PENDING = new State(257, StateKind.RESOURCES, "pending", Phase.USAGE);
+  public static final State PENDING = new State(Header.PENDING, StateKind.RESOURCES, "pending", Phase.USAGE);
   /** The resource set {@code preempting}: usage. */
-  public static final State PREEMPTING = new State(258, StateKind.RESOURCES, "preempting", Phase.USAGE);
+  public static final State PREEMPTING = new State(Header.PREEMPTING, StateKind.RESOURCES, "preempting", Phase.USAGE);
   /** The resource set {@code reserved}: usage. */
-  public static final State RESERVED = new State(259, StateKind.RESOURCES, "reserved", Phase.USAGE);
+  public static final State RESERVED = new State(Header.RESERVED, StateKind.RESOURCES, "reserved", Phase.USAGE);
   /** The resource set {@code revocable_allocated}: usage. */
   public static final State REVOCABLE_ALLOCATED =
-      new State(260, StateKind.RESOURCES, "revocable_allocated", Phase.USAGE);
+      new State(Header.REVOCABLE_ALLOCATED, StateKind.RESOURCES, "revocable_allocated", Phase.USAGE);
   /** The resource set {@code guaranteed}: a setting. */
-  public static final State GUARANTEED = new State(261, StateKind.RESOURCES, "guaranteed", Phase.SETTING);
+  public static final State GUARANTEED = new State(Header.GUARANTEED, StateKind.RESOURCES, "guaranteed", Phase.SETTING);
   /** The resource set {@code max}: a setting. */
-  public static final State MAX = new State(262, StateKind.RESOURCES, "max", Phase.SETTING);
+  public static final State MAX = new State(Header.MAX, StateKind.RESOURCES, "max", Phase.SETTING);
   /** The resource set {@code fair_share}: a setting. */
-  public static final State FAIR_SHARE = new State(263, StateKind.RESOURCES, "fair_share", Phase.SETTING);
+  public static final State FAIR_SHARE = new State(Header.FAIR_SHARE, StateKind.RESOURCES, "fair_share", Phase.SETTING);
   /** The resource set {@code total}: a setting. */
-  public static final State TOTAL = new State(264, StateKind.RESOURCES, "total", Phase.SETTING);
+  public static final State TOTAL = new State(Header.TOTAL, StateKind.RESOURCES, "total", Phase.SETTING);
   /** The resource set {@code revocable_total}: a setting. */
-  public static final State REVOCABLE_TOTAL = new State(265, StateKind.RESOURCES, "revocable_total", Phase.SETTING);
+  public static final State REVOCABLE_TOTAL =
+      new State(Header.REVOCABLE_TOTAL, StateKind.RESOURCES, "revocable_total", Phase.SETTING);
 
   /** The task state {@code pending}: waiting. */
-  public static final State TASK_PENDING = new State(512, StateKind.TASK, "pending", Phase.WAITING);
+  public static final State TASK_PENDING = new State(Header.TASK_PENDING, StateKind.TASK, "pending", Phase.WAITING);
   /** The task state {@code running}: holding. */
-  public static final State TASK_RUNNING = new State(513, StateKind.TASK, "running", Phase.HOLDING);
+  public static final State TASK_RUNNING = new State(Header.TASK_RUNNING, StateKind.TASK, "running", Phase.HOLDING);
   /** The task state {@code finished}: ended. */
-  public static final State TASK_FINISHED = new State(514, StateKind.TASK, "finished", Phase.ENDED);
+  public static final State TASK_FINISHED = new State(Header.TASK_FINISHED, StateKind.TASK, "finished", Phase.ENDED);
   /** The task state {@code failed}: ended. */
-  public static final State TASK_FAILED = new State(515, StateKind.TASK, "failed", Phase.ENDED);
+  public static final State TASK_FAILED = new State(Header.TASK_FAILED, StateKind.TASK, "failed", Phase.ENDED);
   /** The task state {@code killed}: ended. */
-  public static final State TASK_KILLED = new State(516, StateKind.TASK, "killed", Phase.ENDED);
+  public static final State TASK_KILLED = new State(Header.TASK_KILLED, StateKind.TASK, "killed", Phase.ENDED);
   /** The task state {@code evicted}: ended. */
-  public static final State TASK_EVICTED = new State(517, StateKind.TASK, "evicted", Phase.ENDED);
+  public static final State TASK_EVICTED = new State(Header.TASK_EVICTED, StateKind.TASK, "evicted", Phase.ENDED);
   /** The task state {@code lost}: ended. */
-  public static final State TASK_LOST = new State(518, StateKind.TASK, "lost", Phase.ENDED);
+  public static final State TASK_LOST = new State(Header.TASK_LOST, StateKind.TASK, "lost", Phase.ENDED);
 
   /** The application state {@code pending}: waiting. */
-  public static final State APP_PENDING = new State(768, StateKind.APP, "pending", Phase.WAITING);
+  public static final State APP_PENDING = new State(Header.APP_PENDING, StateKind.APP, "pending", Phase.WAITING);
   /** The application state {@code running}: holding. */
-  public static final State APP_RUNNING = new State(769, StateKind.APP, "running", Phase.HOLDING);
+  public static final State APP_RUNNING = new State(Header.APP_RUNNING, StateKind.APP, "running", Phase.HOLDING);
   /** The application state {@code completed}: ended. */
-  public static final State APP_COMPLETED = new State(770, StateKind.APP, "completed", Phase.ENDED);
+  public static final State APP_COMPLETED = new State(Header.APP_COMPLETED, StateKind.APP, "completed", Phase.ENDED);
   /** The application state {@code failed}: ended. */
-  public static final State APP_FAILED = new State(771, StateKind.APP, "failed", Phase.ENDED);
+  public static final State APP_FAILED = new State(Header.APP_FAILED, StateKind.APP, "failed", Phase.ENDED);
   /** The application state {@code killed}: ended. */
-  public static final State APP_KILLED = new State(772, StateKind.APP, "killed", Phase.ENDED);
+  public static final State APP_KILLED = new State(Header.APP_KILLED, StateKind.APP, "killed", Phase.ENDED);
   /** The application state {@code rejected}: ended. */
-  public static final State APP_REJECTED = new State(773, StateKind.APP, "rejected", Phase.ENDED);
+  public static final State APP_REJECTED = new State(Header.APP_REJECTED, StateKind.APP, "rejected", Phase.ENDED);
 
   final int id;
   private final StateKind kind;
@@ -68,7 +69,7 @@ public final class State {
   }
 
   static int idOrNone(State state) {
-    return state == null ? 0 : state.id;
+    return state == null ? Header.NO_STATE : state.id;
   }
 
   /** Returns what this is a state of. */

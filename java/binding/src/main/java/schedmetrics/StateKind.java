@@ -3,9 +3,15 @@ package schedmetrics;
 /** What a state is a state of. Each kind has its own names, at most 256. */
 public enum StateKind {
   /** A resource set. */
-  RESOURCES,
+  RESOURCES(Header.STATE_OF_RESOURCES),
   /** A task. */
-  TASK,
+  TASK(Header.STATE_OF_TASK),
   /** An application. */
-  APP
+  APP(Header.STATE_OF_APP);
+
+  final int number;
+
+  StateKind(int number) {
+    this.number = number;
+  }
 }

@@ -3,6 +3,7 @@ package schedmetrics;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertNotSame;
+import static org.junit.jupiter.api.Assertions.assertSame;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static schedmetrics.Support.PATIENCE_SECONDS;
@@ -13,6 +14,8 @@ import static schedmetrics.Support.manual;
 import static schedmetrics.Support.sample;
 import static schedmetrics.Support.samples;
 
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
 import java.lang.ref.WeakReference;
 import java.time.Duration;
 import java.util.List;
@@ -51,6 +54,39 @@ class CallbackTest {
     assertNotSame(Thread.currentThread(), worker.get());
     assertTrue(worker.get().isDaemon());
     eventually("the worker's end", () -> !worker.get().isAlive());
+  }
+
+  @Test
+  void aSupplierHasTheContextClassLoaderOfTheThreadThatOpenedIt() {
+    AtomicReference<ClassLoader> seen = new AtomicReference<>();
+    ClassLoader own = new ClassLoader() {};
+    try (Registry registry = patient()) {
+      ClassLoader previous = ContextLoader.swap(own);
+      gauges(registry).openPullGauge(() -> {
+        seen.set(Thread.currentThread().getContextClassLoader());
+        return 1;
+      }, "a");
+      ContextLoader.swap(previous);
+      registry.render("/metrics");
+    }
+    assertSame(own, seen.get());
+  }
+
+  @Test
+  void aScrapersTimeoutShortensTheWaitForASupplier() throws IOException {
+    Semaphore stuck = new Semaphore(0);
+    try (Registry registry = patient()) {
+      gauges(registry).openPullGauge(() -> {
+        stuck.acquireUninterruptibly();
+        return 1;
+      }, "stuck");
+      long start = System.nanoTime();
+      registry.respond("GET", "/metrics", labels("X-Prometheus-Scrape-Timeout-Seconds", "0.1")::get,
+          (status, headers) -> new ByteArrayOutputStream());
+      assertTrue(Duration.ofNanos(System.nanoTime() - start).getSeconds() < PATIENCE_SECONDS / 2);
+    } finally {
+      stuck.release();
+    }
   }
 
   private static double recurse() {
@@ -129,8 +165,10 @@ class CallbackTest {
   void theLogIsHeardFromTheTickerEvenIfItThrows() throws InterruptedException {
     List<String> lines = new CopyOnWriteArrayList<>();
     AtomicReference<Thread> ticker = new AtomicReference<>();
+    AtomicReference<ClassLoader> loader = new AtomicReference<>();
     Registry.Builder options = Registry.builder().history(Duration.ofMillis(5), 10).log((level, message) -> {
       ticker.set(Thread.currentThread());
+      loader.set(Thread.currentThread().getContextClassLoader());
       lines.add(level + " " + message);
       throw new IllegalStateException("a faulty listener");
     });
@@ -142,6 +180,7 @@ class CallbackTest {
     }
     assertTrue(lines.get(0).startsWith("WARNING") && lines.get(0).contains("-3"), lines.get(0));
     assertTrue(ticker.get().isDaemon());
+    assertSame(Thread.currentThread().getContextClassLoader(), loader.get());
     eventually("the ticker's end", () -> !ticker.get().isAlive());
   }
 

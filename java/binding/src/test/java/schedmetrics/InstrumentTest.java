@@ -5,13 +5,12 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+import static schedmetrics.Support.assertAllocatesNothing;
 import static schedmetrics.Support.labels;
 import static schedmetrics.Support.manual;
 import static schedmetrics.Support.sample;
 import static schedmetrics.Support.samples;
 
-import com.sun.management.ThreadMXBean;
-import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.stream.LongStream;
@@ -91,22 +90,15 @@ class InstrumentTest {
     Queue queue = registry.registerQueue("q");
     ResourceSet set = new ResourceSet();
     Resource cpu = registry.registerResource("cpu");
-    ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
-    @SuppressWarnings("deprecation")
-    long thread = Thread.currentThread().getId();
-    long before = threads.getThreadAllocatedBytes(thread);
-    for (int i = 0; i < 1_000_000; i++) {
+    assertAllocatesNothing(1_000_000, i -> {
       timer.record(i % 50 == 0 ? 10_000 : 5_000_000_000L);
       counter.increment();
       gauge.add(1);
-      if (i % 50 == 0) {
-        queue.reportTask("t", State.TASK_RUNNING, set.clear().add(cpu, i));
-        registry.countMessage("by name");
-      }
-    }
-    // The smallest object in the rarer branch would come to 320 kB.
-    long allocated = threads.getThreadAllocatedBytes(thread) - before;
-    assertTrue(allocated < 100_000, allocated + " bytes");
+    });
+    assertAllocatesNothing(20_000, i -> {
+      queue.reportTask("t", State.TASK_RUNNING, set.clear().add(cpu, i));
+      registry.countMessage("by name");
+    });
     Summary summary = timer.read(Scope.OWN, 0.01, 0.5, 0.99);
     assertArrayEquals(new double[] {1e6, 1e6, 1e6, 4.9000002e15},
         new double[] {summary.count(), counter.read(Scope.OWN), gauge.read(Scope.OWN), summary.sum()});

@@ -45,8 +45,9 @@ class OptionsTest {
     Registry.Builder builder = manual();
     Map<String, Double> expected = new TreeMap<>();
     for (Limit limit : Limit.values()) {
-      builder.limit(limit, 5000 + limit.ordinal());
-      expected.put(limit.name().toLowerCase(Locale.ROOT), 5000.0 + limit.ordinal());
+      long most = (limit == Limit.PAGE_BYTES ? 50_000_000 : 5000) + limit.ordinal();
+      builder.limit(limit, most);
+      expected.put(limit.name().toLowerCase(Locale.ROOT), (double) most);
     }
     Map<String, Double> shown = new TreeMap<>();
     try (Registry registry = builder.build()) {
@@ -54,9 +55,22 @@ class OptionsTest {
           .forEach(it -> shown.put(it.labels().get("limit"), it.value()));
     }
     // The page shows the limits that can fill up.
-    assertTrue(shown.size() >= 8, shown.toString());
+    assertTrue(shown.size() >= 11, shown.toString());
     expected.keySet().retainAll(shown.keySet());
     assertEquals(expected, shown);
+  }
+
+  @Test
+  void theLedgersHistogramsFollowTheOptions() {
+    for (boolean on : new boolean[] {false, true}) {
+      try (Registry registry = manual().queueHistograms(on).waitBuckets(Duration.ofSeconds(3)).build()) {
+        Queue queue = registry.registerQueue("q");
+        queue.reportTask(new Task().id("t").state(State.TASK_RUNNING).waited(Duration.ofSeconds(2)));
+        queue.reportTask("t", State.TASK_FINISHED);
+        assertEquals("{3.0=1}", samples(registry, View.NATIVE, "sched_wait_seconds").get(0).buckets().toString());
+        assertEquals(on, registry.render("/metrics").contains("sched_queue_run_seconds_count"));
+      }
+    }
   }
 
   @Test

@@ -1,7 +1,10 @@
 package schedmetrics;
 
+import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import com.sun.management.ThreadMXBean;
+import java.lang.management.ManagementFactory;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,6 +16,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.function.IntConsumer;
+import org.junit.jupiter.api.function.Executable;
 
 /** What the tests share. */
 final class Support {
@@ -41,6 +45,25 @@ final class Support {
     registry.visit(view, samples::add);
     samples.removeIf(sample -> !sample.name().equals(name));
     return samples;
+  }
+
+  static void refused(Class<? extends RuntimeException> type, String cause, Executable call) {
+    String message = assertThrows(type, call).getMessage();
+    assertTrue(message.contains(cause), message);
+  }
+
+  /** The first round may allocate. One object in every tenth of the others would fail. */
+  static void assertAllocatesNothing(int rounds, IntConsumer round) {
+    ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+    @SuppressWarnings("deprecation")
+    long thread = Thread.currentThread().getId();
+    round.accept(0);
+    long before = threads.getThreadAllocatedBytes(thread);
+    for (int i = 1; i < rounds; i++) {
+      round.accept(i);
+    }
+    long allocated = threads.getThreadAllocatedBytes(thread) - before;
+    assertTrue(allocated < rounds, allocated + " bytes");
   }
 
   /** Collects garbage until the condition holds. */

@@ -1,0 +1,121 @@
+package schedmetrics;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static schedmetrics.Support.START;
+import static schedmetrics.Support.manual;
+import static schedmetrics.Support.refused;
+import static schedmetrics.Support.sample;
+
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import schedmetrics.SchedMetricsException.Conflict;
+import schedmetrics.SchedMetricsException.Gone;
+
+/** Verdicts, partitions and nodes. */
+class ClusterTest {
+  private final Registry registry = manual().build();
+  private final Queue queue = registry.registerQueue("root.a");
+  private final Resource gpu = registry.registerResource("gpu");
+
+  @AfterEach
+  void close() {
+    registry.close();
+  }
+
+  private ResourceSet gpus(double amount) {
+    return new ResourceSet().add(gpu, amount);
+  }
+
+  private static String verdicts(Queue queue) {
+    Verdicts read = queue.readVerdicts();
+    return (read.starved() ? "starved " : "") + (read.limited() ? "limited " : "")
+        + (read.underused() ? "underused " : "") + read.starvedSeconds() + " " + read.limitedSeconds() + " "
+        + read.underusedSeconds();
+  }
+
+  @Test
+  void eachVerdictIsReadBack() {
+    registry.cluster().setResource(State.TOTAL, gpu, 8);
+    queue.setResource(State.GUARANTEED, gpu, 4);
+    queue.setResource(State.MAX, gpu, Double.POSITIVE_INFINITY);
+    queue.reportTask(new Task().id("held").state(State.TASK_RUNNING).heldAs(State.RESERVED).resources(gpus(1)));
+    queue.reportTask("t", State.TASK_PENDING, gpus(2));
+    registry.setTime(START.plusSeconds(3));
+    assertEquals("starved 3.0 0.0 0.0", verdicts(queue));
+    assertEquals("underused 0.0 0.0 3.0", verdicts(registry.cluster()));
+    assertEquals(1, registry.cluster().readHeld(Scope.SUBTREE, gpu));
+    assertEquals(0, registry.cluster().readHeld(Scope.OWN, gpu));
+
+    queue.setResource(State.MAX, gpu, 2);
+    registry.setTime(START.plusSeconds(8));
+    assertEquals("limited 3.0 5.0 0.0", verdicts(queue));
+  }
+
+  @Test
+  void anIgnoredTypeStarvesNoQueue() {
+    Resource vcores = registry.declareResource(Resource.builder("vcores").ignored(true).unit("cores").scale(0.001));
+    assertEquals(registry.registerResource("vcores"), vcores);
+    queue.setResource(State.GUARANTEED, vcores, 4);
+    queue.reportTask("t", State.TASK_PENDING, new ResourceSet().add(vcores, 1));
+    assertEquals("0.0 0.0 0.0", verdicts(queue));
+
+    queue.reportTask("u", State.TASK_PENDING, gpus(1));
+    refused(Conflict.class, "gpu", () -> registry.declareResource(Resource.builder("gpu").ignored(true)));
+  }
+
+  @Test
+  void aStaleHostSaysWhy() {
+    registry.setStale("the source is down");
+    assertEquals(1, sample(registry, "sched_stale"));
+    registry.setStale("");
+    assertEquals(0, sample(registry, "sched_stale"));
+  }
+
+  @Test
+  void aResetCanKeepTheSettings() {
+    queue.setResource(State.GUARANTEED, gpu, 4);
+    for (Runnable reset : new Runnable[] {queue::resetKeepingSettings, registry::resetKeepingSettings}) {
+      queue.reportTask("t", State.TASK_RUNNING, gpus(1));
+      reset.run();
+      assertEquals(0, queue.readHeld(Scope.OWN, gpu));
+      assertEquals(4, queue.readResource(Scope.OWN, State.GUARANTEED, gpu));
+    }
+  }
+
+  @Test
+  void aPartitionIsATreeOfItsOwn() {
+    Queue top = registry.registerPartition("big");
+    Queue twin = top.registerQueue("root.a");
+    twin.reportTask("t", State.TASK_RUNNING, gpus(2));
+    assertEquals(0, queue.readHeld(Scope.OWN, gpu));
+    assertEquals(1, sample(registry, "sched_partition_tasks", "partition", "big"));
+
+    top.removeQueue("root.a");
+    assertThrows(Gone.class, () -> twin.readTotals(Scope.OWN));
+    assertEquals(0, queue.readTotals(Scope.OWN).releases());
+    assertEquals(1, top.readTotals(Scope.SUBTREE).releases());
+    registry.removePartition("big");
+    assertThrows(Gone.class, top::readVerdicts);
+  }
+
+  @Test
+  void shapesAreFittedNodeByNode() {
+    Queue cluster = registry.cluster();
+    registry.declareShape("four", gpus(4));
+    Node node = new Node().capacity(gpus(8));
+    cluster.reportNode(node.id("gone").free(gpus(8)));
+    cluster.reportNode(node.id("old").free(gpus(3)));
+    long mark = registry.mark();
+    cluster.reportNode(node.id("new").free(gpus(7)));
+    cluster.reportNode(node.id("down").state("draining"));
+    registry.removeNode("gone");
+    assertEquals(1, sample(registry, "sched_shape_fits", "shape", "four"));
+    assertEquals(10, sample(registry, "sched_node_resource", "state", "free"));
+    assertEquals(16, sample(registry, "sched_node_resource", "state", "capacity"));
+    assertEquals(1, sample(registry, "sched_nodes", "state", "draining"));
+
+    assertEquals(1, cluster.sweepNodes(mark));
+    assertEquals(7, sample(registry, "sched_node_resource", "state", "free"));
+  }
+}
