@@ -72,8 +72,9 @@ endef
 test-java: $(JAR_LIBRARY) $(JAVA_CONSTANTS) need-java
 	$(call run_java_tests,$(JAVA_TEST_ARGS))
 
-soak-java: $(JAR_LIBRARY) $(JAVA_CONSTANTS) need-java
+soak-java: $(JAR) $(SHARED) $$(VENV)/installed
 	$(call run_java_tests,--projects binding -Dschedmetrics.soak=20)
+	SOAK=1 $(PYTEST) tests/test_jar.py -k 'large_heap or large_subtree'
 
 build/java/api.txt: java/api.sh $(JARS)
 	java/api.sh $(JARS) >$@

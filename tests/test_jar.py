@@ -16,14 +16,16 @@ from support.programs import PATIENCE, ROOT, run
 CANDIDATES = [shutil.which("java"), *Path("/usr/lib/jvm").glob("*/bin/java"), *os.environ.get("JAVAS", "").split()]
 JAVAS = sorted({Path(java).resolve() for java in CANDIDATES if java})
 JAR = "schedmetrics.jar"
+EXAMPLES = sorted((ROOT / "examples").glob("*.java"))
+SOAK = "SOAK" in os.environ
 
 
 @pytest.fixture(scope="module")
 def project(tmp_path_factory):
     folder = tmp_path_factory.mktemp("project")
-    for file in ["build/java/schedmetrics.jar", "examples/First.java", "tests/java/Host.java"]:
-        shutil.copy(ROOT / file, folder)
-    run("javac", "--release", "8", "-Xlint:all,-options", "-Werror", "-cp", JAR, "First.java", "Host.java", cwd=folder)
+    shutil.copy(ROOT / "build/java" / JAR, folder)
+    sources = [*EXAMPLES, *(ROOT / f"tests/java/{name}.java" for name in ["Host", "Churn", "Removal"])]
+    run("javac", "--release", "8", "-Xlint:all,-options", "-Werror", "-cp", JAR, "-d", ".", *sources, cwd=folder)
     (folder / "lib").mkdir()
     shutil.copy(ROOT / "build/lib/libschedmetrics.so", folder / "lib")
     return folder
@@ -33,10 +35,10 @@ def project(tmp_path_factory):
 def start(project, tmp_path):
     """Runs a JVM to its end, and checks that it left nothing in its temp folder."""
 
-    def start(*arguments, java="java"):
+    def start(*arguments, java="java", checked=True):
         # A background job starts with SIGINT ignored, which JDK 8 would remark on.
         command = ["env", "--default-signal=INT"]
-        command += [java, "-Xcheck:jni", f"-Djava.io.tmpdir={tmp_path}", "-cp", f".:{JAR}", *arguments]
+        command += [java, *(["-Xcheck:jni"] if checked else []), f"-Djava.io.tmpdir={tmp_path}", "-cp", f".:{JAR}", *arguments]
         environment = {"PATH": os.environ["PATH"]}
         done = subprocess.run(command, cwd=project, env=environment, capture_output=True, text=True, timeout=PATIENCE)
         assert not list(tmp_path.iterdir())
@@ -61,9 +63,39 @@ def needs_java(java, oldest):
         pytest.skip(f"this test needs Java {oldest}")
 
 
-def test_every_class_is_java_8_bytecode(project):
+def test_every_class_that_java_8_sees_is_java_8_bytecode(project):
     with zipfile.ZipFile(project / JAR) as jar:
-        assert {jar.read(name)[7] for name in jar.namelist() if name.endswith(".class")} == {52}
+        assert {jar.read(name)[7] for name in jar.namelist() if re.fullmatch(r"schedmetrics/.*\.class", name)} == {52}
+
+
+def test_the_guides_code_is_from_the_examples():
+    examples = " ".join(" ".join(path.read_text().split()) for path in EXAMPLES)
+    blocks = re.findall("```java\n(.*?)```", (ROOT / "docs/java.md").read_text(), re.DOTALL)
+    assert blocks and [block for block in blocks if " ".join(block.split()) not in examples] == []
+
+
+@each_java
+@pytest.mark.parametrize("multi_release", ["true", "false"])
+def test_a_write_is_a_native_call_only_with_the_classes_for_java_8(start, java, multi_release):
+    shown = start("-verbose:jni", f"-Djdk.util.jar.enableMultiRelease={multi_release}", "Gpus", java=java).stdout
+    assert all(f"{line}\n" in shown for line in ["2 of ann's wait for capacity", "starved: true", "lost: 2", "retries: 1"])
+    assert "Counter.nativeCounterRead" in shown
+    assert ("Counter.nativeCounterAdd" in shown) == (version_of(java) == 8 or multi_release == "false")
+
+
+def test_queues_and_timers_that_come_and_go_under_a_large_heap_leave_little_behind(start):
+    # At 8 kB each, as when only the collector frees their cells, these would take 400 MB or more.
+    queues = 250_000 if SOAK else 50_000
+    done = start("-Xms4g", "-Xmn3g", "-XX:+UseSerialGC", "Churn", str(queues), checked=False)
+    megabytes, collections = map(int, done.stdout.split())
+    assert collections == 0 and megabytes < 300
+
+
+@each_java
+def test_virtual_threads_run_while_a_large_subtree_is_removed(start, java):
+    needs_java(java, 21)
+    done = start("Removal", "99000" if SOAK else "20000", java=java, checked=False)
+    assert int(done.stdout.split()[0]) >= 5, done.stdout + done.stderr
 
 
 @each_java

@@ -14,13 +14,13 @@ use std::sync::atomic::{AtomicU32, AtomicU64};
 /// histogram's; see `instruments::layout`. All zeros for a NULL handle.
 #[repr(C)]
 pub struct schedm_private_cells_t {
-    words: *const AtomicU64,
-    stride: usize,
-    mask: usize,
-    first_slots: *const u16,
-    first_slot_count: usize,
-    slot_bounds: *const u64,
-    slot_count: usize,
+    pub words: *const AtomicU64,
+    pub stride: usize,
+    pub mask: usize,
+    pub first_slots: *const u16,
+    pub first_slot_count: usize,
+    pub slot_bounds: *const u64,
+    pub slot_count: usize,
 }
 
 const NO_CELLS: schedm_private_cells_t = schedm_private_cells_t {
@@ -42,7 +42,7 @@ pub extern "C" fn schedm_private_layout_version() -> u32 {
     LAYOUT_VERSION
 }
 
-fn cells_of(series: &Series) -> schedm_private_cells_t {
+pub fn cells_of(series: &Series) -> schedm_private_cells_t {
     match &series.instrument {
         Instrument::Counter(counter) => striped(&counter.0),
         Instrument::Gauge(gauge) => schedm_private_cells_t { words: &gauge.0, ..NO_CELLS },

@@ -35,6 +35,7 @@ mod kept;
 mod tag;
 mod text;
 
+mod cells;
 mod exporter;
 mod family;
 mod instruments;

@@ -20,6 +20,8 @@ public final class Worker {
       "counter schedmetrics", Counters.Ours.class,
       "counter client_java", Counters.Client.class,
       "counter LongAdder", Counters.Adder.class,
+      "by-label schedmetrics", Labels.Ours.class,
+      "by-label client_java", Labels.Client.class,
       "timer schedmetrics", Timers.Ours.class,
       "timer client_java", Timers.Client.class,
       "timer HdrHistogram", Timers.Hdr.class,

@@ -1,24 +1,29 @@
 package schedmetrics;
 
 /** One series of a counter family. Adding takes no lock and allocates nothing. */
-public final class Counter extends Owner {
+public final class Counter extends Series {
   Counter(Registry registry, long handle) {
-    super(registry, Reclaimer.Type.COUNTER, handle);
+    super(registry, Reclaimer.Type.COUNTER, handle, Cells.of(handle));
   }
 
   /** Adds 1. */
   public void increment() {
-    nativeCounterAdd(handle, 1);
+    add(1);
   }
 
   /** Adds a number. A negative one is counted as refused. */
   public void add(long n) {
-    nativeCounterAdd(handle, n);
+    if (words == null || n < 0) {
+      nativeCounterAdd(handle, n);
+      return;
+    }
+    Atomics.getAndAdd(words, stripe(), n);
+    Atomics.keepReachable(this);
   }
 
   /** Reads the count. */
   public long read(Scope scope) {
-    return nativeCounterRead(handle, scope.number);
+    return nativeCounterRead(handleToRead(), scope.number);
   }
 
   private native void nativeCounterAdd(long counter, long n);

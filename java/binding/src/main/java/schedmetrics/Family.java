@@ -4,14 +4,22 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.DoubleSupplier;
+import java.util.function.Function;
+import java.util.function.Supplier;
 
 /**
  * A family of counters, gauges, histograms or timers.
  *
- * <p>Opening a series creates it at 0 if it is new; keep the result, since recording through it needs no lookup. Label
- * values are in the order of the family's label names. Without a queue, or with null, a series is the cluster's.
+ * <p>Opening a series creates it at 0 if it is new; keep the result, since recording through it needs no lookup. Where
+ * the label values vary from call to call, use {@link #counters()} and its like. Label values are in the order of the
+ * family's label names. Without a queue, or with null, a series is the cluster's.
  */
 public final class Family extends Owner {
+  private final SeriesByLabel<Counter> counters = counters(null);
+  private final SeriesByLabel<Gauge> gauges = gauges(null);
+  private final SeriesByLabel<Histogram> histograms = histograms(null);
+  private final SeriesByLabel<Timer> timers = timers(null);
+
   Family(Registry registry, long handle) {
     super(registry, Reclaimer.Type.FAMILY, handle);
   }
@@ -62,6 +70,57 @@ public final class Family extends Owner {
   /** Opens a queue's series of a timer family. */
   public Timer openTimer(Queue queue, String... labelValues) {
     return new Timer(registry, nativeOpenHistogram(handle, queue, handleOf(queue), labelValues));
+  }
+
+  /** Gives the series of a counter family by their label values. Each call returns the same object. */
+  public SeriesByLabel<Counter> counters() {
+    return counters;
+  }
+
+  /** As {@link #counters()}, for a queue's series. Each call starts with no series at hand, so keep the result. */
+  public SeriesByLabel<Counter> counters(Queue queue) {
+    return byLabel(values -> openCounter(queue, values), () -> new Counter(registry, 0));
+  }
+
+  /** Gives the series of a gauge family by their label values. Each call returns the same object. */
+  public SeriesByLabel<Gauge> gauges() {
+    return gauges;
+  }
+
+  /** As {@link #gauges()}, for a queue's series. Each call starts with no series at hand, so keep the result. */
+  public SeriesByLabel<Gauge> gauges(Queue queue) {
+    return byLabel(values -> openGauge(queue, values), () -> new Gauge(registry, 0));
+  }
+
+  /** Gives the series of a histogram family by their label values. Each call returns the same object. */
+  public SeriesByLabel<Histogram> histograms() {
+    return histograms;
+  }
+
+  /** As {@link #histograms()}, for a queue's series. Each call starts with no series at hand, so keep the result. */
+  public SeriesByLabel<Histogram> histograms(Queue queue) {
+    return byLabel(values -> openHistogram(queue, values), () -> new Histogram(registry, 0));
+  }
+
+  /** Gives the series of a timer family by their label values. Each call returns the same object. */
+  public SeriesByLabel<Timer> timers() {
+    return timers;
+  }
+
+  /** As {@link #timers()}, for a queue's series. Each call starts with no series at hand, so keep the result. */
+  public SeriesByLabel<Timer> timers(Queue queue) {
+    return byLabel(values -> openTimer(queue, values), () -> new Timer(registry, 0));
+  }
+
+  /** A lookup is part of a write, and a write that races a close must succeed. */
+  private static <T extends Series> SeriesByLabel<T> byLabel(Function<String[], T> open, Supplier<T> orphan) {
+    return new SeriesByLabel<>(values -> {
+      try {
+        return open.apply(values);
+      } catch (SchedMetricsException.Gone closed) {
+        return orphan.get();
+      }
+    });
   }
 
   /**

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -28,6 +29,8 @@ import java.util.function.Function;
  * }</pre>
  */
 public final class Registry implements AutoCloseable {
+  /** A family lasts as long as its registry takes new series, so no other family's table gets the same address. */
+  final Map<Long, Slots> slotsByAddress = new ConcurrentHashMap<>();
   private final long handle;
   private final Queue cluster;
 
