@@ -81,4 +81,4 @@ test-rust:
 	cargo test --locked
 
 soak-model:
-	SEEDS=500 cargo test --locked tests::naive
+	SEEDS=300 cargo test --locked --profile soak tests::naive

@@ -18,7 +18,8 @@ pub fn parent(path: Name) -> Option<Name> {
 }
 
 pub fn is_within(path: Name, ancestor: &str) -> bool {
-    std::iter::successors(Some(path), |path| parent(path)).any(|path| path == ancestor)
+    let is_whole = |rest: &str| rest.is_empty() || rest.starts_with('.') || ancestor.is_empty() || ancestor == "p/";
+    path.strip_prefix(ancestor).is_some_and(is_whole)
 }
 
 /// By family and further labels.
@@ -86,7 +87,7 @@ impl Naive {
     pub fn count(&mut self, path: Name, family: &str, labels: &str, more: f64) {
         self.queue(path);
         for shown in PATHS.into_iter().filter(|shown| self.shows(shown, path)).collect::<Vec<_>>() {
-            raise(&mut self.queue(shown).counters, family, labels, more);
+            raise(&mut self.queues.get_mut(shown).unwrap().counters, family, labels, more);
         }
     }
 

@@ -30,40 +30,55 @@ impl Naive {
         }
         asks.iter_mut().for_each(|ask| ask.retain(|name, amount| *amount > 0 && self.ignored != Some(name)));
         asks.retain(|ask| !ask.is_empty());
-        let children = self.children(path).into_iter().filter(|child| !TOPS.contains(child) && !self.is_limited(child));
-        asks.into_iter().chain(children.flat_map(|child| self.asks(child))).collect()
-    }
-
-    fn required(&self, path: Name) -> Vec<Name> {
-        let asks = self.asks(path);
-        TYPES.into_iter().filter(|name| !asks.is_empty() && asks.iter().all(|ask| ask.contains_key(name))).collect()
-    }
-
-    /// Nothing for a type that is not asked for, or not in force.
-    fn has_room(&self, path: Name, setting: Name, resource: Name) -> Option<bool> {
-        let smallest = self.asks(path).iter().filter_map(|ask| ask.get(resource).copied()).min()?;
-        Some(self.held(path, resource) * FINER + smallest <= self.in_force(path, setting, resource)? * FINER)
-    }
-
-    fn blocks(&self, path: Name, setting: Name) -> bool {
-        self.required(path).into_iter().any(|name| self.has_room(path, setting, name) == Some(false))
-    }
-
-    fn owes(&self, path: Name, setting: Name) -> bool {
-        !self.blocks(path, setting) && TYPES.into_iter().any(|name| self.has_room(path, setting, name) == Some(true))
-    }
-
-    fn is_limited(&self, path: Name) -> bool {
-        let waits_for_limit = self.tasks().any(|task| task.path == path && task.cause == Some("queue_limit"));
-        self.blocks(path, "max") || waits_for_limit && self.asks(path).is_empty()
+        for child in self.children(path).into_iter().filter(|child| !TOPS.contains(child)) {
+            let child = Judged { naive: self, path: child, asks: self.asks(child) };
+            if !child.is_limited() {
+                asks.extend(child.asks);
+            }
+        }
+        asks
     }
 
     pub fn verdicts(&self, path: Name) -> Vec<Name> {
-        if self.is_limited(path) {
+        let judged = Judged { naive: self, path, asks: self.asks(path) };
+        if judged.is_limited() {
             return vec!["limited"];
         }
-        let has_every_type = self.required(path).into_iter().all(|name| self.in_force(path, "total", name).is_some());
-        let underused = TOPS.contains(&path) && self.owes(path, "total") && has_every_type;
-        self.owes(path, "guaranteed").then_some("starved").into_iter().chain(underused.then_some("underused")).collect()
+        let has_every_type = judged.required().all(|name| self.in_force(path, "total", name).is_some());
+        let underused = TOPS.contains(&path) && judged.owes("total") && has_every_type;
+        judged.owes("guaranteed").then_some("starved").into_iter().chain(underused.then_some("underused")).collect()
+    }
+}
+
+struct Judged<'a> {
+    naive: &'a Naive,
+    path: Name,
+    asks: Vec<Set>,
+}
+
+impl Judged<'_> {
+    fn required(&self) -> impl Iterator<Item = Name> {
+        TYPES.into_iter().filter(|name| !self.asks.is_empty() && self.asks.iter().all(|ask| ask.contains_key(name)))
+    }
+
+    /// Nothing for a type that is not asked for, or not in force.
+    fn has_room(&self, setting: Name, resource: Name) -> Option<bool> {
+        let smallest = self.asks.iter().filter_map(|ask| ask.get(resource).copied()).min()?;
+        let setting = self.naive.in_force(self.path, setting, resource)?;
+        Some(self.naive.held(self.path, resource) * FINER + smallest <= setting * FINER)
+    }
+
+    fn blocks(&self, setting: Name) -> bool {
+        self.required().any(|name| self.has_room(setting, name) == Some(false))
+    }
+
+    fn owes(&self, setting: Name) -> bool {
+        !self.blocks(setting) && TYPES.into_iter().any(|name| self.has_room(setting, name) == Some(true))
+    }
+
+    fn is_limited(&self) -> bool {
+        let waits_for_limit =
+            self.naive.tasks().any(|task| task.path == self.path && task.cause == Some("queue_limit"));
+        self.blocks("max") || waits_for_limit && self.asks.is_empty()
     }
 }
