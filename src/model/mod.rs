@@ -78,6 +78,8 @@ pub struct Capture {
     pub sweeps: Sweeps,
     /// Why the host's reports are not current, if they are not.
     pub stale: Option<Arc<str>>,
+    /// All that writes had copied until now, since earlier captures shared it. It wraps.
+    pub copied_bytes: usize,
 }
 
 pub struct Model {
@@ -177,6 +179,7 @@ impl Model {
             reported: self.reported,
             sweeps: self.sweeps,
             stale: self.stale.clone(),
+            copied_bytes: self.tree.copied_bytes().wrapping_add(self.ledger.dimensions.copied_bytes()),
         }
     }
 

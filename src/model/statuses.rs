@@ -2,7 +2,7 @@
 //!
 //! They are in the model, not among the instruments, so that a snapshot sees a task's report whole.
 
-use super::collections::{Frozen, Index, Slab};
+use super::collections::{Footprint, Frozen, Index, Slab};
 use super::names::State;
 use crate::base::clock::Time;
 use crate::base::error::Result;
@@ -18,6 +18,8 @@ pub struct Status {
     pub count: u64,
     pub created: Time,
 }
+
+impl Footprint for Status {}
 
 #[derive(Default)]
 pub(super) struct Statuses {

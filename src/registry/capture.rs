@@ -2,7 +2,7 @@
 
 use super::store::Entry;
 use super::store::key::{self, QueueSerial};
-use super::{Registry, Series, series};
+use super::{Registry, Retained, Series, series};
 use crate::base::budget::Charge;
 use crate::base::error::Result;
 use crate::base::limit::Limit;
@@ -26,6 +26,7 @@ pub struct FamilyCapture {
 /// The registry at one instant, before roll-up.
 pub struct RegistryCapture {
     pub model: Capture,
+    pub retained: Retained,
     /// Every family, in the order of declaration. One that was not wanted has no entries.
     pub families: Vec<FamilyCapture>,
     pub pulled: Pulled,
@@ -48,6 +49,7 @@ impl Registry {
             model.note_use(&mut used);
             Ok(model.capture(now))
         })?;
+        let retained = self.latest_capture.lock().replace(model.copied_bytes, &self.budget)?;
         self.note_series_use(&mut used)?;
         let families: Vec<_> = self.store()?.tables.iter().map(|table| table.family.clone()).collect();
         let capture = |family: Arc<Family>| match wanted(&family) {
@@ -56,7 +58,7 @@ impl Registry {
         };
         let families = families.into_iter().map(capture).collect::<Result<_>>()?;
         let counters_start_time = self.counters_start_time.load(Relaxed);
-        Ok(RegistryCapture { model, families, pulled, counters_start_time, used })
+        Ok(RegistryCapture { model, retained, families, pulled, counters_start_time, used })
     }
 
     pub fn capture_family(&self, family: Arc<Family>, charge: &mut Charge) -> Result<FamilyCapture> {

@@ -9,6 +9,7 @@ mod opening;
 mod queues;
 mod reads;
 mod removal;
+mod retained;
 mod series;
 mod slices;
 mod store;
@@ -19,6 +20,7 @@ mod timetable;
 
 pub use capture::{FamilyCapture, RegistryCapture};
 pub use reads::{QueueReading, Scope};
+pub use retained::Retained;
 pub use series::{Series, Span};
 pub use store::Entry;
 
@@ -52,6 +54,7 @@ pub struct Registry {
     /// Held through work that takes the other locks a slice at a time, and through a capture, so that a page
     /// sees such work whole. Reports and recordings never take it.
     bulk: Mutex<()>,
+    latest_capture: Mutex<retained::LatestCapture>,
     // Closing empties these three, so a handle that outlives the registry keeps little.
     timetable: Mutex<Option<timetable::Timetable>>,
     store: RwLock<Option<Store>>,
@@ -89,6 +92,7 @@ impl Registry {
             started: now,
             counters_start_time: start_time.into(),
             bulk: Mutex::new(()),
+            latest_capture: Mutex::default(),
             clock,
             timetable: Mutex::new(Some(timetable::Timetable::default())),
             store: RwLock::new(Some(Store::new(options.clone(), usage.clone(), reserved)?)),

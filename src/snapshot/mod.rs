@@ -17,7 +17,7 @@ use crate::base::limits::Limits;
 use crate::base::options::Options;
 use crate::instruments::BuiltIn;
 use crate::model::{Capture, Names, QueueKey};
-use crate::registry::{Registry, RegistryCapture};
+use crate::registry::{Registry, RegistryCapture, Retained};
 use std::sync::Arc;
 
 pub struct Snapshot {
@@ -44,6 +44,7 @@ pub struct Snapshot {
     /// For what a view builds on top of the snapshot.
     pub budget: Arc<Budget>,
     _charge: Charge,
+    _retained: Retained,
 }
 
 impl Snapshot {
@@ -52,7 +53,7 @@ impl Snapshot {
         let options = registry.options.clone();
         let mut charge = registry.budget.open();
         let pull_timeout = selection.pull_timeout.unwrap_or(options.pull_timeout);
-        let RegistryCapture { model, families, pulled, counters_start_time, used } =
+        let RegistryCapture { model, retained, families, pulled, counters_start_time, used } =
             registry.capture(&|family| selection.includes(&options.namespace, family), pull_timeout, &mut charge)?;
         let mut queues = queues::arrange(&model.queues, &mut charge)?;
         let roll_up = options.roll_up && selection.roll_up;
@@ -77,6 +78,7 @@ impl Snapshot {
             health: registry.health.clone(),
             budget: registry.budget.clone(),
             _charge: charge,
+            _retained: retained,
             families,
             queues,
             options,

@@ -2,6 +2,8 @@
 
 #[allow(unsafe_code)]
 mod cells;
+mod growth;
+mod model;
 mod naive;
 mod status;
 pub mod support;

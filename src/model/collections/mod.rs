@@ -10,6 +10,6 @@ mod table;
 pub use index::Index;
 pub use multiset::Multiset;
 pub use rows::{OTHER, Row, Rows};
-pub use slab::{Frozen, Shared, Slab};
+pub use slab::{Footprint, Frozen, Shared, Slab};
 pub use sparse::Sparse;
 pub use table::{Mark, Table};

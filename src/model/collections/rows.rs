@@ -1,6 +1,6 @@
 //! Values by queue and by a text of the host's, such as a user's name.
 
-use super::{Frozen, Index, Slab};
+use super::{Footprint, Frozen, Index, Slab};
 use crate::base::clock::Time;
 use crate::base::label::Label;
 use crate::model::key::QueueKey;
@@ -18,6 +18,12 @@ pub struct Row<T> {
     pub values: T,
 }
 
+impl<T: Footprint> Footprint for Row<T> {
+    fn bytes(&self) -> usize {
+        size_of::<Row<()>>() + self.values.bytes()
+    }
+}
+
 pub struct Rows<T> {
     slab: Slab<Row<T>>,
     index: Index,
@@ -32,10 +38,14 @@ impl<T> Default for Rows<T> {
     }
 }
 
-impl<T: Clone + Default> Rows<T> {
+impl<T: Clone + Default + Footprint> Rows<T> {
     /// The rows that are not `OTHER`.
     pub fn named(&self) -> usize {
         self.named
+    }
+
+    pub fn copied_bytes(&self) -> usize {
+        self.slab.copied_bytes
     }
 
     pub fn freeze(&self) -> Frozen<Row<T>> {

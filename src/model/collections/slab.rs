@@ -5,6 +5,15 @@ pub type Shared<T> = triomphe::Arc<T>;
 
 const CHUNK: usize = 256;
 
+pub trait Footprint {
+    /// About how much memory a copy takes.
+    fn bytes(&self) -> usize {
+        size_of_val(self)
+    }
+}
+
+impl Footprint for u64 {}
+
 /// A slab's values at one instant. Making one copies a pointer for each `CHUNK` values.
 pub struct Frozen<T>(Vec<Shared<[Option<Shared<T>>; CHUNK]>>);
 
@@ -20,6 +29,11 @@ impl<T> Frozen<T> {
         self.0.get(slot as usize / CHUNK)?[slot as usize % CHUNK].as_ref()
     }
 
+    #[inline(always)]
+    fn cell(&mut self, slot: u32) -> &mut Option<Shared<T>> {
+        &mut unshare(&mut self.0[slot as usize / CHUNK])[slot as usize % CHUNK]
+    }
+
     /// In order of slot.
     pub fn iter(&self) -> impl Iterator<Item = &Shared<T>> {
         self.0.iter().flat_map(|chunk| chunk.iter().flatten())
@@ -30,15 +44,17 @@ pub struct Slab<T> {
     values: Frozen<T>,
     free_slots: Vec<u32>,
     len: usize,
+    /// All that writes have copied so far, since a snapshot had it.
+    pub copied_bytes: usize,
 }
 
 impl<T> Default for Slab<T> {
     fn default() -> Self {
-        Slab { values: Frozen::default(), free_slots: Vec::new(), len: 0 }
+        Slab { values: Frozen::default(), free_slots: Vec::new(), len: 0, copied_bytes: 0 }
     }
 }
 
-impl<T: Clone> Slab<T> {
+impl<T: Clone + Footprint> Slab<T> {
     pub fn len(&self) -> usize {
         self.len
     }
@@ -58,13 +74,12 @@ impl<T: Clone> Slab<T> {
     }
 
     #[inline(always)]
-    fn cell(&mut self, slot: u32) -> &mut Option<Shared<T>> {
-        &mut unshare(&mut self.values.0[slot as usize / CHUNK])[slot as usize % CHUNK]
-    }
-
-    #[inline(always)]
     pub fn get_mut(&mut self, slot: u32) -> &mut T {
-        unshare(self.cell(slot).as_mut().expect("the slot is in use"))
+        let value = self.values.cell(slot).as_mut().expect("the slot is in use");
+        if !value.is_unique() {
+            self.copied_bytes = self.copied_bytes.wrapping_add(value.bytes());
+        }
+        unshare(value)
     }
 
     /// `make` is given the value's slot.
@@ -73,7 +88,7 @@ impl<T: Clone> Slab<T> {
         if slot as usize == self.values.0.len() * CHUNK {
             self.values.0.push(Shared::new([const { None }; CHUNK]));
         }
-        *self.cell(slot) = Some(Shared::new(make(slot)));
+        *self.values.cell(slot) = Some(Shared::new(make(slot)));
         self.len += 1;
         slot
     }
@@ -81,7 +96,7 @@ impl<T: Clone> Slab<T> {
     pub fn remove(&mut self, slot: u32) -> Shared<T> {
         self.free_slots.push(slot);
         self.len -= 1;
-        self.cell(slot).take().expect("the slot is in use")
+        self.values.cell(slot).take().expect("the slot is in use")
     }
 }
 

@@ -63,6 +63,10 @@ impl Tree {
         self.queues.len() - 1
     }
 
+    pub fn copied_bytes(&self) -> usize {
+        self.queues.copied_bytes
+    }
+
     pub fn freeze(&self) -> Frozen<Queue> {
         self.queues.freeze()
     }

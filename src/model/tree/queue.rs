@@ -2,6 +2,7 @@
 
 use crate::base::clock::Time;
 use crate::base::label::Label;
+use crate::model::collections::Footprint;
 use crate::model::key::QueueKey;
 use crate::model::moment::Moment;
 use crate::model::names::Names;
@@ -29,6 +30,12 @@ pub struct Queue {
     pub verdicts: Verdicts,
     /// A top's own nodes.
     pub nodes: Option<Box<NodeTotals>>,
+}
+
+impl Footprint for Queue {
+    fn bytes(&self) -> usize {
+        self.own.bytes() + self.inherited.as_deref().map_or(0, Values::bytes)
+    }
 }
 
 impl Queue {

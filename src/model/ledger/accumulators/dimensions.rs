@@ -4,7 +4,7 @@ use crate::base::clock::{Time, elapsed};
 use crate::base::distribution::Distribution;
 use crate::base::layout::Layout;
 use crate::base::number::{BILLION, Fixed};
-use crate::model::collections::{Frozen, OTHER, Row, Rows, Sparse};
+use crate::model::collections::{Footprint, Frozen, OTHER, Row, Rows, Sparse};
 use crate::model::key::QueueKey;
 use crate::model::ledger::transition::{Side, TaskRows, Transition};
 use crate::model::moment::Moment;
@@ -36,6 +36,13 @@ pub struct DimensionValues {
     idle_since: Time,
     /// The order in which the rows were made, from 1.
     serial: u64,
+}
+
+impl Footprint for DimensionValues {
+    fn bytes(&self) -> usize {
+        let resources = self.waiting.resources.bytes() + self.holding.resources.bytes();
+        size_of::<Self>() + resources + self.held.bytes() + self.waits.bytes()
+    }
 }
 
 impl DimensionValues {
@@ -130,6 +137,10 @@ impl Dimensions {
     /// For each dimension, its rows and how many of them count toward its limit.
     pub fn freeze(&self) -> Vec<(Frozen<Row<DimensionValues>>, usize)> {
         self.dimensions.iter().map(|dimension| (dimension.rows.freeze(), dimension.rows.named())).collect()
+    }
+
+    pub fn copied_bytes(&self) -> usize {
+        self.dimensions.iter().map(|dimension| dimension.rows.copied_bytes()).fold(0, usize::wrapping_add)
     }
 
     #[inline(always)]
