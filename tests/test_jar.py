@@ -38,7 +38,14 @@ def start(project, tmp_path):
     def start(*arguments, java="java", checked=True):
         # A background job starts with SIGINT ignored, which JDK 8 would remark on.
         command = ["env", "--default-signal=INT"]
-        command += [java, *(["-Xcheck:jni"] if checked else []), f"-Djava.io.tmpdir={tmp_path}", "-cp", f".:{JAR}", *arguments]
+        command += [
+            java,
+            *(["-Xcheck:jni"] if checked else []),
+            f"-Djava.io.tmpdir={tmp_path}",
+            "-cp",
+            f".:{JAR}",
+            *arguments,
+        ]
         environment = {"PATH": os.environ["PATH"]}
         done = subprocess.run(command, cwd=project, env=environment, capture_output=True, text=True, timeout=PATIENCE)
         assert not list(tmp_path.iterdir())
@@ -78,7 +85,9 @@ def test_the_guides_code_is_from_the_examples():
 @pytest.mark.parametrize("multi_release", ["true", "false"])
 def test_a_write_is_a_native_call_only_with_the_classes_for_java_8(start, java, multi_release):
     shown = start("-verbose:jni", f"-Djdk.util.jar.enableMultiRelease={multi_release}", "Gpus", java=java).stdout
-    assert all(f"{line}\n" in shown for line in ["2 of ann's wait for capacity", "starved: true", "lost: 2", "retries: 1"])
+    assert all(
+        f"{line}\n" in shown for line in ["2 of ann's wait for capacity", "starved: true", "lost: 2", "retries: 1"]
+    )
     assert "Counter.nativeCounterRead" in shown
     assert ("Counter.nativeCounterAdd" in shown) == (version_of(java) == 8 or multi_release == "false")
 

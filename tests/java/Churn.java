@@ -26,7 +26,8 @@ public final class Churn {
     }
     String status = String.join(" ", Files.readAllLines(Paths.get("/proc/self/status")));
     long peakKilobytes = Long.parseLong(status.replaceAll(".*VmHWM:\\s+(\\d+) kB.*", "$1"));
-    long collections = ManagementFactory.getGarbageCollectorMXBeans().stream().mapToLong(it -> it.getCollectionCount()).sum();
+    long collections =
+        ManagementFactory.getGarbageCollectorMXBeans().stream().mapToLong(it -> it.getCollectionCount()).sum();
     System.out.println(peakKilobytes / 1000 + " " + collections);
   }
 }

@@ -7,11 +7,13 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
 import schedmetrics.Queue;
 import schedmetrics.Registry;
+import schedmetrics.Scope;
 import schedmetrics.State;
 
 /**
  * Removes a large subtree while many virtual threads report. A native call keeps its carrier, so if the reporters
- * waited for the whole removal, no other virtual thread would run. It prints in how many tenths of the removal one did.
+ * waited for the whole removal, no other virtual thread would run. It prints in how many tenths of the removal one did,
+ * and the removal's milliseconds.
  */
 public final class Removal {
   private static final int REPORTERS = 100;
@@ -29,7 +31,8 @@ public final class Removal {
       }
     }
     // By name, since this is compiled for Java 8.
-    ExecutorService threads = (ExecutorService) Executors.class.getMethod("newVirtualThreadPerTaskExecutor").invoke(null);
+    ExecutorService threads =
+        (ExecutorService) Executors.class.getMethod("newVirtualThreadPerTaskExecutor").invoke(null);
     AtomicBoolean isOver = new AtomicBoolean();
     Queue stays = registry.registerQueue("stays");
     List<Future<?>> running = new ArrayList<>();
@@ -39,7 +42,7 @@ public final class Removal {
     }
     List<Long> bystanderRuns = new ArrayList<>();
     running.add(threads.submit(() -> repeat(isOver, () -> bystanderRuns.add(System.nanoTime()))));
-    while (stays.readCount(schedmetrics.Scope.OWN, State.TASK_RUNNING).current() < REPORTERS) {
+    while (stays.readCount(Scope.OWN, State.TASK_RUNNING).current() < REPORTERS) {
       Thread.sleep(10);
     }
 

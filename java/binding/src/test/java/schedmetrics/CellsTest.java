@@ -38,7 +38,8 @@ class CellsTest {
   }
 
   private static long[] words(Series series, int count) {
-    return IntStream.range(0, count).mapToLong(i -> series.words.getLong(series.firstStripe + i * Long.BYTES)).toArray();
+    return IntStream.range(0, count).map(i -> series.firstStripe + i * Long.BYTES).mapToLong(series.words::getLong)
+        .toArray();
   }
 
   private Series openVector(String[] fields, String name) {

@@ -15,6 +15,7 @@ import static schedmetrics.Support.samples;
 
 import java.lang.ref.WeakReference;
 import java.util.Arrays;
+import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -75,8 +76,8 @@ class SeriesByLabelTest {
   @Test
   void aRemovedSeriesIsNeverGiven() {
     Family family = counters(1);
-    Runnable[] removals = {() -> family.counters().get("x").remove(), () -> family.openCounter("x").remove(),
-      () -> registry.findFamily("of1_total").removeSeries(labels("a", "x"))};
+    List<Runnable> removals = Arrays.asList(() -> family.counters().get("x").remove(),
+        () -> family.openCounter("x").remove(), () -> registry.findFamily("of1_total").removeSeries(labels("a", "x")));
     for (Runnable removal : removals) {
       Counter before = family.counters().get("x");
       before.add(10);
