@@ -10,10 +10,10 @@ MESOS_MASTER := build/cpp/mesos-master
 INSTALLED += $(addprefix build/lib/cmake/schedmetrics/schedmetricsConfig,.cmake Version.cmake)
 E2E_NEEDS += build/cpp/first need-cmake
 LINTS += lint-clang-format lint-clang-tidy lint-telegraf
-TESTS += test-cpp test-telegraf
+TESTS += test-cpp test-cpp-warning test-telegraf
 SOAKS += soak-cpp
 
-.PHONY: lint-clang-format lint-clang-tidy lint-telegraf test-cpp test-telegraf soak-cpp need-cmake need-gtest
+.PHONY: lint-clang-format lint-clang-tidy lint-telegraf test-cpp test-cpp-warning test-telegraf soak-cpp need-cmake need-gtest
 
 build/lib/cmake/schedmetrics/%.cmake: mk/%.cmake.in Cargo.toml
 	@mkdir -p $(@D)
@@ -45,6 +45,11 @@ test-cpp: build/cpp/tests
 		grep -qw $$name include/schedmetrics/*.hpp || { echo "C++ lacks $$name" >&2; exit 1; }; \
 	done
 	$< --gtest_brief=1
+
+# Seconds as a bare number would be recorded as 0 ns, so the compiler must warn of it.
+test-cpp-warning:
+	echo 'void misuse(const schedm::Histogram &timer) { timer.record(0.25); }' | \
+		$(CXX) -std=c++17 -Iinclude -include schedmetrics.hpp -fsyntax-only -x c++ - 2>&1 | grep 'pass a duration' >/dev/null
 
 soak-cpp: build/cpp/tests
 	SOAK=1 $< --gtest_filter='Races.*'

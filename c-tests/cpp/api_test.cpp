@@ -10,14 +10,11 @@ static_assert(!std::is_copy_constructible_v<Queue> && std::is_nothrow_move_assig
 static_assert(noexcept(Counter().add()) &&noexcept(Queue().report_task({}, State::none)));
 static_assert(!std::is_constructible_v<ScopeTimer, Histogram>, "a timer of a temporary would dangle");
 
-namespace {
+// AddressSanitizer's, which sees the library's allocations too. GCC does not install its header.
+extern "C" int __sanitizer_install_malloc_and_free_hooks( // NOLINT(bugprone-reserved-identifier)
+    void (*on_malloc)(const volatile void *, std::size_t), void (*on_free)(const volatile void *));
 
-Options on_manual_clock() {
-    Options options;
-    options.manual_clock = Time(1000s);
-    options.windows = true;
-    return options;
-}
+namespace {
 
 struct Api : testing::Test {
     Registry registry{on_manual_clock()};
@@ -44,7 +41,7 @@ TEST_F(Api, TheLedgerFollowsATask) {
     registry.set_time(Time(1008s));
     leaf.report_task("t", State::task_lost, {}, {"master", "slave_removed"});
     EXPECT_EQ(leaf.read_totals().wait_seconds, 3);
-    EXPECT_EQ(leaf.read_resource_seconds(cpus), 10);
+    EXPECT_EQ(leaf.read_resource_seconds(cpus), 2 * 5 + 7 * 5);
     EXPECT_EQ(leaf.read_resource(State::reserved, cpus), 7);
     EXPECT_EQ(samples(registry).at("sched_task_statuses_total,lost,master,slave_removed"), 1);
 }
@@ -134,6 +131,29 @@ TEST_F(Api, AFamilyOfQueuesIsSummedAndItsSeriesRemoved) {
     EXPECT_EQ(samples(registry).count("sched_spill_bytes,sda,hot"), 0U);
 }
 
+TEST_F(Api, ASeriesByLabelAllocatesNothingAndIsNeverARemovedOne) {
+    static thread_local int allocations = 0;
+    ASSERT_NE(__sanitizer_install_malloc_and_free_hooks([](const volatile void *, std::size_t) { allocations++; },
+                                                        [](const volatile void *) {}),
+              0);
+    FamilyOptions options{Kind::counter, "retries", "Retries.", {"user", "node"}};
+    options.per_queue = true;
+    const Family retries = registry.declare_family(options);
+    const std::string node(100, 'n');
+    const auto allocations_of_an_add = [&] {
+        const int before = allocations;
+        retries.open_counter({"ann", node}, leaf).add();
+        return allocations - before;
+    };
+    EXPECT_GT(allocations_of_an_add(), 0);
+    EXPECT_EQ(allocations_of_an_add(), 0);
+    EXPECT_EQ(registry.read_sample("sched_queue_retries_total"), 2);
+    retries.remove_series({{"user", "ann"}});
+    allocations_of_an_add();
+    EXPECT_EQ(registry.read_sample("sched_queue_retries_total"), 1);
+    EXPECT_EQ(thrown_by([&] { retries.open_counter(std::vector<std::string_view>(33, "x")); }), Code::invalid_argument);
+}
+
 TEST_F(Api, ATimerTakesAnyDurationAndRefusesImpossibleOnes) {
     using Seconds = std::chrono::duration<double>;
     const Histogram timer = registry.open_latency_timer("cycle");
@@ -211,9 +231,26 @@ TEST_F(Api, AnExporterGivesItsPortBack) {
     EXPECT_EQ(registry.start_exporter(first.address(), {"token", 4, 1s}).port(), first.port());
 }
 
+TEST_F(Api, TheExportersFilesReachTheLibrary) {
+    ExporterOptions options;
+    options.tls_cert_file = "absent-certificate.pem";
+    options.tls_key_file = "absent-key.pem";
+    EXPECT_EQ(thrown_by([&] { (void)registry.start_exporter("127.0.0.1:0", options); }), Code::invalid_argument);
+}
+
+TEST(RegistryOptions, EmptyBracesGiveALiveRegistry) {
+    EXPECT_TRUE(Registry({}).count_message("ping"));
+    EXPECT_TRUE((Registry{{}}).count_message("ping"));
+    EXPECT_TRUE(Registry({View::mesos}).render("/metrics/snapshot").size() > 0);
+    EXPECT_FALSE(Registry(nullptr));
+    schedm_registry_t *made = nullptr;
+    ASSERT_EQ(schedm_registry_new(nullptr, &made, nullptr), SCHEDM_OK);
+    EXPECT_EQ(Registry{made}.get(), made);
+}
+
 TEST(RegistryOptions, EachReachesTheLibrary) {
     Options options{View::native, "my", "/", {{"zone", "east"}}, false};
-    const std::array<std::pair<const char *, std::uint64_t *>, 11> limits{
+    const std::array<std::pair<const char *, std::uint64_t *>, 13> limits{
         {{"queues", &options.max_queues},
          {"depth", &options.max_depth},
          {"path_bytes", &options.max_path_bytes},
@@ -224,12 +261,16 @@ TEST(RegistryOptions, EachReachesTheLibrary) {
          {"series", &options.max_series},
          {"series_bytes", &options.max_series_bytes},
          {"pull_gauges", &options.max_pull_gauges},
-         {"families", &options.max_families}}};
+         {"families", &options.max_families},
+         {"nodes", &options.max_nodes},
+         {"preemption_pairs", &options.max_preemption_pairs}}};
     std::uint64_t next = 20;
     for (const auto &limit : limits) {
         *limit.second = ++next;
     }
+    options.max_page_bytes = 50'000'000;
     const Registry registry(options);
+    EXPECT_EQ(registry.read_sample("my_library_limit", {{"limit", "page_bytes"}}), 50e6);
     registry.register_queue("a/b").count_allocations();
     const Samples page = samples(registry);
     EXPECT_EQ(page.at("my_queue_allocations_total,a/b,east"), 1);

@@ -34,6 +34,13 @@ inline Code thrown_by(const std::function<void()> &call) {
     }
 }
 
+inline Options on_manual_clock() {
+    Options options;
+    options.manual_clock = Time(1000s);
+    options.windows = true;
+    return options;
+}
+
 using Samples = std::map<std::string, double>;
 
 // One snapshot, by `name,label value,label value`.

@@ -46,9 +46,14 @@ inline schedm_label_t to_c(const Label &label) noexcept {
     return {to_c(label.name), to_c(label.value)};
 }
 
-// A negative duration becomes a number beyond 2^63, which the library refuses.
+// A negative duration becomes a number beyond 2^63, which the library refuses, or takes as 0 if it is an age.
 inline std::uint64_t to_c(std::chrono::nanoseconds duration) noexcept {
     return static_cast<std::uint64_t>(duration.count());
+}
+
+// A cast of NaN, or of a number out of range, is undefined. Those go to the library as a value to refuse.
+inline std::uint64_t whole_to_c(long double number) noexcept {
+    return number >= 0 && number < 0x1p63L ? static_cast<std::uint64_t>(number) : UINT64_MAX;
 }
 
 template <class Items>

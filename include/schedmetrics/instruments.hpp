@@ -5,6 +5,7 @@
 
 #include "queue.hpp"
 
+#include <array>
 #include <optional>
 
 namespace schedm {
@@ -16,7 +17,7 @@ public:
     void add(std::uint64_t n = 1) const noexcept { schedm_counter_add(get(), n); }
 
     std::uint64_t read(Scope scope = Scope::own) const {
-        return detail::ask<std::uint64_t>(schedm_counter_read, get(), detail::to_c(scope));
+        return detail::output_of<std::uint64_t>(schedm_counter_read, get(), detail::to_c(scope));
     }
 };
 
@@ -28,7 +29,7 @@ public:
     void add(double delta) const noexcept { schedm_gauge_add(get(), delta); }
 
     double read(Scope scope = Scope::own) const {
-        return detail::ask<double>(schedm_gauge_read, get(), detail::to_c(scope));
+        return detail::output_of<double>(schedm_gauge_read, get(), detail::to_c(scope));
     }
 };
 
@@ -53,16 +54,20 @@ public:
         if constexpr (std::is_same_v<decltype(duration), std::chrono::nanoseconds>) {
             record(detail::to_c(duration));
         } else {
-            // A cast of NaN, or of more than 292 years, is undefined. Those go to the library as a value to refuse.
-            const auto nanos = std::chrono::duration<long double, std::nano>(duration).count();
-            record(nanos >= 0 && nanos < 0x1p63L ? static_cast<std::uint64_t>(nanos) : UINT64_MAX);
+            record(detail::whole_to_c(std::chrono::duration<long double, std::nano>(duration).count()));
         }
+    }
+
+    template <class Number, class = std::enable_if_t<std::is_floating_point_v<Number>>>
+    [[deprecated("this drops the fraction, and a timer takes it as nanoseconds; pass a duration or an integer")]] void
+    record(Number value) const noexcept {
+        record(detail::whole_to_c(value));
     }
 
     Summary read(Scope scope = Scope::own, Span<double> quantiles = {}) const {
         std::vector<double> values(quantiles.size());
-        const auto summary = detail::ask<schedm_summary_t>(schedm_histogram_read, get(), detail::to_c(scope),
-                                                           quantiles.data(), values.data(), values.size());
+        const auto summary = detail::output_of<schedm_summary_t>(schedm_histogram_read, get(), detail::to_c(scope),
+                                                                 quantiles.data(), values.data(), values.size());
         return {summary.count, summary.sum, summary.mean, std::move(values)};
     }
 };
@@ -88,6 +93,8 @@ public:
 };
 
 // Label values go in the order of the family's labels. An empty queue handle stands for the cluster.
+//
+// Opening a series that exists costs a lookup and no allocation, so `open_counter({user}).add()` needs no cache.
 class Family : public detail::Handle<schedm_family_t, schedm_family_free> {
 public:
     using Handle::Handle;
@@ -116,9 +123,9 @@ public:
             return result ? 0 : 1;
         };
         // The library releases the context even if it refuses the call.
-        return PullGauge(detail::ask<schedm_pull_gauge_t *>(schedm_pull_gauge_open, get(), queue.get(), values.data(),
-                                                            values.size(), call, new Pull(std::move(pull)),
-                                                            &detail::release<Pull>));
+        return PullGauge(detail::output_of<schedm_pull_gauge_t *>(schedm_pull_gauge_open, get(), queue.get(),
+                                                                  values.data(), values.size(), call,
+                                                                  new Pull(std::move(pull)), &detail::release<Pull>));
     }
 
     // Removes the series that have all of these labels. Here an empty queue handle stands for all queues.
@@ -130,9 +137,19 @@ public:
 private:
     template <class Series, class Function>
     Series open(Function function, Span<std::string_view> label_values, const Queue &queue) const {
-        const auto values = detail::all_to_c(label_values);
-        return Series(
-            detail::ask<decltype(Series().get())>(function, get(), queue.get(), values.data(), values.size()));
+        const auto open_with = [&](const schedm_str_t *values) {
+            return Series(
+                detail::output_of<decltype(Series().get())>(function, get(), queue.get(), values, label_values.size()));
+        };
+        // Room for the most labels that a family can have. More go to the library too, for it to refuse.
+        std::array<schedm_str_t, 32> values;
+        if (label_values.size() > values.size()) {
+            return open_with(detail::all_to_c(label_values).data());
+        }
+        for (std::size_t index = 0; index < label_values.size(); index++) {
+            values[index] = detail::to_c(label_values.data()[index]);
+        }
+        return open_with(label_values.size() == 0 ? nullptr : values.data());
     }
 };
 

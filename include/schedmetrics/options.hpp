@@ -1,4 +1,4 @@
-// The options of a registry and of a family. Include <schedmetrics.hpp>, not this file.
+// The options of a registry and of what it declares. Include <schedmetrics.hpp>, not this file.
 
 #ifndef SCHEDMETRICS_OPTIONS_HPP
 #define SCHEDMETRICS_OPTIONS_HPP
@@ -43,6 +43,35 @@ struct Options {
     std::uint64_t max_text_bytes = 0;
     // It may run on several threads at once.
     std::function<void(LogLevel, std::string_view)> log{};
+    // Queues, and not only the cluster, show their runs and their applications' waits.
+    bool queue_histograms = false;
+    // The status page may show and look up the ids of tasks.
+    bool show_task_ids = false;
+    // The classic bounds of the ledger's histograms, rising.
+    std::vector<std::chrono::nanoseconds> wait_buckets{};
+    std::uint64_t max_page_bytes = 0;
+    std::uint64_t max_nodes = 0;
+    std::uint64_t max_preemption_pairs = 0;
+};
+
+// As `schedm_resource_options_t`. Only `name` is needed.
+struct ResourceOptions {
+    std::string name{};
+    // For the status page, such as `cores`. It shows `bytes` as KiB, MiB and so on.
+    std::string unit{};
+    // The units in one of the host's amounts: 0.001 for millicores.
+    double scale = 1;
+    // No demand has the type, so it starves and limits no queue.
+    bool ignored = false;
+};
+
+struct DimensionOptions {
+    // The label, such as `user`.
+    std::string name{};
+    // Pairs of a queue and a value that are kept apart; 0 is 1,000.
+    std::uint64_t rows = 0;
+    // Each row also keeps a histogram of its waits.
+    bool waits = false;
 };
 
 // As `schedm_family_options_t`. Only `kind` and `name` are needed.
@@ -67,6 +96,8 @@ struct FamilyOptions {
 
 namespace detail {
 
+struct NoOptions {};
+
 inline std::uint64_t option_to_c(std::chrono::nanoseconds duration) {
     if (duration.count() < 0) {
         throw Error(Code::invalid_argument, "a duration among the options is negative");
@@ -80,11 +111,18 @@ inline schedm_registry_t *new_registry(const Options &given) {
     for (const auto &[name, value] : given.constant_labels) {
         labels.push_back(to_c(Label{name, value}));
     }
+    std::vector<std::uint64_t> wait_buckets;
+    wait_buckets.reserve(given.wait_buckets.size());
+    for (const auto bound : given.wait_buckets) {
+        wait_buckets.push_back(option_to_c(bound));
+    }
     schedm_options_t options{};
     options.size = sizeof options;
     options.flags = flag(!given.roll_up, SCHEDM_NO_ROLL_UP) | flag(!given.legacy_names, SCHEDM_NO_LEGACY_NAMES) |
                     flag(given.history, SCHEDM_HISTORY) | flag(given.windows, SCHEDM_WINDOWS) |
-                    flag(given.manual_clock.has_value(), SCHEDM_MANUAL_CLOCK);
+                    flag(given.manual_clock.has_value(), SCHEDM_MANUAL_CLOCK) |
+                    flag(given.queue_histograms, SCHEDM_QUEUE_HISTOGRAMS) |
+                    flag(given.show_task_ids, SCHEDM_SHOW_TASK_IDS);
     options.view = to_c(given.view);
     options.name_prefix = to_c(given.name_prefix);
     options.separator = to_c(given.separator);
@@ -107,6 +145,11 @@ inline schedm_registry_t *new_registry(const Options &given) {
     options.max_pull_gauges = given.max_pull_gauges;
     options.max_families = given.max_families;
     options.max_text_bytes = given.max_text_bytes;
+    options.wait_buckets = wait_buckets.data();
+    options.wait_bucket_count = wait_buckets.size();
+    options.max_page_bytes = given.max_page_bytes;
+    options.max_nodes = given.max_nodes;
+    options.max_preemption_pairs = given.max_preemption_pairs;
     if (given.log) {
         using Log = decltype(given.log);
         options.log = [](void *context, std::uint32_t level, schedm_str_t message) noexcept {
@@ -115,7 +158,7 @@ inline schedm_registry_t *new_registry(const Options &given) {
         options.log_context = new Log(given.log);
         options.log_release = release<Log>;
     }
-    return ask<schedm_registry_t *>(schedm_registry_new, &options);
+    return output_of<schedm_registry_t *>(schedm_registry_new, &options);
 }
 
 inline schedm_family_t *declare_family(const schedm_registry_t *registry, const FamilyOptions &given) {
@@ -135,7 +178,7 @@ inline schedm_family_t *declare_family(const schedm_registry_t *registry, const 
     options.yunikorn_name = to_c(given.yunikorn_name);
     options.mesos_name = to_c(given.mesos_name);
     options.yarn_name = to_c(given.yarn_name);
-    return ask<schedm_family_t *>(schedm_declare_family, registry, &options);
+    return output_of<schedm_family_t *>(schedm_declare_family, registry, &options);
 }
 
 } // namespace detail

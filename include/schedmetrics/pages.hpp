@@ -14,6 +14,12 @@ struct ExporterOptions {
     std::string token{};
     std::uint64_t max_connections = 0;
     std::chrono::nanoseconds timeout{};
+    // The paths of PEM files. The first two turn TLS on, and with the third a client must show a certificate.
+    std::string tls_cert_file{};
+    std::string tls_key_file{};
+    std::string tls_client_ca_file{};
+    // The names that a request's `Host` may have, separated by commas.
+    std::string allowed_hosts{};
 };
 
 // Serves a registry's pages until it is stopped or destroyed.
@@ -34,6 +40,8 @@ struct Request {
     std::string_view target = "/metrics";
     std::string_view accept{};
     std::string_view accept_encoding{};
+    // The header `X-Prometheus-Scrape-Timeout-Seconds`.
+    std::string_view scrape_timeout{};
 };
 
 // One series of a snapshot. What it refers to is valid for the callback.

@@ -3,20 +3,22 @@
 #ifndef SCHEDMETRICS_QUEUE_HPP
 #define SCHEDMETRICS_QUEUE_HPP
 
-#include "detail.hpp"
+#include "tasks.hpp"
 
 namespace schedm {
 
-// The optional parts of a task's report.
-struct TaskDetails {
-    std::string_view source{};
-    // If given, a change of state is also counted as a task status.
-    std::string_view reason{};
-    // The usage set that the resources count in while the task holds them.
-    State held_as = State::allocated;
+// What holds for a queue now, and for how long each has held in all.
+struct Verdicts {
+    bool starved = false;
+    bool limited = false;
+    // Only the cluster and a partition's top can be.
+    bool underused = false;
+    double starved_seconds = 0;
+    double limited_seconds = 0;
+    double underused_seconds = 0;
 };
 
-// A queue, or the cluster. The queue stays when its handle goes.
+// A queue, the cluster, or a partition's top. The queue stays when its handle goes.
 class Queue : public detail::Handle<schedm_queue_t, schedm_queue_free> {
 public:
     using Handle::Handle;
@@ -37,15 +39,15 @@ public:
     // Tells the ledger that a task is now in this state and queue. Without resources it keeps its last ones.
     Status report_task(std::string_view id, State state, Span<Amount> resources = {},
                        const TaskDetails &details = {}) const noexcept {
-        const schedm_task_t task = describe(id, state, resources, details);
+        const schedm_task_t task = detail::task_to_c(id, state, resources, details);
         return detail::call(schedm_report_task, get(), &task);
     }
 
-    // Loads a live task after a failover. A negative age, as clocks that differ can give, is taken as 0.
+    // Loads a live task after a failover. `age` is its wait or its run so far.
     Status restore_task(std::string_view id, State state, Span<Amount> resources = {},
                         std::chrono::nanoseconds age = {}, const TaskDetails &details = {}) const noexcept {
-        const schedm_task_t task = describe(id, state, resources, details);
-        return detail::call(schedm_restore_task, get(), &task, age.count() < 0 ? 0 : detail::to_c(age));
+        const schedm_task_t task = detail::task_to_c(id, state, resources, details);
+        return detail::call(schedm_restore_task, get(), &task, detail::to_c(age));
     }
 
     Status report_app(std::string_view id, State state) const noexcept {
@@ -54,6 +56,26 @@ public:
 
     Status restore_app(std::string_view id, State state) const noexcept {
         return detail::call(schedm_restore_app, get(), detail::to_c(id), detail::to_c(state));
+    }
+
+    Status report_app_with(std::string_view id, State state, const AppDetails &details) const noexcept {
+        const schedm_app_t app = detail::app_to_c(id, state, details);
+        return detail::call(schedm_report_app_with, get(), &app);
+    }
+
+    Status restore_app_with(std::string_view id, State state, std::chrono::nanoseconds age,
+                            const AppDetails &details = {}) const noexcept {
+        const schedm_app_t app = detail::app_to_c(id, state, details);
+        return detail::call(schedm_restore_app_with, get(), &app, age.count());
+    }
+
+    // Ends the subtree's tasks that no report has named since the mark. Without an ending they are only forgotten.
+    Status sweep_tasks(Mark mark, State ending = State::none, std::uint64_t *swept = nullptr) const noexcept {
+        return detail::call(schedm_sweep_tasks, get(), detail::to_c(mark), detail::to_c(ending), swept);
+    }
+
+    Status sweep_apps(Mark mark, State ending = State::none, std::uint64_t *swept = nullptr) const noexcept {
+        return detail::call(schedm_sweep_apps, get(), detail::to_c(mark), detail::to_c(ending), swept);
     }
 
     // Moves tasks or applications that are not in the ledger. Either state may be `State::none`.
@@ -78,35 +100,79 @@ public:
         return detail::call(schedm_reset_queue, get(), detail::to_c(what));
     }
 
+    // The next four are for a top: the cluster, or a partition's.
+
+    Queue register_queue(std::string_view path) const {
+        return Queue(detail::output_of<schedm_queue_t *>(schedm_register_queue_in, get(), detail::to_c(path)));
+    }
+
+    Status remove_queue(std::string_view path) const noexcept {
+        return detail::call(schedm_remove_queue_in, get(), detail::to_c(path));
+    }
+
+    // Replaces all that is known of the node. An empty state is `active`, the only one that offers anything.
+    Status report_node(std::string_view id, Span<Amount> capacity, Span<Amount> free_amounts,
+                       std::string_view state = {}) const noexcept {
+        schedm_node_t node{};
+        node.size = sizeof node;
+        node.id = detail::to_c(id);
+        node.state = detail::to_c(state);
+        node.capacity = capacity.data();
+        node.capacity_count = capacity.size();
+        node.free_amounts = free_amounts.data();
+        node.free_count = free_amounts.size();
+        return detail::call(schedm_report_node, get(), &node);
+    }
+
+    Status sweep_nodes(Mark mark, std::uint64_t *swept = nullptr) const noexcept {
+        return detail::call(schedm_sweep_nodes, get(), detail::to_c(mark), swept);
+    }
+
+    // Reading back.
+
     double read_resource(State state, Resource resource, Scope scope = Scope::own) const {
-        return detail::ask<double>(schedm_read_resource, get(), detail::to_c(scope), detail::to_c(state), resource);
+        return detail::output_of<double>(schedm_read_resource, get(), detail::to_c(scope), detail::to_c(state),
+                                         resource);
     }
 
     double read_resource_seconds(Resource resource, Scope scope = Scope::own) const {
-        return detail::ask<double>(schedm_read_resource_seconds, get(), detail::to_c(scope), resource);
+        return detail::output_of<double>(schedm_read_resource_seconds, get(), detail::to_c(scope), resource);
     }
 
     StateCount read_count(State state, Scope scope = Scope::own) const {
-        return detail::ask<StateCount>(schedm_read_count, get(), detail::to_c(scope), detail::to_c(state));
+        return detail::output_of<StateCount>(schedm_read_count, get(), detail::to_c(scope), detail::to_c(state));
     }
 
     QueueTotals read_totals(Scope scope = Scope::own) const {
-        return detail::ask<QueueTotals>(schedm_read_totals, get(), detail::to_c(scope));
+        return detail::output_of<QueueTotals>(schedm_read_totals, get(), detail::to_c(scope));
     }
 
-private:
-    static schedm_task_t describe(std::string_view id, State state, Span<Amount> resources,
-                                  const TaskDetails &details) noexcept {
-        schedm_task_t task{};
-        task.size = sizeof task;
-        task.id = detail::to_c(id);
-        task.state = detail::to_c(state);
-        task.held_as = detail::to_c(details.held_as);
-        task.resources = resources.data();
-        task.resource_count = resources.size();
-        task.source = detail::to_c(details.source);
-        task.reason = detail::to_c(details.reason);
-        return task;
+    Verdicts read_verdicts() const {
+        const auto found = detail::output_of<schedm_verdicts_t>(schedm_read_verdicts, get());
+        Verdicts verdicts;
+        verdicts.starved = (found.current & SCHEDM_STARVED) != 0;
+        verdicts.limited = (found.current & SCHEDM_LIMITED) != 0;
+        verdicts.underused = (found.current & SCHEDM_UNDERUSED) != 0;
+        verdicts.starved_seconds = found.starved_seconds;
+        verdicts.limited_seconds = found.limited_seconds;
+        verdicts.underused_seconds = found.underused_seconds;
+        return verdicts;
+    }
+
+    double read_held(Resource resource, Scope scope = Scope::own) const {
+        return detail::output_of<double>(schedm_read_held, get(), detail::to_c(scope), resource);
+    }
+
+    Waiting read_waiting(Cause cause, Scope scope = Scope::own) const {
+        return detail::output_of<Waiting>(schedm_read_waiting, get(), detail::to_c(scope), detail::to_c(cause));
+    }
+
+    // The tasks that have waited longest, longest first. `most` is up to 1,000.
+    std::vector<TaskInfo> list_waiting(std::size_t most, Scope scope = Scope::own) const {
+        detail::TaskCollector collector;
+        collector.relay.finish(
+            detail::call(schedm_list_waiting, get(), detail::to_c(scope), most, collector.take, &collector));
+        return std::move(collector.tasks);
     }
 };
 

@@ -24,6 +24,8 @@ public:
     // Unlike the other handles, a default registry is a live one.
     Registry() : Registry(Options()) {}
     explicit Registry(const Options &options) : Handle(detail::new_registry(options)) {}
+    // Without this, the braces of `Registry registry({})` would be a null C handle.
+    explicit Registry(std::initializer_list<detail::NoOptions>) : Registry() {}
 
     // Does what the destructor does, but leaves this handle valid for threads that still use it.
     void close() const noexcept { schedm_registry_close(get()); }
@@ -38,28 +40,44 @@ public:
         return detail::call(schedm_set_time, get(), time.time_since_epoch().count());
     }
 
-    // Queues, states and resource types.
-
-    Queue register_queue(std::string_view path) const {
-        return Queue(detail::ask<schedm_queue_t *>(schedm_register_queue, get(), detail::to_c(path)));
+    // For a host that mirrors another process and has lost sight of it. An empty reason ends that.
+    Status set_stale(std::string_view reason) const noexcept {
+        return detail::call(schedm_set_stale, get(), detail::to_c(reason));
     }
 
-    Queue cluster() const { return Queue(detail::ask<schedm_queue_t *>(schedm_get_cluster, get())); }
+    // Queues and partitions.
+
+    Queue register_queue(std::string_view path) const {
+        return Queue(detail::output_of<schedm_queue_t *>(schedm_register_queue, get(), detail::to_c(path)));
+    }
+
+    Queue cluster() const { return Queue(detail::output_of<schedm_queue_t *>(schedm_get_cluster, get())); }
 
     Status remove_queue(std::string_view path) const noexcept {
         return detail::call(schedm_remove_queue, get(), detail::to_c(path));
     }
 
+    // Gives the partition's top, through which its queues are registered.
+    Queue register_partition(std::string_view name) const {
+        return Queue(detail::output_of<schedm_queue_t *>(schedm_register_partition, get(), detail::to_c(name)));
+    }
+
+    Status remove_partition(std::string_view name) const noexcept {
+        return detail::call(schedm_remove_partition, get(), detail::to_c(name));
+    }
+
+    // States, resource types, causes, dimensions and shapes.
+
     State declare_state(StateKind kind, std::string_view name, Phase phase) const {
-        return static_cast<State>(detail::ask<schedm_state_t>(schedm_declare_state, get(), detail::to_c(kind),
-                                                              detail::to_c(name), detail::to_c(phase)));
+        return static_cast<State>(detail::output_of<schedm_state_t>(schedm_declare_state, get(), detail::to_c(kind),
+                                                                    detail::to_c(name), detail::to_c(phase)));
     }
 
     // Also writes the state's phase, if asked.
     State find_state(StateKind kind, std::string_view name, Phase *phase = nullptr) const {
         schedm_state_t state = 0;
         const auto found =
-            detail::ask<schedm_phase_t>(schedm_find_state, get(), detail::to_c(kind), detail::to_c(name), &state);
+            detail::output_of<schedm_phase_t>(schedm_find_state, get(), detail::to_c(kind), detail::to_c(name), &state);
         if (phase != nullptr) {
             *phase = static_cast<Phase>(found);
         }
@@ -67,7 +85,60 @@ public:
     }
 
     Resource register_resource(std::string_view name) const {
-        return detail::ask<Resource>(schedm_register_resource, get(), detail::to_c(name));
+        return detail::output_of<Resource>(schedm_register_resource, get(), detail::to_c(name));
+    }
+
+    Resource declare_resource(const ResourceOptions &given) const {
+        schedm_resource_options_t options{};
+        options.size = sizeof options;
+        options.name = detail::to_c(given.name);
+        options.flags = detail::flag(given.ignored, SCHEDM_RESOURCE_IGNORED);
+        options.unit = detail::to_c(given.unit);
+        options.scale = given.scale;
+        return detail::output_of<Resource>(schedm_declare_resource, get(), &options);
+    }
+
+    Cause declare_cause(std::string_view name, CauseKind kind) const {
+        return static_cast<Cause>(
+            detail::output_of<schedm_cause_t>(schedm_declare_cause, get(), detail::to_c(name), detail::to_c(kind)));
+    }
+
+    Cause find_cause(std::string_view name) const {
+        return static_cast<Cause>(detail::output_of<schedm_cause_t>(schedm_find_cause, get(), detail::to_c(name)));
+    }
+
+    Dimension declare_dimension(const DimensionOptions &options) const {
+        return detail::output_of<Dimension>(schedm_declare_dimension, get(), detail::to_c(options.name), options.rows,
+                                            detail::flag(options.waits, SCHEDM_DIMENSION_WAITS));
+    }
+
+    Dimension find_dimension(std::string_view name) const {
+        return detail::output_of<Dimension>(schedm_find_dimension, get(), detail::to_c(name));
+    }
+
+    // The page then shows how many of this ask would fit, node by node.
+    Status declare_shape(std::string_view name, Span<Amount> ask) const noexcept {
+        return detail::call(schedm_declare_shape, get(), detail::to_c(name), ask.data(), ask.size());
+    }
+
+    // Tasks and nodes, whichever queue they are in.
+
+    // Take one, report all that is there, and sweep with it.
+    Mark mark() const { return static_cast<Mark>(detail::output_of<schedm_mark_t>(schedm_mark, get())); }
+
+    // Nothing if the task is not live.
+    std::optional<TaskInfo> read_task(std::string_view id) const {
+        detail::TaskCollector collector;
+        const Status status = detail::call(schedm_read_task, get(), detail::to_c(id), collector.take, &collector);
+        if (status.code() == Code::not_found) {
+            return std::nullopt;
+        }
+        collector.relay.finish(status);
+        return std::move(collector.tasks.at(0));
+    }
+
+    Status remove_node(std::string_view id) const noexcept {
+        return detail::call(schedm_remove_node, get(), detail::to_c(id));
     }
 
     // The built-in families.
@@ -96,11 +167,12 @@ public:
     Status set_leader(bool leads) const noexcept { return detail::call(schedm_set_leader, get(), leads ? 1 : 0); }
 
     Counter open_message_counter(std::string_view type) const {
-        return Counter(detail::ask<schedm_counter_t *>(schedm_open_message_counter, get(), detail::to_c(type)));
+        return Counter(detail::output_of<schedm_counter_t *>(schedm_open_message_counter, get(), detail::to_c(type)));
     }
 
     Histogram open_latency_timer(std::string_view operation) const {
-        return Histogram(detail::ask<schedm_histogram_t *>(schedm_open_latency_timer, get(), detail::to_c(operation)));
+        return Histogram(
+            detail::output_of<schedm_histogram_t *>(schedm_open_latency_timer, get(), detail::to_c(operation)));
     }
 
     // The host's families.
@@ -108,7 +180,7 @@ public:
     Family declare_family(const FamilyOptions &options) const { return Family(detail::declare_family(get(), options)); }
 
     Family find_family(std::string_view name) const {
-        return Family(detail::ask<schedm_family_t *>(schedm_find_family, get(), detail::to_c(name)));
+        return Family(detail::output_of<schedm_family_t *>(schedm_find_family, get(), detail::to_c(name)));
     }
 
     // History.
@@ -131,7 +203,7 @@ public:
         std::size_t total = 0;
         do {
             found.resize(total);
-            total = detail::ask<std::size_t>(schedm_read_history, get(), found.data(), found.size());
+            total = detail::output_of<std::size_t>(schedm_read_history, get(), found.data(), found.size());
         } while (total > found.size());
         std::vector<HistoryRecord> records;
         records.reserve(total);
@@ -150,8 +222,12 @@ public:
         options.token = detail::to_c(given.token);
         options.max_connections = given.max_connections;
         options.timeout_ns = detail::option_to_c(given.timeout);
+        options.tls_cert_file = detail::to_c(given.tls_cert_file);
+        options.tls_key_file = detail::to_c(given.tls_key_file);
+        options.tls_client_ca_file = detail::to_c(given.tls_client_ca_file);
+        options.allowed_hosts = detail::to_c(given.allowed_hosts);
         return Exporter(
-            detail::ask<schedm_exporter_t *>(schedm_start_exporter, get(), detail::to_c(address), &options));
+            detail::output_of<schedm_exporter_t *>(schedm_start_exporter, get(), detail::to_c(address), &options));
     }
 
     // Streams a page to `write(std::string_view)`.
@@ -177,6 +253,7 @@ public:
         request.target = detail::to_c(given.target);
         request.accept = detail::to_c(given.accept);
         request.accept_encoding = detail::to_c(given.accept_encoding);
+        request.scrape_timeout = detail::to_c(given.scrape_timeout);
         detail::Receiver<Head, Write> receiver{head, write};
         receiver.relay.finish(
             detail::call(schedm_respond, get(), &request, receiver.take_head, receiver.take_bytes, &receiver));
@@ -192,7 +269,7 @@ public:
     // The sum of the native page's samples that have this whole name and at least these labels. It costs a scrape.
     double read_sample(std::string_view name, Span<Label> labels = {}) const {
         const auto wanted = detail::all_to_c(labels);
-        return detail::ask<double>(schedm_read_sample, get(), detail::to_c(name), wanted.data(), wanted.size());
+        return detail::output_of<double>(schedm_read_sample, get(), detail::to_c(name), wanted.data(), wanted.size());
     }
 };
 

@@ -81,7 +81,7 @@ Status call(Function function, Arguments... arguments) noexcept {
 
 // Calls one whose output comes just before that, and returns the output.
 template <class Output, class Function, class... Arguments>
-Output ask(Function function, Arguments... arguments) {
+Output output_of(Function function, Arguments... arguments) {
     Output output{};
     call(function, arguments..., &output).check();
     return output;

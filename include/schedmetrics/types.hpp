@@ -83,8 +83,34 @@ enum class Scope : schedm_scope_t {
     open_window = SCHEDM_OPEN_WINDOW,
 };
 
-// What a reset clears.
-enum class Reset : std::uint32_t { gauges = 0, counters_too = SCHEDM_RESET_COUNTERS };
+// Why a task waits. `Registry::declare_cause` and `find_cause` give further values.
+enum class Cause : schedm_cause_t {
+    none = SCHEDM_NO_CAUSE,
+    unknown = SCHEDM_CAUSE_UNKNOWN,
+    capacity = SCHEDM_CAUSE_CAPACITY,
+    placement = SCHEDM_CAUSE_PLACEMENT,
+    priority = SCHEDM_CAUSE_PRIORITY,
+    gang = SCHEDM_CAUSE_GANG,
+    queue_limit = SCHEDM_CAUSE_QUEUE_LIMIT,
+    user_limit = SCHEDM_CAUSE_USER_LIMIT,
+};
+
+// Whether the scheduler may start a task that waits for the cause, or policy bars it.
+enum class CauseKind : schedm_cause_kind_t { eligible = SCHEDM_ELIGIBLE_CAUSE, limited = SCHEDM_LIMITED_CAUSE };
+
+// From `Registry::mark`. A sweep with `none` does nothing.
+enum class Mark : schedm_mark_t { none = 0 };
+
+// What a reset clears. Join them with `|`.
+enum class Reset : std::uint32_t {
+    gauges = 0,
+    counters_too = SCHEDM_RESET_COUNTERS,
+    keep_settings = SCHEDM_RESET_KEEP_SETTINGS,
+};
+
+constexpr Reset operator|(Reset first, Reset second) noexcept {
+    return static_cast<Reset>(static_cast<std::uint32_t>(first) | static_cast<std::uint32_t>(second));
+}
 
 // Whether a move raises the counter of entries.
 enum class Move : std::uint32_t { counted = 0, uncounted = SCHEDM_MOVE_UNCOUNTED };
@@ -92,9 +118,12 @@ enum class Move : std::uint32_t { counted = 0, uncounted = SCHEDM_MOVE_UNCOUNTED
 enum class LogLevel : std::uint32_t { warning = SCHEDM_LOG_WARNING, error = SCHEDM_LOG_ERROR };
 
 using Resource = schedm_resource_t;
+// An index into a task's `dimensions`.
+using Dimension = schedm_dimension_t;
 using Amount = schedm_amount_t;
 using StateCount = schedm_state_count_t;
 using QueueTotals = schedm_queue_totals_t;
+using Waiting = schedm_waiting_t;
 using Bucket = schedm_bucket_t;
 using Time = std::chrono::time_point<std::chrono::system_clock, std::chrono::nanoseconds>;
 
