@@ -5,6 +5,7 @@ import re
 import pytest
 
 from support.programs import ROOT
+from support.worked_logs import missed_samples
 
 README = (ROOT / "README.md").read_text()
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
@@ -24,8 +25,24 @@ def unindented(text):
     ],
 )
 def test_the_readmes_code_is_from_a_program_that_the_tests_run(language, program):
-    (code,) = re.findall(f"```{language}\n(.*?)```", README, re.DOTALL)
+    (code,) = code_blocks(language, README)
     assert unindented(code) in unindented((ROOT / program).read_text())
+
+
+def code_blocks(language, text):
+    return re.findall(f"```{language}\n(.*?)```", text, re.DOTALL)
+
+
+def test_the_recipes_code_is_from_a_test():
+    tested = unindented((ROOT / "c-tests/cpp/recipes_test.cpp").read_text())
+    guide, _pull_gauges = (ROOT / "docs/c.md").read_text().split("## Pull gauges")
+    blocks = code_blocks("cpp", (ROOT / "docs/recipes.md").read_text() + guide)
+    assert blocks and [block for block in blocks if unindented(block) not in tested] == []
+
+
+def test_the_docs_logs_give_their_samples(replay):
+    logs = [log for page in PAGES for log in code_blocks("events", page.read_text())]
+    assert logs and [missed for log in logs for missed in missed_samples(log, replay.page(log))] == []
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -39,16 +56,29 @@ def test_the_series_reference_lists_what_the_page_has(replay):
     log = """
         1 set - total cpu=4
         1 set q guaranteed cpu=2
-        1 task t q running cpu=1
-        1 app a q running
-        1 status failed agent oom
-        1 message hello
-        1 latency scheduling 5
+        1 set q max cpu=3
+        1 dimension D waits:yes
+        1 shape one cpu=1
+        1 node n - active cpu=1/4
+        1 leader 1
+        1 task t q running cpu=1 D:value waited:1
+        1 task waits q pending cpu=1
+        1 task victim q running cpu=1
+        1 app a q running waited:1
+        1 partition p
+        1 set p/ total cpu=4
+        1 node m p/ active cpu=1/4
+        1 mark
+        1 sweep p/ task
+        2 task victim q evicted
+        2 status failed agent oom
+        2 message hello
+        2 latency scheduling 5
     """
     shown = set(re.findall(r"^# TYPE (\w+)", replay.run(log).stdout.decode(), re.MULTILINE))
     rows = re.findall(r"^\| (`sched_.*?) \|", (ROOT / "docs/series.md").read_text(), re.MULTILINE)
     listed = set(re.findall(r"sched_\w+", " ".join(rows)))
-    twins = {name.replace("_queue_", "_") for name in listed}
+    twins = {name.replace("_queue_", scope) for name in listed for scope in ("_", "_partition_")}
     assert shown <= listed | twins
     # A log has no event for these.
-    assert listed - shown == {"sched_nodes", "sched_frameworks", "sched_leader", "sched_view_collisions"}
+    assert listed - shown == {"sched_frameworks", "sched_stale", "sched_view_collisions"}
