@@ -4,12 +4,9 @@
 
 #include <math.h>
 
-#define INVALID(call, reason, cause) REFUSED(call, SCHEDM_INVALID_ARGUMENT, reason, cause)
-#define NOT_UTF8(call) INVALID(call, "invalid_utf8", "UTF-8")
 #define BAD_FAMILY(options, cause)                                                                                     \
     INVALID(schedm_declare_family(registry, options, &family, &error), "invalid_family", cause)
-#define TAKEN(options, cause)                                                                                          \
-    REFUSED(schedm_declare_family(registry, options, &family, &error), SCHEDM_CONFLICT, "conflict", cause)
+#define TAKEN(options, cause) CONFLICTS(schedm_declare_family(registry, options, &family, &error), cause)
 
 TEST(text_must_be_utf8) {
     const schedm_str_t bad = S("caf\xe9");
@@ -21,6 +18,15 @@ TEST(text_must_be_utf8) {
     NOT_UTF8(schedm_set_nodes(registry, bad, 1, &error));
     NOT_UTF8(schedm_count_task_status(registry, SCHEDM_TASK_LOST, S("agent"), bad, &error));
     NOT_UTF8(schedm_report_task(queue, TASK("t", SCHEDM_TASK_RUNNING, .reason = bad), &error));
+    declare_dimension("user", 0, 0);
+    NOT_UTF8(schedm_report_task(queue, TASK("t", SCHEDM_TASK_RUNNING, .by = bad), &error));
+    NOT_UTF8(schedm_report_task(queue, TASK("t", SCHEDM_TASK_RUNNING, .dimensions = {bad}), &error));
+    NOT_UTF8(schedm_declare_cause(registry, bad, SCHEDM_LIMITED_CAUSE, &(schedm_cause_t){0}, &error));
+    NOT_UTF8(schedm_declare_resource(registry, RESOURCE("gpu", .unit = bad), &(schedm_resource_t){0}, &error));
+    NOT_UTF8(schedm_declare_shape(registry, bad, AMOUNTS({cpu, 1}), &error));
+    NOT_UTF8(schedm_register_partition(registry, bad, &(schedm_queue_t *){NULL}, &error));
+    NOT_UTF8(schedm_report_node(cluster, NODE("n", .state = bad), &error));
+    NOT_UTF8(schedm_set_stale(registry, bad, &error));
 }
 
 TEST(a_path_has_no_empty_segment) {
@@ -65,14 +71,13 @@ TEST(a_state_must_exist_and_be_of_the_right_kind) {
 }
 
 TEST(enumerations_flags_and_sizes_are_checked) {
-#define MALFORMED(call, cause) INVALID(call, "invalid_argument", cause)
     schedm_state_t state = 0;
     MALFORMED(schedm_declare_state(registry, 9, S("s"), SCHEDM_PHASE_PAUSED, &state, &error), "kind");
     MALFORMED(schedm_declare_state(registry, SCHEDM_STATE_OF_TASK, S("s"), 9, &state, &error), "phase");
     MALFORMED(schedm_declare_state(registry, SCHEDM_STATE_OF_TASK, S("s"), SCHEDM_PHASE_USAGE, &state, &error),
               "phase");
     MALFORMED(schedm_read_totals(queue, 9, &(schedm_queue_totals_t){0}, &error), "scope");
-    MALFORMED(schedm_reset(registry, 2, &error), "flags");
+    MALFORMED(schedm_reset(registry, 1U << 30, &error), "flags");
     MALFORMED(schedm_report_task(queue, &(schedm_task_t){.size = 8}, &error), "size");
     MALFORMED(schedm_report_task(queue, TASK("", SCHEDM_TASK_RUNNING, .held_as = 0), &error), "id");
     MALFORMED(schedm_set_time(registry, START - 1, &error), "back");

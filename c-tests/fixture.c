@@ -69,6 +69,28 @@ schedm_queue_t *open_queue(const char *path) {
     return kept->queue;
 }
 
+schedm_queue_t *open_partition(const char *name) {
+    OK(schedm_register_partition(registry, S(name), &keep()->queue, &error));
+    return kept->queue;
+}
+
+schedm_queue_t *open_queue_in(const schedm_queue_t *top, const char *path) {
+    OK(schedm_register_queue_in(top, S(path), &keep()->queue, &error));
+    return kept->queue;
+}
+
+schedm_dimension_t declare_dimension(const char *name, uint64_t rows, uint32_t flags) {
+    schedm_dimension_t dimension = 0;
+    OK(schedm_declare_dimension(registry, S(name), rows, flags, &dimension, &error));
+    return dimension;
+}
+
+schedm_mark_t take_mark(void) {
+    schedm_mark_t mark = 0;
+    OK(schedm_mark(registry, &mark, &error));
+    return mark;
+}
+
 schedm_family_t *declare(const schedm_family_options_t *options) {
     OK(schedm_declare_family(registry, options, &keep()->family, &error));
     return kept->family;
@@ -112,6 +134,19 @@ double shown(const char *series) {
     return line ? strtod(line + strlen(start), NULL) : NAN;
 }
 
+double sum_of(const char *const *words) {
+    schedm_label_t labels[8];
+    size_t count = 0;
+    for (const char *const *label = words + 1; *label; label += 2) {
+        CHECK(count < sizeof labels / sizeof *labels);
+        labels[count++] = (schedm_label_t){S(label[0]), S(label[1])};
+    }
+    double sum = NAN;
+    const schedm_status_t status = schedm_read_sample(registry, S(*words), labels, count, &sum, &error);
+    CHECK(status == SCHEDM_OK || status == SCHEDM_NOT_FOUND);
+    return sum;
+}
+
 double refusals(const char *reason) {
     double count = 0;
     const schedm_label_t label = {S("reason"), S(reason)};
@@ -135,6 +170,18 @@ schedm_queue_totals_t totals_of(const schedm_queue_t *owner) {
     schedm_queue_totals_t totals;
     OK(schedm_read_totals(owner, SCHEDM_SUBTREE, &totals, &error));
     return totals;
+}
+
+schedm_waiting_t waiting_of(const schedm_queue_t *owner, schedm_cause_t cause) {
+    schedm_waiting_t waiting;
+    OK(schedm_read_waiting(owner, SCHEDM_SUBTREE, cause, &waiting, &error));
+    return waiting;
+}
+
+schedm_verdicts_t verdicts_of(const schedm_queue_t *owner) {
+    schedm_verdicts_t verdicts;
+    OK(schedm_read_verdicts(owner, &verdicts, &error));
+    return verdicts;
 }
 
 bool is_text(schedm_str_t text, const char *expected) {

@@ -30,6 +30,11 @@ extern schedm_error_t error;
 // The call gives the status and a message that holds `cause`, is counted once as `reason`, and changes nothing else.
 #define REFUSED(call, status, reason, cause)                                                                           \
     (before_refusal(reason), check_refusal(call, status, reason, cause, HERE(#call)))
+#define INVALID(call, reason, cause) REFUSED(call, SCHEDM_INVALID_ARGUMENT, reason, cause)
+#define MALFORMED(call, cause) INVALID(call, "invalid_argument", cause)
+#define NOT_UTF8(call) INVALID(call, "invalid_utf8", "UTF-8")
+#define CONFLICTS(call, cause) REFUSED(call, SCHEDM_CONFLICT, "conflict", cause)
+#define OVER(call, limit) REFUSED(call, SCHEDM_LIMIT, limit, limit)
 
 #define S(text) schedm_str(text)
 // Expands to an array and its length.
@@ -38,6 +43,13 @@ extern schedm_error_t error;
 #define TASK(name, task_state, ...)                                                                                    \
     (&(schedm_task_t){.size = sizeof(schedm_task_t), .id = S(name), .state = (task_state), __VA_ARGS__})
 #define WITH(...) .resources = AMOUNTS(__VA_ARGS__)
+// A report that must succeed.
+#define REPORT(owner, name, task_state, ...) OK(schedm_report_task(owner, TASK(name, task_state, __VA_ARGS__), &error))
+#define APP(name, app_state, ...)                                                                                      \
+    (&(schedm_app_t){.size = sizeof(schedm_app_t), .id = S(name), .state = (app_state), __VA_ARGS__})
+#define NODE(name, ...) (&(schedm_node_t){.size = sizeof(schedm_node_t), .id = S(name), __VA_ARGS__})
+#define RESOURCE(type, ...)                                                                                            \
+    (&(schedm_resource_options_t){.size = sizeof(schedm_resource_options_t), .name = S(type), __VA_ARGS__})
 #define OPTIONS(...) (&(schedm_options_t){.size = sizeof(schedm_options_t), __VA_ARGS__})
 #define FAMILY(family_kind, family_name, ...)                                                                          \
     (&(schedm_family_options_t){                                                                                       \
@@ -49,6 +61,10 @@ void restart(schedm_options_t *options);
 void advance_to(int64_t seconds);
 
 schedm_queue_t *open_queue(const char *path);
+schedm_queue_t *open_partition(const char *name);
+schedm_queue_t *open_queue_in(const schedm_queue_t *top, const char *path);
+schedm_dimension_t declare_dimension(const char *name, uint64_t rows, uint32_t flags);
+schedm_mark_t take_mark(void);
 schedm_family_t *declare(const schedm_family_options_t *options);
 // `label` is the value of the family's one label, or NULL if it has none.
 schedm_counter_t *open_counter(const schedm_family_t *family, const schedm_queue_t *owner, const char *label);
@@ -60,11 +76,17 @@ const char *render(const char *target);
 bool page_has(const char *text);
 // The value on the native page of a series, spelled as it is there. NaN if it is absent.
 double shown(const char *series);
+// A family's name, and then the names and values of labels in turn. Gives the sum of its samples that have them, or
+// NaN.
+#define SUM(...) sum_of((const char *const[]){__VA_ARGS__, NULL})
+double sum_of(const char *const *words);
 double refusals(const char *reason);
 // These read the queue's subtree.
 double amount_of(const schedm_queue_t *owner, schedm_state_t state, schedm_resource_t resource);
 schedm_state_count_t count_of(const schedm_queue_t *owner, schedm_state_t state);
 schedm_queue_totals_t totals_of(const schedm_queue_t *owner);
+schedm_waiting_t waiting_of(const schedm_queue_t *owner, schedm_cause_t cause);
+schedm_verdicts_t verdicts_of(const schedm_queue_t *owner);
 
 bool is_text(schedm_str_t text, const char *expected);
 // Calls `work` on two threads at once, with each of the contexts.

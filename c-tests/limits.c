@@ -4,8 +4,6 @@
 
 #include <stdio.h>
 
-#define OVER(call, limit) REFUSED(call, SCHEDM_LIMIT, limit, limit)
-
 static schedm_status_t try_queue(const char *path) {
     schedm_queue_t *made = NULL;
     const schedm_status_t status = schedm_register_queue(registry, S(path), &made, &error);
@@ -22,6 +20,7 @@ static double limit(const char *name) {
 TEST(the_default_limits_are_the_documented_ones) {
     CHECK(limit("queues") == 100000 && limit("depth") == 32 && limit("path_bytes") == 1024);
     CHECK(limit("resource_types") == 1024 && limit("tasks") == 1e7 && limit("series") == 1e6);
+    CHECK(limit("nodes") == 1e6 && limit("preemption_pairs") == 10000);
 }
 
 TEST(limits_on_queues) {
@@ -99,6 +98,14 @@ TEST(the_limit_on_text) {
     OVER(schedm_count_message(registry, S(text), &error), "max_text_bytes");
     OVER(schedm_report_app(queue, S(text), SCHEDM_APP_RUNNING, &error), "max_text_bytes");
     OVER(schedm_register_resource(registry, S(text), &cpu, &error), "max_text_bytes");
+    declare_dimension("user", 0, 0);
+    OVER(schedm_report_task(queue, TASK("t", SCHEDM_TASK_RUNNING, .dimensions = {S(text)}), &error), "max_text_bytes");
+    OVER(schedm_report_task(queue, TASK("t", SCHEDM_TASK_RUNNING, .by = S(text)), &error), "max_text_bytes");
+    OVER(schedm_report_node(cluster, NODE(text, .free_count = 0), &error), "max_text_bytes");
+    OVER(schedm_report_node(cluster, NODE("n", .state = S(text)), &error), "max_text_bytes");
+    OVER(schedm_declare_cause(registry, S(text), SCHEDM_LIMITED_CAUSE, &(schedm_cause_t){0}, &error), "max_text_bytes");
+    OVER(schedm_declare_shape(registry, S(text), AMOUNTS({cpu, 1}), &error), "max_text_bytes");
+    OVER(schedm_set_stale(registry, S(text), &error), "max_text_bytes");
     OK(schedm_count_message(registry, S(text + 1), &error));
     restart(OPTIONS(.max_text_bytes = 5000));
     OK(schedm_count_message(registry, S(text), &error));

@@ -24,6 +24,8 @@ TEST(awkward_text_is_escaped_on_a_page_and_whole_in_a_sample) {
     CHECK(found);
 }
 
+// musl has no such locale.
+#ifdef __GLIBC__
 TEST(the_page_is_the_same_under_a_decimal_comma) {
     OK(schedm_set_resource(queue, SCHEDM_MAX, cpu, 1234.5, &error));
     OK(schedm_record_latency(registry, S("round"), 1500000, &error));
@@ -33,6 +35,7 @@ TEST(the_page_is_the_same_under_a_decimal_comma) {
     setlocale(LC_NUMERIC, "C");
     CHECK(strstr(after, " 1234.5\n") && strcmp(before, after) == 0);
 }
+#endif
 
 typedef struct {
     uint32_t status;

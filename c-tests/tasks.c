@@ -112,13 +112,15 @@ TEST(recovered_work_is_not_counted_as_new) {
     EQUAL(amount_of(queue, SCHEDM_ALLOCATED, cpu), 2);
 }
 
-TEST(resetting_a_queue_spares_its_children_and_its_ancestors_counters) {
+TEST(resetting_a_queue_spares_its_children_and_lowers_no_sum_of_children) {
     const schedm_queue_t *child = open_queue("root.a.x");
     OK(report(queue, "own", SCHEDM_TASK_RUNNING));
     OK(report(child, "child", SCHEDM_TASK_RUNNING));
     OK(schedm_reset_queue(queue, SCHEDM_RESET_COUNTERS, &error));
     EQUAL(count_of(queue, SCHEDM_TASK_RUNNING).current, 1);
-    EQUAL(totals_of(queue).allocations, 1);
+    EQUAL(totals_of(queue).allocations, 2);
+    OK(schedm_reset_queue(child, SCHEDM_RESET_COUNTERS, &error));
+    CHECK(totals_of(child).allocations == 0 && totals_of(queue).allocations == 2);
     EQUAL(totals_of(cluster).allocations, 2);
     OK(schedm_reset(registry, SCHEDM_RESET_COUNTERS, &error));
     EQUAL(totals_of(cluster).allocations, 0);
