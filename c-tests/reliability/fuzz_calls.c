@@ -16,6 +16,7 @@ static schedm_histogram_t *histograms[3];
 static schedm_pull_gauge_t *pull_gauges[3];
 static schedm_error_t error;
 static uint64_t now;
+static schedm_mark_t marks[3];
 static int contexts;
 static atomic_int releases;
 
@@ -51,6 +52,31 @@ static schedm_status_t declare_something(void) {
         RETURN_OPENED(family, families, schedm_find_family(registry, any_name(), &made, &error));
     default:
         RETURN_OPENED(family, families, schedm_declare_family(registry, &family, &made, &error));
+    }
+}
+
+static schedm_status_t declare_for_the_ledger(void) {
+    uint32_t id;
+    const schedm_amount_t amounts[] = {{1 + any_below(2), any_amount()}, {3, 1}};
+    schedm_resource_options_t type = {.size = sizeof type, .name = any_text(), .flags = any_below(2)};
+    type.unit = any_text();
+    type.scale = any_amount();
+    switch (random_below(9)) {
+    case 0:
+        RETURN_OPENED(queue, queues, schedm_register_partition(registry, any_text(), &made, &error));
+    case 1:
+    case 2:
+        RETURN_OPENED(queue, queues, schedm_register_queue_in(PICK(queues), any_path(), &made, &error));
+    case 3:
+        return schedm_declare_resource(registry, &type, &id, &error);
+    case 4:
+        return schedm_declare_cause(registry, any_text(), 1 + any_below(2), &id, &error);
+    case 5:
+        return (random_below(2) ? schedm_find_cause : schedm_find_dimension)(registry, any_name(), &id, &error);
+    case 6:
+        return schedm_declare_shape(registry, any_text(), amounts, random_below(3), &error);
+    default:
+        return schedm_declare_dimension(registry, any_name(), any_count(), any_below(2), &id, &error);
     }
 }
 
@@ -105,12 +131,11 @@ static schedm_status_t report_something(void) {
     schedm_amount_t amounts[] = {{1 + any_below(2), any_amount()}, {2 + any_below(3), any_amount()}};
     schedm_state_t kind = random_below(2) ? SCHEDM_TASK_PENDING : SCHEDM_APP_PENDING;
     schedm_state_t set = any_state(random_below(2) ? SCHEDM_ALLOCATED : SCHEDM_GUARANTEED);
-    schedm_task_t task = {.id = any_text(), .resources = rarely() ? NULL : amounts, .resource_count = random_below(3)};
-    task.state = any_state(SCHEDM_TASK_PENDING);
-    task.held_as = rarely() ? set : 0;
-    task.source = any_text();
-    task.reason = random_below(4) ? schedm_str("") : any_text();
-    switch (random_below(11)) {
+    const schedm_task_t task = any_task(amounts);
+    const schedm_app_t app = {sizeof app, task.id, any_state(SCHEDM_APP_PENDING), any_below(4), task.waited_ns};
+    const schedm_node_t node = {sizeof node,        task.id, task.by, amounts, random_below(3), task.resources,
+                                task.resource_count};
+    switch (random_below(20)) {
     case 0:
         return schedm_set_resources(queue, set, task.resources, task.resource_count, &error);
     case 1:
@@ -128,6 +153,13 @@ static schedm_status_t report_something(void) {
                                                                           &error);
     case 7:
         return schedm_restore_task(queue, &task, any_count(), &error);
+    case 8:
+        return schedm_report_app_with(queue, &app, &error);
+    case 9:
+        return schedm_restore_app_with(queue, &app, (int64_t)any_count(), &error);
+    case 10:
+    case 11:
+        return schedm_report_node(queue, &node, &error);
     default:
         return schedm_report_task(queue, &task, &error);
     }
@@ -137,9 +169,9 @@ static schedm_status_t clear_something(void) {
     schedm_label_t label = {random_below(2) ? schedm_str("a") : any_name(), any_text()};
     switch (random_below(12)) {
     case 0:
-        return schedm_reset(registry, any_below(2), &error);
+        return schedm_reset(registry, any_below(4), &error);
     case 1:
-        return schedm_reset_queue(PICK(queues), any_below(2), &error);
+        return schedm_reset_queue(PICK(queues), any_below(4), &error);
     case 2:
         return schedm_remove_queue(registry, any_path(), &error);
     case 3:
@@ -151,9 +183,42 @@ static schedm_status_t clear_something(void) {
     case 6:
         return schedm_add_history(registry, (int64_t)any_count(), (int64_t)any_count(), &error);
     default:
-        now += rarely() ? any_count() : random_below(100) * SECOND;
+        now += rarely() ? any_count() : random_below(random_below(10) ? 100 : 4000) * SECOND;
         return schedm_set_time(registry, (int64_t)now, &error);
     }
+}
+
+static schedm_status_t sweep_something(void) {
+    const schedm_queue_t *queue = PICK(queues);
+    const schedm_mark_t mark = rarely() ? any_count() : PICK(marks);
+    const bool forgets = random_below(3) == 0;
+    uint64_t count, *swept = random_below(2) ? &count : NULL;
+    switch (random_below(10)) {
+    case 0:
+    case 1:
+        return schedm_sweep_tasks(queue, mark, forgets ? 0 : any_state(SCHEDM_TASK_FINISHED), swept, &error);
+    case 2:
+        return schedm_sweep_apps(queue, mark, forgets ? 0 : any_state(SCHEDM_APP_COMPLETED), swept, &error);
+    case 3:
+        return schedm_sweep_nodes(queue, mark, swept, &error);
+    case 4:
+        return schedm_remove_node(registry, any_text(), &error);
+    case 5:
+        return schedm_remove_partition(registry, any_text(), &error);
+    case 6:
+        return schedm_remove_queue_in(queue, any_path(), &error);
+    case 7:
+        return schedm_set_stale(registry, random_below(4) ? schedm_str("") : any_text(), &error);
+    default:
+        return schedm_mark(registry, &PICK(marks), &error);
+    }
+}
+
+static int32_t check_task(void *context, const schedm_task_info_t *task) {
+    (void)context;
+    CHECK(task->id.len > 0 && task->count >= 1 && task->count <= 1 << 20 && task->phase != SCHEDM_PHASE_ENDED);
+    EQUAL(task->cause != SCHEDM_NO_CAUSE, task->phase == SCHEDM_PHASE_WAITING);
+    return rarely();
 }
 
 static int32_t visit_some(void *context, const schedm_sample_t *sample) {
@@ -167,7 +232,7 @@ static schedm_status_t read_something(void) {
     schedm_scope_t scope = any_below(random_below(2) ? 2 : 4);
     double value, quantiles[] = {0.5, any_amount()};
     schedm_history_record_t records[3];
-    switch (random_below(10)) {
+    switch (random_below(15)) {
     case 0:
         return schedm_read_resource(queue, scope, any_state(SCHEDM_ALLOCATED), any_below(4), &value, &error);
     case 1:
@@ -187,6 +252,16 @@ static schedm_status_t read_something(void) {
         return schedm_read_history(registry, records, random_below(COUNT(records) + 1), &(size_t){0}, &error);
     case 8:
         return schedm_read_sample(registry, any_name(), NULL, 0, &value, &error);
+    case 9:
+        return schedm_read_verdicts(queue, &(schedm_verdicts_t){0}, &error);
+    case 10:
+        return schedm_read_held(queue, scope, any_below(4), &value, &error);
+    case 11:
+        return schedm_read_waiting(queue, scope, any_below(9), &(schedm_waiting_t){0}, &error);
+    case 12:
+        return schedm_read_task(registry, any_text(), check_task, NULL, &error);
+    case 13:
+        return schedm_list_waiting(queue, scope, any_count(), check_task, NULL, &error);
     default:
         return schedm_visit(registry, any_below(4), visit_some, NULL, &error);
     }
@@ -206,15 +281,15 @@ static void describe(text_t *state) {
 }
 
 static bool take_step(bool compared) {
-    static schedm_status_t (*const deeds[])(void) = {declare_something, open_something,   record_something,
-                                                     report_something,  report_something, clear_something,
-                                                     read_something};
+    static schedm_status_t (*const calls[])(void) = {
+        declare_something, declare_for_the_ledger, sweep_something,  report_something, report_something, open_something,
+        record_something,  report_something,       report_something, clear_something,  read_something};
     static text_t before, after;
     if (compared) {
         describe(&before);
     }
     *error.message = 0;
-    schedm_status_t status = PICK(deeds)();
+    schedm_status_t status = PICK(calls)();
     if (status < SCHEDM_OK || status >= SCHEDM_FORKED || status == SCHEDM_SYSTEM) {
         FAIL("status %d: %s", status, error.message);
     }
@@ -240,6 +315,32 @@ static void check_every_page(void) {
     }
 }
 
+static int32_t check_gauge_is_zero(void *context, const schedm_sample_t *sample) {
+    static const char *const ledger_gauges[] = {"_waiting_tasks", "_oldest_wait_seconds", "_node_resource",
+                                                "_shape_fits",    "_by_b_tasks",          "_by_b_resource"};
+    (void)context;
+    const char *name = formatted("%.*s", (int)sample->name.len, sample->name.data);
+    for (size_t i = 0; i < COUNT(ledger_gauges); i++) {
+        if (sample->kind == SCHEDM_GAUGE && strstr(name, ledger_gauges[i]) && sample->value != 0) {
+            FAIL("%s is %g after all was swept", name, sample->value);
+        }
+    }
+    return 0;
+}
+
+// Whatever was reported, nothing has drifted.
+static void check_nothing_is_left(void) {
+    schedm_queue_t *cluster;
+    schedm_mark_t mark;
+    OK(schedm_get_cluster(registry, &cluster, NULL));
+    OK(schedm_mark(registry, &mark, NULL));
+    OK(schedm_sweep_tasks(cluster, mark, random_below(2) ? SCHEDM_TASK_EVICTED : 0, NULL, NULL));
+    OK(schedm_sweep_apps(cluster, mark, 0, NULL, NULL));
+    OK(schedm_sweep_nodes(cluster, mark, NULL, NULL));
+    schedm_queue_free(cluster);
+    OK(schedm_visit(registry, SCHEDM_VIEW_NATIVE, check_gauge_is_zero, NULL, NULL));
+}
+
 TEST(random_sequences_of_calls) {
     int steps = 0, successes = 0;
     for (int lives = scale(80, 3000); lives > 0; lives--) {
@@ -252,11 +353,17 @@ TEST(random_sequences_of_calls) {
             options.log_context = &releases;
             options.log_release = count_release;
             // A struct of an impossible size is not read at all.
-            contexts += options.size == 0;
+            contexts += options.size != 8;
             status = schedm_registry_new(&options, &registry, NULL);
             CHECK(status != SCHEDM_INTERNAL);
         } while (status != SCHEDM_OK);
         now = (uint64_t)options.start_time_ns;
+        // Without these, most early reports would be refused. A limit or a constant label may refuse them too.
+        for (const char *name = "ab"; *name; name++) {
+            schedm_register_resource(registry, (schedm_str_t){name, 1}, &(schedm_resource_t){0}, NULL);
+            schedm_declare_dimension(registry, (schedm_str_t){name, 1}, 3, any_below(2), &(schedm_dimension_t){0},
+                                     NULL);
+        }
         for (int step = 1; step <= 1000; step++, steps++) {
             if (step == 50) {
                 schedm_registry_free(previous);
@@ -266,6 +373,7 @@ TEST(random_sequences_of_calls) {
                 check_every_page();
             }
         }
+        check_nothing_is_left();
     }
     CHECK(successes > steps / 3 && successes < steps * 9 / 10);
     schedm_registry_free(registry);

@@ -1,4 +1,4 @@
-// Writers race scrapes, resets, the removal of queues and the end of the registry.
+// Writers race scrapes, resets, sweeps, the removal of queues and partitions, and the end of the registry.
 #define _GNU_SOURCE
 #include "support/calls.h"
 
@@ -20,7 +20,7 @@ static struct {
 static const char *const PATHS[] = {"root.kept", "root.kept.child", "root.other"};
 static atomic_bool done;
 static atomic_long recorded, removed, turns;
-static pthread_t threads[WRITERS + 2];
+static pthread_t threads[WRITERS + 3];
 static int running;
 
 static void set_up(const schedm_options_t *options) {
@@ -147,6 +147,16 @@ static void check_consistent(const text_t *page) {
     }
 }
 
+static void check_none_fell(const text_t *page, const char *const *counters, double *before, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        double now = value_in(page, counters[i]);
+        if (!(now >= before[i])) {
+            FAIL("%s fell from %f to %f", counters[i], before[i], now);
+        }
+        before[i] = now;
+    }
+}
+
 TEST(totals_are_exact_and_no_counter_falls_beside_removals_and_queue_resets) {
     static const char *const counters[] = {
         "sched_events_total{key=\"k\"}",
@@ -175,13 +185,7 @@ TEST(totals_are_exact_and_no_counter_falls_beside_removals_and_queue_resets) {
         EQUAL(tasks_in(&page, "root.kept", "pending") + tasks_in(&page, "root.kept", "running"), WRITERS * TASKS_EACH);
         EQUAL(value_in(&page, "sched_allocations_total") - value_in(&page, "sched_releases_total"),
               tasks_in(&page, "root", "running"));
-        for (size_t i = 0; i < COUNT(counters); i++) {
-            double now = value_in(&page, counters[i]);
-            if (!(now >= before[i])) {
-                FAIL("%s fell from %f to %f", counters[i], before[i], now);
-            }
-            before[i] = now;
-        }
+        check_none_fell(&page, counters, before, COUNT(counters));
     }
     EVENTUALLY(removed > 0)
     stop_all();
@@ -217,6 +221,174 @@ TEST(pages_are_consistent_beside_resets_and_nothing_drifts) {
     EQUAL(value_of(registry, "sched_tasks{state=\"running\"}"), WRITERS * TASKS_EACH);
     EQUAL(value_of(registry, "sched_tasks{state=\"pending\"}"), 0);
     schedm_registry_free(registry);
+    free(page.data);
+}
+
+enum { LISTED_JOBS = 300, GANG = 4 };
+static schedm_queue_t *cluster;
+static schedm_dimension_t user;
+
+static void report_gang(const schedm_queue_t *queue, const char *id, schedm_state_t state, const char *from) {
+    const schedm_amount_t amount = {cpu, 1};
+    schedm_task_t task = {
+        .size = sizeof task, .id = schedm_str(id), .state = state, .resources = &amount, .resource_count = 1};
+    task.count = from ? 1 : GANG;
+    task.from = schedm_str(from);
+    task.cause = SCHEDM_CAUSE_GANG;
+    task.by = schedm_str(state == SCHEDM_TASK_PENDING ? id : NULL);
+    task.dimensions[user] = schedm_str(id);
+    OK(schedm_report_task(queue, &task, NULL));
+}
+
+static void report_node(const schedm_queue_t *top, const char *id) {
+    const schedm_amount_t amount = {cpu, 2};
+    OK(schedm_report_node(top, &(schedm_node_t){sizeof(schedm_node_t), schedm_str(id), {0}, &amount, 1, &amount, 1},
+                          NULL));
+}
+
+// Its list always has the same jobs, and each turn one that the next turn no longer sees.
+static void reconcile(size_t turn) {
+    schedm_mark_t mark;
+    OK(schedm_mark(registry, &mark, NULL));
+    for (size_t job = 0; job < LISTED_JOBS; job++) {
+        report_gang(places[2].queue, formatted("listed/%zu", job),
+                    (job + turn) % 2 ? SCHEDM_TASK_RUNNING : SCHEDM_TASK_PENDING, NULL);
+    }
+    report_gang(places[2].queue, formatted("vanishes/%zu", turn), SCHEDM_TASK_RUNNING, NULL);
+    OK(schedm_sweep_tasks(places[2].queue, mark, SCHEDM_TASK_LOST, NULL, NULL));
+}
+
+static void *reconcile_on(void *turns_done) {
+    for (; !done; sched_yield()) {
+        reconcile((size_t)(*(atomic_long *)turns_done)++);
+    }
+    return NULL;
+}
+
+static void *use_and_remove_partitions(void *unused) {
+    for (size_t turn = 0; !done; turn++, sched_yield()) {
+        schedm_queue_t *top, *queue;
+        OK(schedm_register_partition(registry, schedm_str("brief"), &top, NULL));
+        OK(schedm_register_queue_in(top, schedm_str("leaf"), &queue, NULL));
+        OK(schedm_set_resource(queue, SCHEDM_GUARANTEED, cpu, 8, NULL));
+        report_node(top, "brief");
+        report_gang(queue, "ask", SCHEDM_TASK_PENDING, NULL);
+        report_gang(queue, "granted", SCHEDM_TASK_RUNNING, "ask");
+        if (turn % 2) {
+            OK(schedm_remove_queue_in(top, schedm_str("leaf"), NULL));
+        }
+        OK(schedm_remove_partition(registry, schedm_str("brief"), NULL));
+        removed++;
+        report_gang(queue, "orphan", SCHEDM_TASK_RUNNING, NULL);
+        schedm_queue_free(queue);
+        schedm_queue_free(top);
+    }
+    return unused;
+}
+
+static int32_t check_longest_first(void *last_wait, const schedm_task_info_t *task) {
+    CHECK(task->phase == SCHEDM_PHASE_WAITING && task->wait_ns <= *(uint64_t *)last_wait);
+    *(uint64_t *)last_wait = task->wait_ns;
+    return 0;
+}
+
+static void set_up_ledger(void) {
+    set_up(&(schedm_options_t){.size = sizeof(schedm_options_t), .max_preemption_pairs = 10});
+    OK(schedm_get_cluster(registry, &cluster, NULL));
+    OK(schedm_declare_dimension(registry, schedm_str("user"), 10, SCHEDM_DIMENSION_WAITS, &user, NULL));
+    OK(schedm_declare_shape(registry, schedm_str("one"), &(schedm_amount_t){cpu, 1}, 1, NULL));
+    OK(schedm_set_resource(places[2].queue, SCHEDM_GUARANTEED, cpu, 1e6, NULL));
+}
+
+// The sum of the samples whose lines start with `start` and have `part`.
+static double sum_in(const text_t *page, const char *start, const char *part) {
+    double sum = 0;
+    const char *line_start = formatted("\n%s", start);
+    for (const char *line = page->data; (line = strstr(line + 1, line_start));) {
+        const char *value = strstr(line, "} ");
+        sum += memmem(line, (size_t)(value - line), part, strlen(part)) ? strtod(value + 2, NULL) : 0;
+    }
+    return sum;
+}
+
+// Every table tells the same story, even beside a reset.
+static void check_tables_agree(const text_t *page) {
+    CHECK(!strstr(page->data, "} -"));
+    EQUAL(sum_in(page, "sched_waiting_tasks{", ""), value_in(page, "sched_tasks{state=\"pending\"}"));
+    EQUAL(sum_in(page, "sched_by_user_tasks{", "\"root.other\""),
+          tasks_in(page, "root.other", "pending") + tasks_in(page, "root.other", "running"));
+    EQUAL(sum_in(page, "sched_by_user_resource{", ""), sum_in(page, "sched_by_user_tasks{", ""));
+    EQUAL(sum_in(page, "sched_shape_fits{", ""), 2 * sum_in(page, "sched_nodes{", ""));
+    OK(schedm_list_waiting(cluster, SCHEDM_SUBTREE, 20, check_longest_first, &(uint64_t){UINT64_MAX}, NULL));
+}
+
+TEST(a_sweep_takes_only_what_vanished_beside_reports_scrapes_and_the_removal_of_partitions) {
+    static const char *const counters[] = {"sched_swept_tasks_total", "sched_preempted_total",
+                                           "sched_run_seconds_count", "sched_waiting_seconds_total{cause=\"gang\"}"};
+    double before[COUNT(counters)] = {0};
+    set_up_ledger();
+    reconcile(0);
+    atomic_long passes = 1;
+    start_writers();
+    start(reconcile_on, &passes);
+    start(use_and_remove_partitions, NULL);
+    text_t page = {0};
+    for (int pages = scale(60, 10000); pages > 0 || passes < 5 || removed == 0; pages--) {
+        let_writers_on();
+        OK(render(registry, "/metrics", &page));
+        check_tables_agree(&page);
+        CHECK(tasks_in(&page, "root.other", "pending") + tasks_in(&page, "root.other", "running") >=
+              GANG * (LISTED_JOBS + 1));
+        check_none_fell(&page, counters, before, COUNT(counters));
+    }
+    stop_all();
+    EQUAL(value_of(registry, "sched_swept_tasks_total"), GANG * (passes - 1));
+    EQUAL(value_of(registry, "sched_preempted_total"), (double)(passes - 1) * GANG * LISTED_JOBS / 2);
+    free(page.data);
+}
+
+static void sweep_cluster(schedm_state_t ending) {
+    schedm_mark_t mark;
+    OK(schedm_mark(registry, &mark, NULL));
+    OK(schedm_sweep_tasks(cluster, mark, ending, NULL, NULL));
+    OK(schedm_sweep_nodes(cluster, mark, NULL, NULL));
+}
+
+static void *clear_in_every_way(void *unused) {
+    for (uint32_t turn = 0; !done; turn++, pause_ms(1)) {
+        report_node(cluster, "swept");
+        sweep_cluster(turn % 2 ? SCHEDM_TASK_EVICTED : SCHEDM_NO_STATE);
+        OK(schedm_set_leader(registry, turn % 3 != 0, NULL));
+        OK(schedm_reset_queue(places[2].queue, SCHEDM_RESET_KEEP_SETTINGS, NULL));
+        if (turn % 4 == 0) {
+            OK(schedm_reset(registry, SCHEDM_RESET_KEEP_SETTINGS | SCHEDM_RESET_COUNTERS, NULL));
+        }
+    }
+    return unused;
+}
+
+TEST(overlapping_sweeps_resets_and_removals_leave_nothing_behind) {
+    set_up_ledger();
+    atomic_long passes = 0;
+    start_writers();
+    start(reconcile_on, &passes);
+    start(use_and_remove_partitions, NULL);
+    start(clear_in_every_way, NULL);
+    text_t page = {0};
+    for (int pages = scale(60, 10000); pages > 0 || passes < 5 || removed == 0; pages--) {
+        let_writers_on();
+        OK(render(registry, "/metrics", &page));
+        check_tables_agree(&page);
+    }
+    stop_all();
+    sweep_cluster(SCHEDM_TASK_LOST);
+    OK(render(registry, "/metrics", &page));
+    check_tables_agree(&page);
+    EQUAL(sum_in(&page, "sched_tasks{", "") + sum_in(&page, "sched_resource{", "") + sum_in(&page, "sched_nodes{", ""),
+          0);
+    schedm_verdicts_t verdicts;
+    OK(schedm_read_verdicts(places[2].queue, &verdicts, NULL));
+    EQUAL(verdicts.current, 0);
     free(page.data);
 }
 

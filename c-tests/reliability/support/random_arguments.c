@@ -38,8 +38,10 @@ schedm_str_t any_text(void) {
 }
 
 schedm_str_t any_name(void) {
-    static const char *const words[] = {"a",  "b",     "c",     "a_total", "a_count", "queue_a", "a_seconds",     "9",
-                                        "le", "queue", "nodes", "leader",  "tasks",   "state",   "messages_total"};
+    static const char *const words[] = {
+        "a",     "b",     "c",     "a_total",   "a_count",    "queue_a",    "a_seconds",      "9",
+        "le",    "queue", "nodes", "leader",    "tasks",      "state",      "messages_total", "partition",
+        "phase", "by",    "shape", "preempted", "by_a_tasks", "run_seconds"};
     return one_of(words, COUNT(words));
 }
 
@@ -53,24 +55,57 @@ schedm_state_t any_state(schedm_state_t first) {
     return rarely() ? 0 : first + any_below(random_below(3) ? 3 : 14);
 }
 
+static schedm_str_t sometimes_text(void) {
+    return random_below(4) ? schedm_str("") : any_text();
+}
+
+schedm_task_t any_task(const schedm_amount_t *amounts) {
+    schedm_task_t task = {.id = any_text(), .resources = rarely() ? NULL : amounts, .resource_count = random_below(3)};
+    // A size of 0 leaves out all that release 1.0 lacked.
+    task.size = random_below(3) ? sizeof task : 0;
+    task.state = any_state(SCHEDM_TASK_PENDING);
+    task.held_as = rarely() ? any_state(SCHEDM_ALLOCATED) : 0;
+    task.source = any_text();
+    task.reason = sometimes_text();
+    task.flags = random_below(2) ? 0 : any_below(16);
+    task.cause = any_below(9);
+    task.count = rarely() ? 1 << 20 : random_below(2) ? 0 : any_count();
+    task.waited_ns = (int64_t)any_count();
+    task.from = sometimes_text();
+    task.by = sometimes_text();
+    task.dimensions[0] = sometimes_text();
+    task.dimensions[random_below(4) ? 1 : random_below(SCHEDM_MAX_DIMENSIONS)] = sometimes_text();
+    return task;
+}
+
 static uint64_t any_limit(void) {
     return random_below(6) ? 0 : rarely() ? UINT64_MAX : 1 + random_below(40);
 }
 
 schedm_options_t any_options(void) {
     schedm_options_t options = {.pull_timeout_ns = 60 * SECOND};
-    options.size = rarely() ? 8 : 0;
-    options.flags = any_below(32) | SCHEDM_MANUAL_CLOCK;
+    options.size = rarely() ? 8 : random_below(4) ? sizeof options : 0;
+    options.flags = any_below(128) | SCHEDM_MANUAL_CLOCK;
     options.view = any_below(4);
     options.name_prefix = rarely() ? any_name() : schedm_str("");
     options.separator = rarely() ? any_text() : schedm_str("");
     options.start_time_ns = (int64_t)any_count();
     options.history_capacity = any_limit();
     options.window_ns = rarely() ? any_count() : 0;
-    uint64_t *limits[] = {&options.max_queues,   &options.max_depth,       &options.max_path_bytes,
-                          &options.max_tasks,    &options.max_apps,        &options.max_resource_types,
-                          &options.max_statuses, &options.max_series,      &options.max_series_bytes,
-                          &options.max_families, &options.max_pull_gauges, &options.max_text_bytes};
+    static uint64_t wait_buckets[2];
+    wait_buckets[0] = any_count();
+    wait_buckets[1] = any_count();
+    options.wait_buckets = wait_buckets;
+    options.wait_bucket_count = random_below(4) ? 0 : random_below(3);
+    static schedm_label_t label;
+    label = (schedm_label_t){any_name(), any_text()};
+    options.constant_labels = &label;
+    options.constant_label_count = random_below(8) == 0;
+    uint64_t *limits[] = {
+        &options.max_queues,       &options.max_depth,           &options.max_path_bytes,  &options.max_tasks,
+        &options.max_apps,         &options.max_resource_types,  &options.max_statuses,    &options.max_series,
+        &options.max_series_bytes, &options.max_families,        &options.max_pull_gauges, &options.max_text_bytes,
+        &options.max_nodes,        &options.max_preemption_pairs};
     for (size_t i = 0; i < COUNT(limits); i++) {
         *limits[i] = any_limit();
     }

@@ -16,6 +16,8 @@ schedm_str_t any_name(void);
 schedm_str_t any_path(void);
 // `first` is the first state of its kind.
 schedm_state_t any_state(schedm_state_t first);
+// `amounts` must have two members.
+schedm_task_t any_task(const schedm_amount_t *amounts);
 schedm_options_t any_options(void);
 // Its arrays last until the next call.
 schedm_family_options_t any_family(void);

@@ -179,7 +179,7 @@ schedm_status_t respond(const schedm_registry_t *registry, const schedm_request_
     } else if (strstr(reply->type, "text/html")) {
         CHECK(!strstr(body->data, "injected"));
     } else {
-        CHECK(strstr(reply->type, "text/plain") && reply->status != 200);
+        CHECK(strstr(reply->type, "text/plain") && (reply->status != 200 || strcmp(body->data, "ok\n") == 0));
     }
     return status;
 }
