@@ -78,7 +78,7 @@ def test_the_series_reference_lists_what_the_page_has(replay):
     shown = set(re.findall(r"^# TYPE (\w+)", replay.run(log).stdout.decode(), re.MULTILINE))
     rows = re.findall(r"^\| (`sched_.*?) \|", (ROOT / "docs/series.md").read_text(), re.MULTILINE)
     listed = set(re.findall(r"sched_\w+", " ".join(rows)))
-    twins = {name.replace("_queue_", scope) for name in listed for scope in ("_", "_partition_")}
-    assert shown <= listed | twins
+    twins = {re.sub("^sched_(queue_)?", prefix, name) for name in listed for prefix in ("sched_", "sched_partition_")}
+    assert shown - listed - twins == set()
     # A log has no event for these.
     assert listed - shown == {"sched_frameworks", "sched_stale", "sched_view_collisions"}
