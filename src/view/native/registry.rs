@@ -44,11 +44,12 @@ pub static FAMILIES: [(Described, Write); 15] = [
     }),
     (reserved(Gauge, "library_limit", "", "What each limit of the metrics library allows."), |page| {
         let rows = page.snapshot.names.dimensions.iter().map(|dimension| dimension.rows);
-        limits(page, &page.snapshot.options.limits, rows);
+        limits(page, &page.snapshot.options.limits, &[Limit::TextBytes], rows);
     }),
     (reserved(Gauge, "library_used", "", "How much of each limit of the metrics library is in use."), |page| {
         let rows = page.snapshot.model.dimensions.iter().map(|(_, rows)| *rows as u64);
-        limits(page, &page.snapshot.used, rows);
+        // The pages' budget is mostly in use by this very page.
+        limits(page, &page.snapshot.used, &[Limit::TextBytes, Limit::PageBytes], rows);
     }),
     // The last, since it counts the others.
     (
@@ -142,9 +143,8 @@ fn collisions(page: &mut Page) {
     }
 }
 
-/// The limit on a text's length is not a store that fills, so it has no use to show.
-fn limits(page: &mut Page, limits: &Limits, rows: impl Iterator<Item = u64>) {
-    for limit in Limit::ALL.into_iter().filter(|&limit| limit != Limit::TextBytes) {
+fn limits(page: &mut Page, limits: &Limits, left_out: &[Limit], rows: impl Iterator<Item = u64>) {
+    for limit in Limit::ALL.into_iter().filter(|limit| !left_out.contains(limit)) {
         page.sink.sample(&[&Label::new("limit", limit.name())], Number::Count(limits.get(limit)));
     }
     for (dimension, rows) in page.snapshot.names.dimensions.iter().zip(rows) {
