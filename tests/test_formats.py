@@ -1,8 +1,8 @@
 """The three formats of /metrics, as a real Prometheus and the Python client's parsers read them."""
 
 import contextlib
+import itertools
 import json
-import math
 import random
 import re
 from pathlib import Path
@@ -12,7 +12,7 @@ from prometheus_client.openmetrics import parser as openmetrics
 
 from support.host import PENDING, hosting
 from support.page import Page
-from support.prometheus import job, prometheus
+from support.prometheus import is_version_2, job, prometheus
 from support.proxy import proxy
 
 ACCEPT = {
@@ -50,9 +50,16 @@ WORK = """\
 """
 
 
+WAITS = latencies(5, lambda r: 10 ** r.uniform(6.1, 13))
+
+
 def events(scheduler):
+    waits = "".join(f"1700000100 task w{n} root.c pending\n" for n in range(len(WAITS)))
+    for n, nanos in enumerate(sorted(WAITS)):
+        waits += f"{1700000100 + nanos // 10**9}.{nanos % 10**9:09} task w{n} root.c running\n"
     recorded = LATENCIES[scheduler].items()
-    return WORK + "".join(f"1700000100 latency {name} {value}\n" for name, values in recorded for value in values)
+    timed = "".join(f"1700000100 latency {name} {value}\n" for name, values in recorded for value in values)
+    return WORK + timed + waits
 
 
 @pytest.fixture(scope="module")
@@ -67,12 +74,18 @@ def servers(replay):
 def scraper(servers):
     """Has the job `SERVER-FORMAT` for each server in each format."""
     with contextlib.ExitStack() as stack:
+        # A scrape that timed out on a busy machine would make its series stale.
+        flags, settings = [], {"scrape_interval": "8s", "scrape_timeout": "8s"}
+        if is_version_2():
+            flags.append("--enable-feature=native-histograms")
+        else:
+            settings["scrape_native_histograms"] = True
         jobs = [
-            job(stack.enter_context(proxy(server, accept=accept)), f"{name}-{format}")
+            job(stack.enter_context(proxy(server, accept=accept)), f"{name}-{format}", **settings)
             for name, server in servers.items()
             for format, accept in ACCEPT.items()
         ]
-        yield stack.enter_context(prometheus(*jobs, flags=["--enable-feature=native-histograms"]))
+        yield stack.enter_context(prometheus(*jobs, flags=flags))
 
 
 def parsed(server, format):
@@ -101,30 +114,36 @@ def test_a_strict_parser_finds_the_same_samples_in_openmetrics(servers):
 def test_prometheus_stores_every_sample_of_the_page(servers, scraper, format):
     expected = {key(*series): value for series, value in servers["one"].page().samples.items()}
     assert expected[key("sched_queue_wait_seconds_sum", [("queue", "root.a")])] == 7.25
-    floats = scraper.query(f'{{job="one-{format}", __name__=~"sched_.+", __name__!="sched_latency_seconds"}}')
+    # Prometheus keeps a native histogram in place of the classic buckets.
+    native = {name.removesuffix("_bucket") for name, _ in expected if name.endswith("_bucket") and format == "protobuf"}
+    expected = {series: value for series, value in expected.items() if series[0].removesuffix("_bucket") not in native}
+    floats = scraper.query(f'{{job="one-{format}", __name__=~"sched_.+", __name__!~"{"|".join(native)}"}}')
     stored = {key(labels["__name__"], labels.items()): value for labels, value in floats}
-    if format == "protobuf":
-        # Prometheus keeps a native histogram in place of the classic buckets.
-        expected = {series: value for series, value in expected.items() if series[0] != "sched_latency_seconds_bucket"}
-        for part in ("count", "sum"):
-            for labels, value in scraper.query(f'histogram_{part}(sched_latency_seconds{{job="one-protobuf"}})'):
-                stored[key(f"sched_latency_seconds_{part}", labels.items())] = value
+    for name, part in itertools.product(native, ["count", "sum"]):
+        for labels, value in scraper.query(f'histogram_{part}({name}{{job="one-protobuf"}})'):
+            stored[key(f"{name}_{part}", labels.items())] = value
     assert stored == expected
     for operation, values in LATENCIES["one"].items():
         assert stored[key("sched_latency_seconds_count", [("operation", operation)])] == len(values)
         assert stored[key("sched_latency_seconds_sum", [("operation", operation)])] == pytest.approx(sum(values) / 1e9)
 
 
-def assert_quantiles(scraper, histogram, values):
+def assert_quantiles(scraper, histogram, values, within=0.022):
     for quantile in (0.01, 0.25, 0.5, 0.9, 0.99, 0.999):
-        true = sorted(values)[math.ceil(quantile * len(values)) - 1] / 1e9
-        assert scraper.value(f"histogram_quantile({quantile}, {histogram})") == pytest.approx(true, rel=0.022), quantile
+        # At a rank that lies between two recordings, Prometheus 2 takes the lower and Prometheus 3 may take the upper.
+        rank = round(quantile * len(values))
+        neighbours = [pytest.approx(value / 1e9, rel=within) for value in sorted(values)[rank - 1 : rank + 1]]
+        assert scraper.value(f"histogram_quantile({quantile}, {histogram})") in neighbours, quantile
 
 
 @pytest.mark.parametrize("operation", LATENCIES["one"])
 def test_native_quantiles_are_within_2_2_percent(scraper, operation):
     histogram = f'sched_latency_seconds{{job="one-protobuf", operation="{operation}"}}'
     assert_quantiles(scraper, histogram, LATENCIES["one"][operation])
+
+
+def test_the_quantiles_of_waits_are_within_5_percent(scraper):
+    assert_quantiles(scraper, 'sched_queue_wait_seconds{job="one-protobuf", queue="root.c"}', WAITS, within=0.05)
 
 
 def test_native_histograms_of_two_schedulers_merge(scraper):
@@ -137,9 +156,9 @@ def test_a_protobuf_family_of_200_000_series_costs_little_more_than_its_bytes(re
     with replay.listen("".join(f"0 set q{number} fair_share {amounts}\n" for number in range(10_000))) as server:
         status = Path(f"/proc/{server.process.pid}/status")
         before = status.read_text()
-        page = server.request(headers={"Accept": ACCEPT["protobuf"]}).body
+        page = server.request("/metrics?name[]=sched_queue_resource", {"Accept": ACCEPT["protobuf"]}).body
         peaks = [1024 * int(re.search(r"VmHWM:\s*(\d+)", text)[1]) for text in (before, status.read_text())]
-    assert page.count(b"fair_share") == 200_000
+    assert page.count(b"state\x12\x0afair_share") == 200_000
     assert peaks[1] - peaks[0] < 2.5 * len(page)
 
 

@@ -68,13 +68,8 @@ def test_names_select_in_each_format_and_in_a_view(small):
 
 @pytest.mark.parametrize("depth", [0, 1, 2, 3, 99])
 def test_depth_leaves_out_deeper_queues_but_not_their_part_of_the_sums(small, depth):
-    def is_steady(name, _labels):
-        return name != "sched_library_used"
-
-    def is_shown(name, labels):
-        return is_steady(name, labels) and ("queue" not in labels or labels["queue"].count(".") < depth)
-
-    assert only(small.page(f"/metrics?depth={depth}"), is_steady) == only(small.page(), is_shown)
+    expected = only(small.page(), lambda _, labels: "queue" not in labels or labels["queue"].count(".") < depth)
+    assert small.page(f"/metrics?depth={depth}").samples == expected
 
 
 @pytest.mark.parametrize("depth", ["", "-1", "1.5", "two"])
@@ -90,6 +85,13 @@ def ordinary_queues(count):
         amounts = f"cpu={number % 61 + 1} memory={number * 7919 % 10**6 + 1}e6 gpu={number % 7 + 1} disk={number + 1}"
         yield f"{number} set {queue} guaranteed {amounts}\n{number} set {queue} max {amounts}\n"
         yield f"{number} task w{number} {queue} pending {amounts}\n{number} task r{number} {queue} running {amounts}\n"
+
+
+def test_a_queue_costs_what_the_docs_say(replay):
+    types, sets, limits, live_states, all_states, causes = 4, 4, 2, 2, 7, 1
+    page = replay.page("".join(ordinary_queues(1)))
+    series = only(page, lambda _, labels: labels.get("queue") == "root.department0.team0")
+    assert len(series) == types * (sets + limits + 1) + live_states + all_states + 2 * causes + 23 == 62
 
 
 def test_gzip_is_no_larger_than_that_of_gzip_1(replay):
@@ -142,6 +144,49 @@ def test_overlapping_scrapes_of_many_queues_fit_in_a_gibibyte_of_address_space(r
         assert server.request(headers={"Accept": PROTOBUF, "Accept-Encoding": "gzip"}).status == 200
         assert server.request("/status").status == 200
         assert server.stop() == 0
+
+
+TOTALS = "/metrics?name[]=sched_resource"
+
+
+@pytest.fixture(scope="module")
+def deep():
+    """Its budget has room for some of its snapshots, with their sums for 900 parents, but not for forty."""
+    with hosting({"max_page_bytes": 4 * MIB}) as host:
+        for number in range(30):
+            host.set(f"top{number}" + ".below" * 30, PENDING, "cpu", 1)
+        yield host
+
+
+def stalled(clients, ask):
+    """What `ask(stall)` gives for each client, when none reads on until each has stalled or been refused."""
+    arrivals, go_on = threading.Semaphore(0), threading.Event()
+
+    def stall():
+        if not go_on.is_set():
+            arrivals.release()
+            go_on.wait(PATIENCE)
+
+    with ThreadPoolExecutor(clients) as pool:
+        replies = [pool.submit(ask, stall) for _ in range(clients)]
+        for reply in replies:
+            reply.add_done_callback(lambda _: arrivals.release())
+        try:
+            assert all(arrivals.acquire(timeout=PATIENCE) for _ in range(clients))
+        finally:
+            go_on.set()
+        return [reply.result() for reply in replies]
+
+
+def test_slow_writers_of_render_keep_snapshots_only_within_the_budget(deep):
+    ok, over_limit = 0, 6
+    assert set(stalled(40, lambda stall: deep.render(TOTALS, stall))) == {ok, over_limit}
+
+
+@pytest.mark.parametrize("encoding", ["", "gzip"])
+def test_slow_clients_of_the_hosts_server_keep_no_snapshot_each(deep, encoding):
+    for status, body in stalled(40, lambda stall: deep.respond(stall, target=TOTALS, accept_encoding=encoding)):
+        assert status == 200 and (gzip.decompress(body) if encoding else body).endswith(b'"cpu"} 30\n')
 
 
 def test_a_page_that_cannot_fit_gets_503_either_way_and_is_counted():

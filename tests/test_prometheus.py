@@ -50,8 +50,8 @@ def test_prometheus_signs_in_either_way_and_can_ask_for_less():
         less = {"name[]": ["sched_task_statuses_total"]}
         bearer = job(host.server, "bearer", authorization={"credentials": "sesame"}, params=less)
         with prometheus(basic, bearer) as server:
-            assert server.value("sum(sched_task_statuses_total)") == 2
-            assert server.value('scrape_samples_scraped{job="bearer"}') == 1
+            assert server.value("sum(last_over_time(sched_task_statuses_total[5m]))") == 2
+            assert server.value('max_over_time(scrape_samples_scraped{job="bearer"}[5m])') == 1
 
 
 def test_a_pull_gauge_that_outlasts_the_scrape_timeout_costs_only_itself():
@@ -60,8 +60,8 @@ def test_a_pull_gauge_that_outlasts_the_scrape_timeout_costs_only_itself():
         host.pull_gauge("stuck", lambda: finish.wait(PATIENCE))
         try:
             with prometheus(job(host.server, scrape_timeout="1s")) as server:
-                assert server.value('sched_pull_failures_total{cause="timeout"}') >= 1
-                assert server.query("sched_stuck") == []
+                assert server.value('last_over_time(sched_pull_failures_total{cause="timeout"}[5m])') >= 1
+                assert server.query("last_over_time(sched_stuck[5m])") == []
         finally:
             finish.set()
 
@@ -78,4 +78,4 @@ def test_start_times_let_increase_see_a_first_count():
             assert server.value(f"increase({series}[1m])") == pytest.approx(1, abs=0.5)
         # Since the series began, not the registry.
         age = "time() - min_over_time(timestamp(sched_task_statuses_total)[1m:100ms])"
-        assert server.value(age) < server.value("time() - sched_start_time_seconds") - 0.2
+        assert server.value(age) < server.value("time() - last_over_time(sched_start_time_seconds[5m])") - 0.2

@@ -119,7 +119,7 @@ def test_prometheus_scrapes_with_a_client_certificate_and_others_are_turned_away
         files = {"ca_file": "ca.crt", "cert_file": "client.crt", "key_file": "client.key"}
         tls_config = {setting: str(pki / name) for setting, name in files.items()}
         with prometheus(job(host.server, scheme="https", tls_config=tls_config)) as server:
-            assert server.value("sched_task_statuses_total") == 1
+            assert server.value("last_over_time(sched_task_statuses_total[5m])") == 1
         for name, alert in [(None, "CERTIFICATE_REQUIRED"), ("stranger", "UNKNOWN_CA")]:
             with connection(host, context(pki, name)) as client, pytest.raises(ssl.SSLError, match=alert):
                 get(client)

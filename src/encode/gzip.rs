@@ -2,29 +2,13 @@
 
 use flate2::Compression;
 use flate2::write::GzEncoder;
-use std::io::{self, Write};
+use std::io::Write;
 
 /// What a compressor holds while it works, rounded up.
-pub const WORKING_BYTES: usize = 384 * 1024;
+pub const WORKING_BYTES: usize = 448 * 1024;
 
-pub struct Gzip<W: Write>(GzEncoder<W>);
-
-impl<W: Write> Gzip<W> {
-    pub fn new(out: W) -> Self {
-        Gzip(GzEncoder::new(out, Compression::new(2)))
-    }
-
-    pub fn finish(self) -> io::Result<W> {
-        self.0.finish()
-    }
-}
-
-impl<W: Write> Write for Gzip<W> {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.0.write(bytes)
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
-    }
+/// This library's level 1 has fixed codes, and gives pages a third larger than `gzip -1` does.
+/// Level 2 gives smaller ones than that, and level 3 takes twice as long for no gain.
+pub fn compressor<W: Write>(out: W) -> GzEncoder<W> {
+    GzEncoder::new(out, Compression::new(2))
 }

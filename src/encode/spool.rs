@@ -1,8 +1,9 @@
 //! Bytes that must wait before they can be sent: charged to the budget, and compressed if they are many.
 
-use super::gzip::{self, Gzip};
+use super::gzip;
 use crate::base::budget::Charge;
 use flate2::bufread::GzDecoder;
+use flate2::write::GzEncoder;
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::sync::Arc;
 
@@ -44,7 +45,7 @@ pub struct Spool {
     plain: Pieces,
     most_plain: usize,
     /// All that came after the plain bytes.
-    packed: Option<Gzip<Pieces>>,
+    packed: Option<GzEncoder<Pieces>>,
     length: usize,
 }
 
@@ -55,20 +56,20 @@ impl Spool {
     }
 
     pub fn finish(self) -> io::Result<Spooled> {
-        let mut packed = self.packed.map(Gzip::finish).transpose()?;
+        let mut packed = self.packed.map(GzEncoder::finish).transpose()?;
         if let Some(packed) = &mut packed {
             packed.charge.shrink(gzip::WORKING_BYTES);
         }
         Ok(Spooled { plain: Arc::new(self.plain), packed: packed.map(Arc::new), length: self.length })
     }
 
-    fn packed(&mut self) -> io::Result<&mut Gzip<Pieces>> {
+    fn packed(&mut self) -> io::Result<&mut GzEncoder<Pieces>> {
         Ok(match &mut self.packed {
             Some(packed) => packed,
             none => {
                 let (mut charge, what) = (self.plain.charge.another(), self.plain.what);
                 charge.grow(gzip::WORKING_BYTES + INFLATING_BYTES, what)?;
-                none.insert(Gzip::new(Pieces { pieces: Vec::new(), charge, what }))
+                none.insert(gzip::compressor(Pieces { pieces: Vec::new(), charge, what }))
             }
         })
     }

@@ -108,6 +108,10 @@ class Host:
         no_labels = (None, ctypes.c_size_t(0))
         self._open("pull_gauge_open", "pull_gauge_free", family, None, *no_labels, self.callbacks[-1], None, None)
 
+    def render(self, target, write):
+        """Gives the status."""
+        return self.library.schedm_render(self.registry, _text(target), WRITE(lambda *_: write() or 0), None, None)
+
     def respond(self, after_head=lambda: None, **request):
         """The status and the body that the host's own server would get."""
         statuses, body = [], bytearray()

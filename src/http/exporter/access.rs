@@ -26,8 +26,8 @@ impl Access {
         Ok(Access { token: token.map(str::to_owned), hosts: allowed_hosts.map(host_list).transpose()? })
     }
 
-    pub fn allows_host(&self, name: &String) -> bool {
-        self.hosts.as_ref().is_none_or(|hosts| hosts.contains(name))
+    pub fn allows_host(&self, name: &str) -> bool {
+        self.hosts.as_ref().is_none_or(|hosts| hosts.iter().any(|host| host == name))
     }
 
     /// Whether an `Authorization` header has the token: as a bearer, or as the password of any user.

@@ -14,7 +14,7 @@ use super::stream::Stream;
 use super::workers::JobId;
 use crate::base::health::ExporterFailure;
 use crate::encode::spool::Reader;
-use crate::http::message::{Reply, Request};
+use crate::http::message::Reply;
 use crate::http::routes::{CHALLENGE, HEALTH_PATH};
 
 const LINGER: Duration = Duration::from_secs(1);
@@ -158,7 +158,7 @@ impl Connection {
             Head::Incomplete => return self.read_more(service),
             Head::Complete { length, question, framing } => {
                 self.input.drain(..length);
-                let request = Request { accept_encoding: "", ..question.as_request() };
+                let request = question.as_request();
                 // A probe of liveness must not wait behind pages.
                 if request.path() != HEALTH_PATH {
                     self.enter(State::Queued(question, framing));

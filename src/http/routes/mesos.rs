@@ -35,7 +35,7 @@ pub fn snapshot(registry: &Registry, request: &Request) -> Result<Reply> {
         let snapshot = Snapshot::take(registry, Selection { pull_timeout, ..Selection::ALL })?;
         Ok(Reply::new(200, "application/json", move |out| {
             let mut out = BufWriter::new(out);
-            let keys = mesos::keys(&snapshot).map_err(|refusal| std::io::Error::other(refusal.message))?;
+            let keys = mesos::keys(&snapshot)?;
             snapshot.health.note_collisions(View::Mesos, keys.collisions());
             serde_json::Serializer::new(&mut out).collect_map(keys.iter().map(|(key, _, value)| (key, value)))?;
             out.flush()

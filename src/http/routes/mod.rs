@@ -11,7 +11,7 @@ use super::message::{Reply, Request};
 use crate::base::clock::{Clock, elapsed};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::options::View;
-use crate::encode::gzip::Gzip;
+use crate::encode::gzip;
 use crate::registry::Registry;
 
 pub const HEALTH_PATH: &str = "/healthz";
@@ -56,7 +56,8 @@ pub fn page(registry: &Registry, request: &Request) -> Result<Reply> {
 /// The page, in the encoding that the request asks for. HEAD gets a body too, for the server to leave out.
 pub fn respond(registry: &Registry, request: &Request) -> Result<Reply> {
     let reply = page(registry, request)?.with_header("Vary", VARY);
-    Ok(if reply.status == 200 && negotiate::accepts_gzip(request.accept_encoding) { gzipped(reply) } else { reply })
+    let is_worth_packing = reply.status == 200 && request.path() != HEALTH_PATH;
+    Ok(if is_worth_packing && negotiate::accepts_gzip(request.accept_encoding) { gzipped(reply) } else { reply })
 }
 
 /// The reply that tells why there is no page. It counts the refusal.
@@ -79,9 +80,9 @@ pub fn sign_in(request: &Request) -> Option<Reply> {
 
 fn gzipped(Reply { status, headers, body }: Reply) -> Reply {
     let body = Box::new(|out: &mut dyn std::io::Write| {
-        let mut packed = Gzip::new(out);
+        let mut packed = gzip::compressor(out);
         body(&mut packed)?;
-        packed.finish().map(drop)
+        packed.try_finish()
     });
     Reply { status, headers, body }.with_header("Content-Encoding", "gzip")
 }

@@ -1,6 +1,7 @@
 //! The pages that every registry has.
 
 use super::{negotiate, timed};
+use crate::base::budget::Charge;
 use crate::base::error::{Result, ensure, quoted};
 use crate::base::number::Number;
 use crate::base::options::View;
@@ -8,9 +9,10 @@ use crate::encode::Format;
 use crate::encode::only::Only;
 use crate::http::message::{Reply, Request};
 use crate::registry::Registry;
+use crate::registry::history::Record;
 use crate::snapshot::{Detail, Selection, Snapshot};
 use crate::view::{self, sample::Sink};
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 use std::collections::HashSet;
 
 pub fn metrics(registry: &Registry, request: &Request) -> Result<Reply> {
@@ -25,9 +27,10 @@ pub fn metrics_page(registry: &Registry, request: &Request, view: View, format: 
     };
     let names: HashSet<_> = request.parameters("name[]").collect();
     let mut selection =
-        Selection { pull_timeout: Some(request.bound_wait(registry.options.pull_timeout)), depth, ..Selection::ALL };
-    // Another view's names and buckets are not those of the families that it reads.
+        Selection { pull_timeout: Some(request.bound_wait(registry.options.pull_timeout)), ..Selection::ALL };
+    // Another view has names, buckets and sums of its own, and needs the whole snapshot for them.
     if view == View::Native {
+        selection.depth = depth;
         selection.names = names.iter().cloned().collect();
         selection.detail = if format == Format::Protobuf { Detail::Quantiles } else { Detail::ClassicBuckets };
     }
@@ -60,10 +63,32 @@ struct HistoryRecord {
 }
 
 pub fn history(registry: &Registry, _: &Request) -> Result<Reply> {
-    let records = registry.history()?.into_iter().map(|record| HistoryRecord {
+    history_page(registry, "application/json", |record| HistoryRecord {
         time: Number::seconds(record.time).to_f64(),
         apps: record.apps,
         containers: record.containers,
-    });
-    Ok(Reply::json(200, "application/json", records.collect::<Vec<_>>()))
+    })
+}
+
+/// A JSON list with a point for each record.
+pub fn history_page<P: Serialize + 'static>(
+    registry: &Registry,
+    content_type: &'static str,
+    point: fn(Record) -> P,
+) -> Result<Reply> {
+    struct Points<P> {
+        records: Vec<Record>,
+        point: fn(Record) -> P,
+        _charge: Charge,
+    }
+
+    impl<P: Serialize> Serialize for Points<P> {
+        fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
+            serializer.collect_seq(self.records.iter().copied().map(self.point))
+        }
+    }
+
+    let records = registry.history()?;
+    let _charge = registry.budget.charge(size_of_val(&records[..]), "a copy of the history")?;
+    Ok(Reply::json(200, content_type, Points { records, point, _charge }))
 }

@@ -1,6 +1,6 @@
 //! The pages of YuniKorn's web service.
 
-use super::native::metrics_page;
+use super::native::{history_page, metrics_page};
 use crate::base::error::{ErrorKind, Result};
 use crate::base::options::View;
 use crate::encode::Format;
@@ -37,8 +37,8 @@ pub fn containers(registry: &Registry, _: &Request) -> Result<Reply> {
 }
 
 fn history(registry: &Registry, point: fn(Record) -> Point) -> Result<Reply> {
-    let reply = match registry.history() {
-        Ok(records) => Reply::json(200, JSON, records.into_iter().map(point).collect::<Vec<_>>()),
+    let reply = match history_page(registry, JSON, point) {
+        Ok(reply) => reply,
         Err(off) if off.kind == ErrorKind::Absent => {
             Reply::json(500, JSON, json!({"status_code": 500, "message": off.message, "description": off.message}))
         }
