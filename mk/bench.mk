@@ -8,7 +8,7 @@ BENCH_JAVA := build/bench/java
 LINTS += lint-bench
 TIDY_NEEDS += need-prometheus-cpp
 
-.PHONY: bench bench-workers lint-bench need-prometheus-cpp build/bench/rust build/bench/go
+.PHONY: bench bench-workers lint-bench need-prometheus-cpp need-protoc build/bench/rust build/bench/go
 
 bench:
 	@$(MAKE) --no-print-directory PROFILE=release bench-workers >&2
@@ -23,7 +23,12 @@ build/bench/cpp: $(wildcard bench/cpp/*) include/schedmetrics.h | $(SHARED) need
 	@mkdir -p $(@D)
 	$(CXX) $(BENCH_CPP_FLAGS) -O2 -g -o $@ $(BENCH_CPP) $(LINK_SHARED) -lprometheus-cpp-core
 
-build/bench/rust:
+# prometheus-client compiles its messages when it is built.
+need-protoc:
+	@mk/need protoc protobuf-compiler
+	@mk/need /usr/include/google/protobuf/timestamp.proto libprotobuf-dev
+
+build/bench/rust: need-protoc
 	cargo build --release $(BENCH_RUST)
 	@install -D target/bench/release/bench-rust $@
 
@@ -40,7 +45,7 @@ $(BENCH_JAVA)/classes: $(shell find bench/java -name '*.java') $(BENCH_JAVA)/lib
 		-cp '$(JAR):$(BENCH_JAVA)/lib/*' -d $@ $(filter %.java,$^) || { $(RM) -r $@; exit 1; }
 
 # clang-format, clang-tidy, Checkstyle and Ruff see bench/ with the rest of the tree.
-lint-bench: $$(GO_NEEDS) $$(STATICCHECK) need-go $(BENCH_JAVA)/classes $$(VENV)/installed need-prometheus-cpp
+lint-bench: $$(GO_NEEDS) $$(STATICCHECK) need-go $(BENCH_JAVA)/classes $$(VENV)/installed need-prometheus-cpp need-protoc
 	$(CXX) $(BENCH_CPP_FLAGS) -Werror -fsyntax-only $(BENCH_CPP)
 	cargo fmt --check --manifest-path bench/rust/Cargo.toml
 	cargo clippy $(BENCH_RUST) -- -D warnings

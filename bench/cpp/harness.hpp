@@ -9,6 +9,7 @@
 
 #include <chrono>
 #include <cstdint>
+#include <functional>
 #include <iostream>
 #include <map>
 #include <stdexcept>
@@ -19,6 +20,17 @@ using Figures = std::map<std::string, double>;
 
 inline double nanos_since(Clock::time_point start) {
     return std::chrono::duration<double, std::nano>(Clock::now() - start).count();
+}
+
+template <typename Work>
+double nanos_of(Work work) {
+    const auto start = Clock::now();
+    work();
+    return nanos_since(start);
+}
+
+inline schedm_str_t text(const std::string &string) {
+    return {string.data(), string.size()};
 }
 
 // Live bytes, the allocator's own overhead included.
@@ -59,8 +71,10 @@ Output make(Function function, Arguments... arguments) {
     return output;
 }
 
-inline schedm_registry_t *new_registry() {
+inline schedm_registry_t *new_registry(uint32_t flags = 0) {
     schedm_options_t options{};
+    options.size = sizeof options;
+    options.flags = flags;
     options.max_queues = 1'000'000;
     return make<schedm_registry_t *>(schedm_registry_new, &options);
 }
@@ -95,6 +109,10 @@ void peer_counter(size_t threads);
 void our_timer(size_t threads);
 void peer_timer(size_t threads);
 void our_tasks(size_t tasks);
+void our_judged_tasks(size_t tasks);
+void our_tasks_with_dimensions(size_t tasks);
+void our_spread_tasks(size_t tasks);
+void our_sibling_tasks(size_t tasks);
 void peer_tasks(size_t tasks);
 void our_text(size_t queues);
 void peer_text(size_t queues);
@@ -103,5 +121,9 @@ void our_gzip(size_t queues);
 void our_http(size_t queues);
 void our_wait(size_t queues);
 void wait_floor(size_t queues);
+
+// By work and subject.
+using Workloads = std::map<std::pair<std::string, std::string>, std::function<void(size_t)>>;
+Workloads stall_workloads();
 
 #endif

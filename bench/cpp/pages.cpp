@@ -6,25 +6,19 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include <cstdio>
 #include <sstream>
 #include <system_error>
 
 namespace {
 
-double series_on(const std::string &text) {
-    std::istringstream lines(text);
+double series_on(const std::string &page) {
+    std::istringstream lines(page);
     double series = 0;
     for (std::string line; std::getline(lines, line);) {
         series += line[0] != '#' ? 1 : 0;
     }
     return series;
-}
-
-template <typename Work>
-double nanos_of(Work work) {
-    const auto start = Clock::now();
-    work();
-    return nanos_since(start);
 }
 
 Figures page_figures(double nanos, double series, size_t page_bytes) {
@@ -76,17 +70,31 @@ void http_get(uint16_t port, std::string &body) {
     checked(connect(connection, reinterpret_cast<const sockaddr *>(&address), sizeof address));
     const std::string request = "GET /metrics HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\n\r\n";
     checked(write(connection, request.data(), request.size()));
-    const auto receive = [&](std::string &into, int flags) {
-        into.resize(static_cast<size_t>(checked(recv(connection, into.data(), into.size(), flags))));
+    FILE *reply = fdopen(connection, "r");
+    const auto line = [&] {
+        std::array<char, 1024> buffer{};
+        return std::string(std::fgets(buffer.data(), buffer.size(), reply) != nullptr ? buffer.data() : "\r\n");
     };
-    std::string head(1024, '\0');
-    receive(head, MSG_PEEK | MSG_WAITALL);
-    head.resize(head.find("\r\n\r\n") + 4);
-    receive(head, MSG_WAITALL);
-    const std::string length = "Content-Length: ";
-    body.resize(std::stoul(head.substr(head.find(length) + length.size())));
-    receive(body, MSG_WAITALL);
-    close(connection);
+    // The buffer keeps its length from the last page, so that it is not cleared again.
+    size_t filled = 0;
+    const auto receive = [&](size_t bytes) {
+        body.resize(std::max(body.size(), filled + bytes));
+        filled += std::fread(&body[filled], 1, bytes, reply);
+        return bytes > 0;
+    };
+    const std::string length_header = "Content-Length: ";
+    size_t length = 0;
+    for (std::string header; (header = line()) != "\r\n";) {
+        length = header.rfind(length_header, 0) == 0 ? std::stoul(header.substr(length_header.size())) : length;
+    }
+    // Without a length, the body comes in chunks.
+    if (!receive(length)) {
+        while (receive(std::stoul(line(), nullptr, 16))) {
+            line();
+        }
+    }
+    body.resize(filled);
+    checked(std::fclose(reply));
 }
 
 } // namespace

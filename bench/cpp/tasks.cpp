@@ -1,4 +1,4 @@
-// Tasks that go from pending to running in one queue.
+// Tasks that go from pending to running.
 #include "harness.hpp"
 
 #include <prometheus/counter.h>
@@ -18,12 +18,16 @@ struct Task {
     // As long as a UUID.
     std::array<char, 36> id;
     std::array<double, types.size()> amounts;
+    // It picks the task's queue, user and priority.
+    size_t number;
 };
 
 // Each asks for other amounts, so that nothing can be shared between them.
 std::vector<Task> make_tasks(size_t count, std::mt19937 &random) {
     std::vector<Task> tasks(count);
+    size_t number = 0;
     for (auto &task : tasks) {
+        task.number = number++;
         std::generate(task.id.begin(), task.id.end(), [&] { return "0123456789abcdef"[random() % 16]; });
         std::generate(task.amounts.begin(), task.amounts.end(), [&] { return 1 + random() % 1'000'000; });
     }
@@ -51,14 +55,58 @@ uint64_t serve_starts(size_t count, Wait wait, Start start) {
     return starts;
 }
 
-} // namespace
+struct Setting {
+    std::vector<std::string> leaves = {queue_path};
+    // A guarantee and a max at each level, and a cause for each wait.
+    bool is_judged = false;
+    // A user, and then a priority.
+    size_t dimensions = 0;
+};
 
-void our_tasks(size_t tasks) {
+using Amounts = std::array<schedm_amount_t, types.size()>;
+
+// Each guarantee is half of what its subtree's tasks ask for, and each max twice that, so the verdicts change.
+void set_limits(const schedm_registry_t *registry, const Setting &setting, size_t tasks, Amounts amounts) {
+    const double asked_in_leaf = 500'000 * static_cast<double>(tasks) / static_cast<double>(setting.leaves.size());
+    std::map<std::string, double> asked;
+    for (const auto &leaf : setting.leaves) {
+        for (size_t end = leaf.size(); end != std::string::npos; end = leaf.rfind('.', end - 1)) {
+            asked[leaf.substr(0, end)] += asked_in_leaf;
+        }
+    }
+    for (const auto &[path, total] : asked) {
+        auto *queue = make<schedm_queue_t *>(schedm_register_queue, registry, text(path));
+        for (const auto &[state, factor] : {std::pair{SCHEDM_GUARANTEED, 0.5}, {SCHEDM_MAX, 2}}) {
+            for (auto &amount : amounts) {
+                amount.amount = total * factor;
+            }
+            call(schedm_set_resources, queue, static_cast<schedm_state_t>(state), amounts.data(), amounts.size());
+        }
+    }
+}
+
+void serve_ours(size_t tasks, const Setting &setting) {
     auto *registry = new_registry();
-    auto *queue = make<schedm_queue_t *>(schedm_register_queue, registry, schedm_str(queue_path));
-    std::array<schedm_amount_t, types.size()> amounts{};
+    std::vector<schedm_queue_t *> queues;
+    queues.reserve(setting.leaves.size());
+    for (const auto &leaf : setting.leaves) {
+        queues.push_back(make<schedm_queue_t *>(schedm_register_queue, registry, text(leaf)));
+    }
+    Amounts amounts{};
     for (size_t type = 0; type < types.size(); ++type) {
         amounts[type].resource = make<schedm_resource_t>(schedm_register_resource, registry, schedm_str(types[type]));
+    }
+    if (setting.is_judged) {
+        set_limits(registry, setting, tasks, amounts);
+    }
+    const std::array<std::pair<std::string, size_t>, 2> dimensions = {{{"user", 100}, {"priority", 7}}};
+    std::vector<std::vector<std::string>> values(setting.dimensions);
+    for (size_t index = 0; index < values.size(); ++index) {
+        const auto &[name, count] = dimensions.at(index);
+        make<schedm_dimension_t>(schedm_declare_dimension, registry, text(name), uint64_t{0}, 0U);
+        for (size_t value = 0; value < count; ++value) {
+            values[index].push_back(name + std::to_string(value));
+        }
     }
     const auto reporter = [&](schedm_state_t state) {
         return [&, state](const Task &task) {
@@ -66,15 +114,53 @@ void our_tasks(size_t tasks) {
                 amounts[type].amount = task.amounts[type];
             }
             schedm_task_t report{};
+            report.size = sizeof report;
             report.id = {task.id.data(), task.id.size()};
             report.state = state;
             report.resources = amounts.data();
             report.resource_count = amounts.size();
-            call(schedm_report_task, queue, &report);
+            if (setting.is_judged) {
+                report.cause = SCHEDM_CAUSE_CAPACITY;
+            }
+            for (size_t index = 0; index < values.size(); ++index) {
+                report.dimensions[index] = text(values[index][task.number % values[index].size()]);
+            }
+            call(schedm_report_task, queues[task.number % queues.size()], &report);
         };
     };
     const auto starts = serve_starts(tasks, reporter(SCHEDM_TASK_PENDING), reporter(SCHEDM_TASK_RUNNING));
     finish(starts, page_of(registry));
+}
+
+// A queue for each 50 tasks, so many to a parent.
+Setting spread(size_t tasks, size_t siblings) {
+    Setting setting{std::vector<std::string>(tasks / 50), true};
+    for (size_t leaf = 0; leaf < setting.leaves.size(); ++leaf) {
+        setting.leaves[leaf] = "root.tenant" + std::to_string(leaf / siblings) + ".queue" + std::to_string(leaf);
+    }
+    return setting;
+}
+
+} // namespace
+
+void our_tasks(size_t tasks) {
+    serve_ours(tasks, {});
+}
+
+void our_judged_tasks(size_t tasks) {
+    serve_ours(tasks, {{std::string(queue_path) + ".team0"}, true, 1});
+}
+
+void our_tasks_with_dimensions(size_t tasks) {
+    serve_ours(tasks, {{queue_path}, false, 2});
+}
+
+void our_spread_tasks(size_t tasks) {
+    serve_ours(tasks, spread(tasks, 100));
+}
+
+void our_sibling_tasks(size_t tasks) {
+    serve_ours(tasks, spread(tasks, SIZE_MAX));
 }
 
 void peer_tasks(size_t tasks) {

@@ -21,7 +21,8 @@ def measure(rows: Sequence[Row], count: int) -> Rounds:
         for run in rounds:
             workers.append(stack.enter_context(Worker(run)))
             # Sets up and warms up, before the next one starts.
-            workers[-1].round()
+            if not run.starts_afresh:
+                workers[-1].round()
         for _ in range(count):
             for worker in workers:
                 rounds[worker.run].append(worker.round())
@@ -35,7 +36,7 @@ def number(value: float) -> str:
 
 
 def show(*cells: str) -> None:
-    print("{:<22}{:>9}{:>9}  {:<20}{:<14}{:>6}  {:<13}{}".format(*cells).rstrip(), flush=True)
+    print("{:<24}{:>9}{:>9}  {:<20}{:<14}{:>6}  {:<13}{}".format(*cells).rstrip(), flush=True)
 
 
 def report(row: Row, rounds: Rounds) -> list[str]:
@@ -53,6 +54,8 @@ def report(row: Row, rounds: Rounds) -> list[str]:
         others = ", ".join(f"{peer.subject} {number(cost(peer))}" for peer in rest)
         if row.target:
             verdict = f"{row.target:g} {'met' if ratio >= row.target else 'MISSED'}"
+    elif row.ceiling:
+        verdict = f"<{row.ceiling:g} {'met' if cost(row.ours) < row.ceiling else 'MISSED'}"
     show(*columns, verdict, others)
     return columns
 

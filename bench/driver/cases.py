@@ -2,7 +2,7 @@
 
 import statistics
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from worker import Run
 
@@ -21,6 +21,8 @@ class Row:
     # The ratio to reach.
     target: float | None = None
     summary: Callable[[list[float]], float] = statistics.median
+    # For a row without a peer, what our figure must stay under.
+    ceiling: float | None = None
 
 
 @dataclass(frozen=True)
@@ -37,7 +39,7 @@ def calls(name: str, program: str, work: str, threads: int, peers: list[str], ta
     runs = [Run(program, work, peer, threads) for peer in peers]
     row = Row(name, "ns/call", "ns", ours(work, threads, program), runs, target)
     # A Java round is a whole JMH fork, with a warm-up and a median of its own.
-    return Group(5 if program == "java" else 75, [row])
+    return Group(3 if program == "java" else 75, [row])
 
 
 def recording(language: str, program: str, work: str, peers: list[str], *targets: float | None) -> list[Group]:
@@ -47,31 +49,58 @@ def recording(language: str, program: str, work: str, peers: list[str], *targets
     ]
 
 
-def tasks(suffix: str, count: int, peers: Sequence[Run] = ()) -> Group:
-    run = ours("tasks", count)
-    transition = Row(f"task-transition{suffix}", "ns/call", "ns", run, peers, 3 if peers else None)
-    return Group(7, [transition, Row(f"task-memory{suffix}", "bytes/task", "bytes", run)])
+def tasks() -> Group:
+    peers = [Run("cpp", "tasks", "prometheus-cpp", TASKS)]
+    rows = [
+        Row("task-transition", "ns/call", "ns", ours("tasks", TASKS), peers, 4),
+        Row("task-judged", "ns/call", "ns", ours("tasks-judged", TASKS), peers, 2.5),
+        Row("go-task", "ns/call", "ns", ours("tasks", TASKS, "go"), [Run("go", "tasks", "client_golang", TASKS)], 1.5),
+        Row("task-memory", "bytes/task", "bytes", ours("tasks", TASKS), ceiling=200),
+    ]
+    return Group(7, rows)
 
 
-def pages(suffix: str, queues: int, rounds: int, peers: Sequence[Run] = ()) -> Group:
-    text = ours("text", queues)
+def many_tasks() -> Group:
+    plain, with_dimensions = ours("tasks", 10 * TASKS), ours("tasks-dimensions", 10 * TASKS)
+    rows = [
+        Row("task-transition-x10", "ns/call", "ns", plain),
+        Row("task-memory-x10", "bytes/task", "bytes", plain, ceiling=200),
+        Row("task-dimensions-x10", "bytes/task", "bytes", with_dimensions, ceiling=240),
+    ]
+    return Group(3, rows)
+
+
+def scaling(shape: str) -> Group:
+    """The peer is this library with a tenth of the queues and tasks, so a ratio of 1 is linear."""
+    large, small = (ours(f"tasks-{shape}", count) for count in (10 * TASKS, TASKS))
+    return Group(3, [Row(f"task-{shape}-x10", "ns/call", "ns", large, [small])])
+
+
+def pages(suffix: str, queues: int, rounds: int, has_peers: bool) -> Group:
+    text, protobuf, gzip = (ours(work, queues) for work in ("text", "protobuf", "gzip"))
 
     def peered(name: str, unit: str, figure: str, run: Run, target: float | None) -> Row:
-        return Row(name + suffix, unit, figure, run, peers, target if peers else None)
+        peers = PROTOBUF_PEERS if run == protobuf else TEXT_PEERS
+        return Row(name + suffix, unit, figure, run, peers if has_peers else (), target)
 
     rows = [
         peered("scrape", "ns/series", "ns", text, 5),
         peered("scrape-http", "ns/series", "ns", ours("http", queues), 2),
         peered("scrape-whole", "ms/page", "ms", text, None),
+        peered("scrape-protobuf", "ns/series", "ns", protobuf, 3),
+        Row(f"scrape-gzip{suffix}", "ns/series", "ns", gzip),
         peered("memory", "bytes/series", "bytes", text, 3),
         Row(f"page-series{suffix}", "series", "series", text),
         Row(f"floor-copy{suffix}", "ns/series", "copy_ns", text),
+        *(Row(f"page-{run.work}{suffix}", "MB", "megabytes", run) for run in (text, protobuf, gzip)),
     ]
-    for work in "text", "protobuf", "gzip":
-        if work != "text":
-            rows.append(Row(f"scrape-{work}{suffix}", "ns/series", "ns", ours(work, queues)))
-        rows.append(Row(f"page-{work}{suffix}", "MB", "megabytes", ours(work, queues)))
     return Group(rounds, rows)
+
+
+def stall(operation: str, number: int) -> Group:
+    run = ours(f"stall-{operation}", number)
+    unit, ceiling = ("% of the page", 5) if operation.startswith("scrape") else ("% of the work", 2)
+    return Group(3, [Row(run.work, unit, "percent", run, ceiling=ceiling), Row(f"{run.work}-ms", "ms", "ms", run)])
 
 
 def waits(suffix: str, queues: int) -> Group:
@@ -82,26 +111,38 @@ def waits(suffix: str, queues: int) -> Group:
     return Group(5, rows)
 
 
-PAGE_PEERS = [
+TEXT_PEERS = [
     Run("rust", "text", "prometheus-client", QUEUES),
     Run("rust", "text", "prometheus", QUEUES),
     Run("cpp", "text", "prometheus-cpp", QUEUES),
     Run("go", "text", "client_golang", QUEUES),
 ]
 
+# prometheus-cpp writes no protobuf.
+PROTOBUF_PEERS = [replace(peer, work="protobuf") for peer in TEXT_PEERS if peer.program != "cpp"]
+
 GROUPS = [
     Group(75, [Row("floor-atomic", "ns/call", "ns", Run("cpp", "counter", "atomic", 1))]),
-    *recording("c", "cpp", "counter", ["prometheus-cpp"], 1.5, 5),
-    *recording("c", "cpp", "timer", ["prometheus-cpp"], 2, 10),
-    *recording("go", "go", "counter", ["client_golang", "VictoriaMetrics"], 0.6, 4),
-    *recording("go", "go", "timer", ["client_golang", "VictoriaMetrics", "VictoriaMetrics-le"], 1.5, 10),
+    *recording("c", "cpp", "counter", ["prometheus-cpp"], 1.5, 8),
+    *recording("c", "cpp", "timer", ["prometheus-cpp"], 3, 15),
+    *recording("go", "go", "counter", ["client_golang", "VictoriaMetrics"], 0.85, 3),
+    *recording("go", "go", "timer", ["client_golang", "VictoriaMetrics", "VictoriaMetrics-le"], 2, 5),
     calls("go-resource-set", "go", "resource-set", 1, ["client_golang"], 2),
-    *recording("java", "java", "counter", ["client_java", "LongAdder"], None, 0.33),
-    *recording("java", "java", "timer", ["client_java", "HdrHistogram", "MutableQuantiles"], 1, 3),
-    tasks("", TASKS, [Run("cpp", "tasks", "prometheus-cpp", TASKS)]),
-    pages("", QUEUES, 9, PAGE_PEERS),
+    calls("go-by-label", "go", "by-label", 1, ["client_golang"], 1),
+    *recording("java", "java", "counter", ["client_java", "LongAdder"], 0.7, 0.7),
+    *recording("java", "java", "timer", ["client_java", "HdrHistogram", "MutableQuantiles"], 1.2, 6),
+    calls("java-by-label", "java", "by-label", 1, ["client_java"], 1),
+    tasks(),
+    pages("", QUEUES, 9, has_peers=True),
     waits("", QUEUES),
-    tasks("-x10", 10 * TASKS),
-    pages("-x10", 10 * QUEUES, 3),
+    many_tasks(),
+    scaling("spread"),
+    scaling("siblings"),
+    pages("-x10", 10 * QUEUES, 3, has_peers=False),
     waits("-x10", 10 * QUEUES),
+    *(stall(operation, 10 * TASKS) for operation in ("remove", "reset", "scrape", "sweep", "guarantee")),
+    stall("nodes", 100_000),
+    stall("remove-series", 100_000),
+    stall("tick", 10_000),
+    stall("scrape-timers", 99_000),
 ]

@@ -18,10 +18,12 @@ LEAF = r'(?=[^}]*queue="root\.tenant\d+\.queue\d+")'
 
 # By kind of work, the samples that must add up to what was recorded.
 RESOURCES = r"sched_queue_resource\{" + LEAF
+STARTS = r"sched_queue_tasks_entered_total\{" + LEAF + r'(?=[^}]*state="running")'
 SAMPLES = {
     "counter": r"sched_messages_total\{",
     "timer": r"sched_latency_seconds_count\{",
-    "tasks": r"sched_queue_tasks_entered_total\{" + LEAF + r'(?=[^}]*state="running")',
+    "by-label": r"sched_binds_total\{",
+    **{f"tasks{variant}": STARTS for variant in ("", "-judged", "-dimensions", "-spread", "-siblings")},
 }
 
 
@@ -34,8 +36,13 @@ class Run:
     program: str
     work: str
     subject: str
-    # Of threads, tasks or queues.
+    # Of threads, tasks, queues, nodes or series.
     number: int
+
+    @property
+    def starts_afresh(self) -> bool:
+        """Each round has a JMH fork or a registry of its own, and checks its own counts."""
+        return self.program == "java" or self.work.startswith("stall-")
 
     def command(self) -> list[str]:
         return [*PROGRAMS[self.program], self.work, self.subject, str(self.number)]
@@ -71,8 +78,7 @@ class Worker(subprocess.Popen[bytes]):
         count, _, page = self.communicate()[0].partition(b"\n")
         if self.returncode != 0:
             raise WorkerError(f"{self.run}: exit status {self.returncode}")
-        if self.run.program == "java":
-            # Its instruments live in JMH's forks, each of which has made this check.
+        if self.run.starts_afresh:
             return
         recorded, found = int(count), exported(self.run.work, page)
         if recorded == 0 or recorded != found:

@@ -1,4 +1,4 @@
-//! The worker for the Rust clients: the text page of the tree that bench/cpp/tree.hpp describes.
+//! The worker for the Rust clients: the pages of the tree that bench/cpp/tree.hpp describes.
 
 mod peers;
 
@@ -30,34 +30,44 @@ fn change(peer: &impl Peer, queues: usize, round: usize) -> i64 {
     sum
 }
 
-fn serve<P: Peer>(queues: usize) -> io::Result<()> {
+fn serve<P: Peer>(is_protobuf: bool, queues: usize) -> io::Result<()> {
     let series = (queues * STATES.len() * TYPES.len()) as f64;
     let heap_before = heap_bytes();
     let peer = P::new();
     let mut sum = change(&peer, queues, 0);
-    peer.render(&mut String::new());
+    peer.text(&mut String::new());
     let bytes = (heap_bytes() - heap_before) / series;
-    let (mut out, mut page) = (io::stdout(), String::new());
+    let (mut out, mut text, mut protobuf) = (io::stdout(), String::new(), Vec::new());
     for (round, _) in io::stdin().lines().enumerate() {
         sum = change(&peer, queues, round + 1);
-        page.clear();
+        text.clear();
+        protobuf.clear();
         let start = Instant::now();
-        peer.render(&mut page);
+        if is_protobuf {
+            peer.protobuf(&mut protobuf)
+        } else {
+            peer.text(&mut text)
+        }
         let nanos = start.elapsed().as_nanos() as f64;
-        let (ns, ms, megabytes) = (nanos / series, nanos / 1e6, page.len() as f64 / 1e6);
+        let (ns, ms, megabytes) = (nanos / series, nanos / 1e6, (text.len() + protobuf.len()) as f64 / 1e6);
         writeln!(out, "ns={ns} ms={ms} series={series} megabytes={megabytes} bytes={bytes}")?;
     }
-    write!(out, "{sum}\n{page}")
+    write!(out, "{sum}\n{text}")?;
+    out.write_all(&protobuf)
 }
 
 fn main() -> io::Result<ExitCode> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     let words: Vec<&str> = arguments.iter().map(String::as_str).collect();
     match (&words[..], words.last().and_then(|queues| queues.parse().ok())) {
-        (["text", "prometheus-client", _], Some(queues)) => serve::<PrometheusClient>(queues)?,
-        (["text", "prometheus", _], Some(queues)) => serve::<Prometheus>(queues)?,
+        ([work @ ("text" | "protobuf"), "prometheus-client", _], Some(queues)) => {
+            serve::<PrometheusClient>(*work == "protobuf", queues)?
+        }
+        ([work @ ("text" | "protobuf"), "prometheus", _], Some(queues)) => {
+            serve::<Prometheus>(*work == "protobuf", queues)?
+        }
         _ => {
-            eprintln!("usage: bench-rust text prometheus-client|prometheus QUEUES");
+            eprintln!("usage: bench-rust text|protobuf prometheus-client|prometheus QUEUES");
             return Ok(ExitCode::from(2));
         }
     }

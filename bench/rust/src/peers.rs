@@ -1,7 +1,7 @@
 //! One family of gauges in each client, in the form that its documentation gives as the fastest.
 
-use prometheus::{IntGaugeVec, Opts, TextEncoder};
-use prometheus_client::encoding::{EncodeLabelSet, EncodeLabelValue, text};
+use prometheus::{Encoder, IntGaugeVec, Opts, ProtobufEncoder, TextEncoder};
+use prometheus_client::encoding::{EncodeLabelSet, EncodeLabelValue, prometheus_protobuf, text};
 use prometheus_client::metrics::{family::Family, gauge::Gauge};
 
 const NAME: &str = "sched_queue_resource";
@@ -24,7 +24,8 @@ pub const TYPES: [&str; 4] = ["memory", "vcore", "gpu", "pods"];
 pub trait Peer {
     fn new() -> Self;
     fn set(&self, queue: &str, state: State, resource: &str, amount: i64);
-    fn render(&self, page: &mut String);
+    fn text(&self, page: &mut String);
+    fn protobuf(&self, page: &mut Vec<u8>);
 }
 
 /// A scheduler learns its queues and resource types as it runs, so only the state can be an enum.
@@ -48,8 +49,12 @@ impl Peer for PrometheusClient {
         self.1.get_or_create(&Labels { queue: queue.into(), state, resource: resource.into() }).set(amount);
     }
 
-    fn render(&self, page: &mut String) {
+    fn text(&self, page: &mut String) {
         text::encode(page, &self.0).expect("a string takes any text");
+    }
+
+    fn protobuf(&self, page: &mut Vec<u8>) {
+        *page = prometheus_protobuf::encode_to_vec(&self.0).expect("a vector takes any bytes");
     }
 }
 
@@ -67,7 +72,11 @@ impl Peer for Prometheus {
         self.1.with_label_values(&[queue, &format!("{state:?}"), resource]).set(amount);
     }
 
-    fn render(&self, page: &mut String) {
+    fn text(&self, page: &mut String) {
         TextEncoder::new().encode_utf8(&self.0.gather(), page).expect("a string takes any text");
+    }
+
+    fn protobuf(&self, page: &mut Vec<u8>) {
+        ProtobufEncoder::new().encode(&self.0.gather(), page).expect("a vector takes any bytes");
     }
 }
