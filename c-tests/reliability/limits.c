@@ -113,6 +113,15 @@ SOAK(max_apps) {
     press("max_apps", add_app, 10000000, 1280);
 }
 
+static schedm_status_t add_node(int n) {
+    return schedm_report_node(queue, &(schedm_node_t){.size = sizeof(schedm_node_t), .id = named(n)}, &error);
+}
+
+SOAK(max_nodes) {
+    set_up(SCHEDM_COUNTER, 0);
+    press("max_nodes", add_node, 1000000, 256);
+}
+
 static schedm_status_t add_status(int n) {
     return schedm_count_task_status(registry, SCHEDM_TASK_LOST, schedm_str("agent"), named(n), &error);
 }

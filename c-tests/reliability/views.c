@@ -1,6 +1,8 @@
 // What must hold on every page of every view.
 #include "support/replies.h"
 
+#include <stdlib.h>
+
 static int pages_that_mention(const schedm_registry_t *registry, const char *word) {
     static reply_t reply;
     int pages = 0;
@@ -71,4 +73,23 @@ TEST(with_totals_of_zero_every_reply_is_valid_and_has_no_nan) {
         OK(schedm_set_time(registry, 60 * SECOND, NULL));
         EQUAL(pages_that_mention(registry, " NaN\n") + pages_that_mention(registry, "Inf\n"), 0);
     }
+}
+
+TEST(the_mesos_view_shows_the_default_partitions_queues_and_every_partitions_resources) {
+    schedm_registry_t *mesos = new_registry(&(schedm_options_t){.view = SCHEDM_VIEW_MESOS});
+    const schedm_family_t *family = new_family(mesos, SCHEDM_COUNTER, SCHEDM_FAMILY_PER_QUEUE, "hits");
+    const char *partitions[] = {"gpu", "default"};
+    for (uint64_t i = 0; i < COUNT(partitions); i++) {
+        schedm_queue_t *top, *root;
+        OK(schedm_register_partition(mesos, schedm_str(partitions[i]), &top, NULL));
+        OK(schedm_register_queue_in(top, schedm_str("root"), &root, NULL));
+        OK(schedm_set_resource(top, SCHEDM_TOTAL, new_resource(mesos, "cpus"), 4, NULL));
+        OK(report(root, partitions[i], SCHEDM_TASK_RUNNING, new_resource(mesos, "cpus")));
+        schedm_counter_add(new_counter(family, root, "k"), 6 + i);
+    }
+    text_t keys = {0};
+    OK(render(mesos, "/metrics/snapshot", &keys));
+    CHECK(strstr(keys.data, "\"hits/root/k\":7") && strstr(keys.data, "\"master/cpus_percent\":0.25"));
+    EQUAL(value_of(mesos, "sched_view_collisions"), 0);
+    free(keys.data);
 }

@@ -51,7 +51,7 @@ const BAD_INPUT: [(ErrorKind, &str); 14] = [
 impl ErrorKind {
     pub const REFUSALS: usize = BAD_INPUT.len() + Limit::ALL.len();
 
-    /// The place of this cause in `refusal_reasons`, if it counts as a refusal.
+    /// The index of this cause in `refusal_reasons`, if it counts as a refusal.
     pub fn refusal(self) -> Option<usize> {
         match self {
             ErrorKind::Limit(limit) => Some(BAD_INPUT.len() + limit as usize),

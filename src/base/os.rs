@@ -41,7 +41,7 @@ pub fn spawn(name: &str, work: impl FnOnce() + Send + 'static) -> io::Result<Joi
 pub fn join(thread: JoinHandle<()>) {
     // SAFETY: `pthread_self` has no preconditions.
     if thread.as_pthread_t() as usize != unsafe { libc::pthread_self() } as usize {
-        // A panic has nobody left to tell.
+        // There is nobody left to report its panic to.
         let _ = thread.join();
     }
 }

@@ -45,8 +45,11 @@ fn map(bytes: usize) -> Result<Range<usize>> {
         return Err(ErrorKind::System.because(format!("cannot map {bytes} bytes for a series: {cause}")));
     }
     // One write would make a whole huge page resident.
+    #[cfg(target_os = "linux")]
     // SAFETY: advice about the mapping above, which changes no content.
-    unsafe { libc::madvise(start, bytes, libc::MADV_NOHUGEPAGE) };
+    unsafe {
+        libc::madvise(start, bytes, libc::MADV_NOHUGEPAGE)
+    };
     let start = start.expose_provenance();
     Ok(start..start + bytes)
 }
@@ -128,8 +131,8 @@ impl Words {
         let Some(bytes) = self.pool.block_bytes else { return };
         // SAFETY: the pages hold only these atomics, so dropping them is a store of 0 to each.
         let refused = unsafe { libc::madvise(self.words.as_ptr().cast(), bytes, libc::MADV_DONTNEED) } != 0;
-        // As in a host that has locked its memory.
-        if refused {
+        // A host that has locked its memory is refused, and only Linux promises zeros.
+        if refused || cfg!(not(target_os = "linux")) {
             self.iter().for_each(|word| word.store(0, Relaxed));
         }
     }

@@ -63,8 +63,8 @@ impl schedm_error_t {
     /// Cuts a long message between characters.
     pub fn new(message: &str) -> schedm_error_t {
         let mut error = schedm_error_t { message: [0; 256] };
-        let room = error.message.len() - 1;
-        let fits = (0..=room.min(message.len())).rfind(|&end| message.is_char_boundary(end)).unwrap_or(0);
+        let capacity = error.message.len() - 1;
+        let fits = (0..=capacity.min(message.len())).rfind(|&end| message.is_char_boundary(end)).unwrap_or(0);
         error.message.iter_mut().zip(&message.as_bytes()[..fits]).for_each(|(to, &byte)| *to = byte as c_char);
         error
     }

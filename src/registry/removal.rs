@@ -63,13 +63,15 @@ impl Registry {
         }
         // Declared first, so that it is dropped after the lock.
         let mut discarded = Discarded::default();
-        let _bulk = self.bulk.lock();
+        // The search needs `bulk` only where another removal could move counts to a key that it has passed.
+        let early_bulk = self.inherits_counts(family).then(|| self.bulk.lock());
         let serial = queue.map(|queue| [queue.serial]);
         let keys = self.matching_keys(family, serial.as_ref().map(|serial| &serial[..]), labels)?;
-        let keepers = match queue {
-            Some(queue) if !keys.is_empty() => self.keepers(family, queue, labels)?,
-            _ => Keepers::default(),
-        };
+        if keys.is_empty() {
+            return Ok(());
+        }
+        let _bulk = early_bulk.unwrap_or_else(|| self.bulk.lock());
+        let keepers = queue.map_or(Ok(Keepers::default()), |queue| self.keepers(family, queue, labels))?;
         self.change_each(family, &keys, |table, key| table.remove(key, keepers.of(key), &mut discarded))
     }
 

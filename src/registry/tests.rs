@@ -190,6 +190,9 @@ fn what_is_not_selected_is_neither_shown_nor_pulled() {
     assert_eq!(pulls.load(Relaxed), 0);
     shown(&registry, Selection { pull_timeout: Some(Duration::from_secs(10)), ..named("sched_level") });
     assert_eq!(pulls.load(Relaxed), 1);
+    shown(&registry, Selection { pull_timeout: Some(Duration::from_secs(10)), ..named("sched_pull_failures_total") });
+    assert_eq!(pulls.load(Relaxed), 2);
+    assert_eq!(shown(&registry, named("sched_partition_work_count")).len(), 5);
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! What a snapshot is to hold. What is left out is neither read nor pulled.
 
-use crate::instruments::{Family, Kind};
+use crate::instruments::{Family, Kind, Owner};
 use std::time::Duration;
 
 /// Which families of instruments a snapshot reads.
@@ -49,22 +49,19 @@ impl Selection {
         Selection { families: Families::BuiltIn, ..Selection::ALL }
     }
 
-    /// Whether `names` asks for a family of the native page. `name` lacks the namespace.
-    pub fn asks_for(&self, namespace: &str, kind: Kind, name: &str) -> bool {
-        self.asks_for_any(namespace, |asked| kind.claims(name, asked))
-    }
-
-    fn asks_for_any(&self, namespace: &str, claims: impl Fn(&str) -> bool) -> bool {
-        let mut asked = self.names.iter().filter_map(|name| name.strip_prefix(namespace)?.strip_prefix('_'));
-        self.names.is_empty() || asked.any(claims)
-    }
-
     pub(super) fn includes(&self, namespace: &str, family: &Family) -> bool {
         let is_in_group = match self.families {
             Families::None => false,
             Families::BuiltIn => family.is_built_in(),
             Families::All => true,
         };
-        is_in_group && self.asks_for_any(namespace, |asked| family.claims(asked))
+        let is_named = |asked: &str| {
+            let in_partitions = asked.strip_prefix("partition_").filter(|_| family.declared.owner != Owner::Registry);
+            // A page counts its own failed pulls, so asking for that count runs every pull gauge.
+            let counts_pulls = family.kind() == Kind::Gauge && asked == "pull_failures_total";
+            counts_pulls || in_partitions.into_iter().chain([asked]).any(|name| family.claims(name))
+        };
+        let mut asked = self.names.iter().filter_map(|name| name.strip_prefix(namespace)?.strip_prefix('_'));
+        is_in_group && (self.names.is_empty() || asked.any(is_named))
     }
 }

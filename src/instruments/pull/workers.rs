@@ -101,7 +101,11 @@ impl PullPool {
             if backlog.calls.is_empty() {
                 self.emptied.notify_all();
             }
-            MutexGuard::unlocked(&mut backlog, || call.upgrade().map(|gauge| gauge.run()));
+            MutexGuard::unlocked(&mut backlog, || {
+                if let Some(gauge) = call.upgrade() {
+                    gauge.run();
+                }
+            });
         }
         backlog.workers -= 1;
     }

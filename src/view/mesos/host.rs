@@ -28,6 +28,10 @@ pub fn add<'a>(snapshot: &'a Snapshot, keys: &mut Keys<'a>) {
             if cluster_has_all && *queue != 0 {
                 break;
             }
+            // Mesos has no partitions, and `default` stands for the queues without one.
+            if !["", "default"].contains(&snapshot.queues[*queue].queue.partition_name()) {
+                continue;
+            }
             let labels: Labels = snapshot.queues[*queue].label().into_iter().chain(labels.iter()).collect();
             let Some(key) = pattern.expand(&labels, str::to_owned) else { continue };
             match reading.distributions().zip(family.layout.as_deref()) {

@@ -62,9 +62,14 @@ fn add_tasks(snapshot: &Snapshot, keys: &mut Keys) {
 
 fn add_resources(snapshot: &Snapshot, keys: &mut Keys, infix: &str, total: StateId, used: StateId) {
     let sets = &snapshot.cluster().values().sets;
+    // What is used is summed over the partitions, so their totals stand in for one that the cluster lacks.
+    let tops = if sets.is_given(total) { &snapshot.queues[..1] } else { &snapshot.queues[..] };
+    let totals: Vec<_> = tops.iter().filter(|shown| shown.queue.is_top()).map(|top| &top.values().sets).collect();
     for name in RESOURCES {
         let resource = snapshot.names.resources().find(|(_, label)| label.value() == name);
-        let [total, used] = [total, used].map(|state| resource.map_or(Fixed::ZERO, |(id, _)| sets.amount(state, id)));
+        let (total, used) = resource.map_or((Fixed::ZERO, Fixed::ZERO), |(id, _)| {
+            (totals.iter().fold(Fixed::ZERO, |sum, sets| sum + sets.amount(total, id)), sets.amount(used, id))
+        });
         keys.add(format!("master/{name}{infix}_total"), TOTAL, total.to_f64());
         keys.add(format!("master/{name}{infix}_used"), USED, used.to_f64());
         keys.add(format!("master/{name}{infix}_percent"), FRACTION, used.ratio(total).unwrap_or(0.0));
