@@ -49,9 +49,15 @@ func TestAFailureOrPanicOfTheCallersComesBackToIt(t *testing.T) {
 }
 
 func TestAGoexitInAVisitorFreesTheSnapshot(t *testing.T) {
-	r := withManySamples(t, Options{})
-	held := func() float64 { return sample(r, "sched_library_used", Labels{"limit": "page_bytes"}) }
-	before := held()
+	r := withManySamples(t, Options{Limits: Limits{PageBytes: 1 << 20}})
+	// How many snapshots the budget has room for at once.
+	var room func() int
+	room = func() (snapshots int) {
+		_ = r.Visit(ViewNative, func(Sample) error { snapshots = 1 + room(); return io.EOF })
+		return snapshots
+	}
+	before := room()
+	check.Equal(t, before > 0, true)
 	for name, stream := range streams(r) {
 		for range 3 {
 			exited := make(chan struct{})
@@ -62,7 +68,7 @@ func TestAGoexitInAVisitorFreesTheSnapshot(t *testing.T) {
 			}()
 			<-exited
 		}
-		check.Equal(t, held(), before)
+		check.Equal(t, room(), before)
 	}
 	check.Equal(t, pageGate.vacancies.Load(), pageGateWidth)
 }
