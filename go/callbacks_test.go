@@ -142,7 +142,7 @@ func TestStressReportersThatWaitDoNotEachTakeAThread(t *testing.T) {
 			check.OK(kept.ReportTask(Task{ID: fmt.Sprint(reporter), State: TaskRunning}))
 		})
 		check.Equal(t, check.Must(r.Cluster().ReadCount(Subtree, TaskRunning)).Current, reporters)
-		expectThreadsBelow(t, modelGateWidth)
+		expectThreadsBelow(t, modelGateWidth+bulkGateWidth)
 	})
 }
 

@@ -1,9 +1,7 @@
 package schedmetrics
 
 import (
-	"bytes"
 	"fmt"
-	"runtime"
 
 	"schedmetrics/internal/abi"
 )
@@ -66,32 +64,3 @@ type refusal struct {
 
 func (r *refusal) Error() string { return "schedmetrics: " + r.cause }
 func (r *refusal) Unwrap() error { return r.status }
-
-// A call is one call into the library.
-type call struct{ error abi.Error }
-
-// begin enters the gate, and gives the call's last argument.
-func (c *call) begin() *abi.Error {
-	modelGate.enter()
-	return &c.error
-}
-
-// end leaves the gate, and gives the call's result.
-func (c *call) end(status int32, owner any) error {
-	modelGate.leave()
-	return c.result(status, owner)
-}
-
-// result gives the call's error, and keeps the owner of the call's handles alive until then.
-func (c *call) result(status int32, owner any) error {
-	runtime.KeepAlive(owner)
-	if status == abi.OK {
-		return nil
-	}
-	return c.refusal(Status(status))
-}
-
-func (c *call) refusal(status Status) error {
-	cause, _, _ := bytes.Cut(c.error.Message[:], []byte{0})
-	return &refusal{status, string(cause)}
-}

@@ -137,10 +137,9 @@ func (f *Family) registry() *Registry { return orZero(f.handle()).registry }
 func (f *Family) RemoveSeries(labels Labels) error {
 	var l loan
 	defer l.Unpin()
-	var c call
+	var c bulkCall
 	family, queue := f.c()
 	first, count := l.labels(labels)
-	defer collectDeadHandles()
 	return c.end(abi.FamilyRemoveSeries(family, queue, first, count, c.begin()), f)
 }
 

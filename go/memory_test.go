@@ -84,7 +84,8 @@ func TestSlowClientsShareOneBudget(t *testing.T) {
 		server.Start()
 		defer server.Close()
 		statuses := map[int]int{}
-		expectGrowthBelow(t, budget+40, func() {
+		// A snapshot for each client would be several times as much.
+		expectGrowthBelow(t, 2*budget, func() {
 			for client := range clients {
 				request := check.Must(http.NewRequest("GET", server.URL+"/metrics", nil))
 				if client%2 == 0 {

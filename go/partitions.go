@@ -13,8 +13,7 @@ func (r *Registry) RegisterPartition(name string) (*Queue, error) {
 
 // RemovePartition is [Registry.RemoveQueue] for a partition. Its nodes go too.
 func (r *Registry) RemovePartition(name string) error {
-	defer collectDeadHandles()
-	var c call
+	var c bulkCall
 	return c.end(abi.RemovePartition(r.c(), lend(name), c.begin()), r)
 }
 
@@ -28,7 +27,6 @@ func (q *Queue) RegisterQueue(path string) (*Queue, error) {
 
 // RemoveQueue is [Registry.RemoveQueue] under a partition's top, or under the cluster.
 func (q *Queue) RemoveQueue(path string) error {
-	defer collectDeadHandles()
-	var c call
+	var c bulkCall
 	return c.end(abi.RemoveQueueIn(q.c(), lend(path), c.begin()), q)
 }

@@ -39,8 +39,8 @@ func (f *Family) OpenPullGauge(pull func() (float64, error), labelValues ...stri
 		return nil, err
 	}
 	gauge.free = sync.OnceFunc(func() {
-		modelGate.enter()
-		defer modelGate.leave()
+		bulkGate.enter()
+		defer bulkGate.leave()
 		abi.PullGaugeFree(made)
 	})
 	runtime.AddCleanup(gauge, func(free func()) { free() }, gauge.free)

@@ -31,7 +31,6 @@ func (r *Registry) RegisterQueue(path string) (*Queue, error) {
 // RemoveQueue removes a queue with its subtree, its series, and its live tasks and applications. Each
 // task that was holding counts as a release. An unknown path is no error.
 func (r *Registry) RemoveQueue(path string) error {
-	defer collectDeadHandles()
-	var c call
+	var c bulkCall
 	return c.end(abi.RemoveQueue(r.c(), lend(path), c.begin()), r)
 }

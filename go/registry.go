@@ -63,8 +63,8 @@ func (r *Registry) c() *abi.Registry { return orZero(r).handle.get() }
 // Close stops the registry's ticker, releases its callbacks and frees its values. Its handles become
 // orphans, and its exporters answer 503. It may be repeated, may race with any use, and returns nil.
 func (r *Registry) Close() error {
-	modelGate.enter()
-	defer modelGate.leave()
+	bulkGate.enter()
+	defer bulkGate.leave()
 	abi.RegistryClose(r.c())
 	runtime.KeepAlive(r)
 	return nil

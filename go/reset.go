@@ -21,7 +21,7 @@ func (r *Registry) ResetWithCounters() error { return r.ResetWith(ResetOptions{C
 
 // ResetWith is [Registry.Reset] with options.
 func (r *Registry) ResetWith(options ResetOptions) error {
-	var c call
+	var c bulkCall
 	return c.end(abi.Reset(r.c(), options.flags(), c.begin()), r)
 }
 
@@ -34,6 +34,6 @@ func (q *Queue) ResetWithCounters() error { return q.ResetWith(ResetOptions{Coun
 
 // ResetWith is [Queue.Reset] with options.
 func (q *Queue) ResetWith(options ResetOptions) error {
-	var c call
+	var c bulkCall
 	return c.end(abi.ResetQueue(q.c(), options.flags(), c.begin()), q)
 }

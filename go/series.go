@@ -27,9 +27,9 @@ func ownSeries[P any](r *Registry, made *P, free func(*P)) series[P] {
 func (s series[P]) isRemoved() bool { return atomic.LoadUint32(s.removed) != 0 }
 
 func (s series[P]) remove() {
-	modelGate.enter()
+	bulkGate.enter()
 	abi.PrivateRemove((*abi.PrivateSeries)(unsafe.Pointer(s.get())))
-	modelGate.leave()
+	bulkGate.leave()
 	runtime.KeepAlive(s.handle)
 	collectDeadHandles()
 }

@@ -17,7 +17,7 @@ func (r *Registry) Mark() (Mark, error) {
 // SweepTasks reports the ending for each task of the subtree that has not been seen since the mark, and
 // gives their number. With [NoState] it only forgets them, as a new leader does.
 func (q *Queue) SweepTasks(mark Mark, ending State) (int, error) {
-	var c call
+	var c bulkCall
 	var swept uint64
 	status := abi.SweepTasks(q.c(), uint64(mark), uint32(ending), &swept, c.begin())
 	return int(swept), c.end(status, q)
@@ -25,7 +25,7 @@ func (q *Queue) SweepTasks(mark Mark, ending State) (int, error) {
 
 // SweepApps is [Queue.SweepTasks] for applications.
 func (q *Queue) SweepApps(mark Mark, ending State) (int, error) {
-	var c call
+	var c bulkCall
 	var swept uint64
 	status := abi.SweepApps(q.c(), uint64(mark), uint32(ending), &swept, c.begin())
 	return int(swept), c.end(status, q)
@@ -34,7 +34,7 @@ func (q *Queue) SweepApps(mark Mark, ending State) (int, error) {
 // SweepNodes removes the nodes that have not been reported since the mark, and gives their number. The
 // queue is a partition's top, or the cluster, which includes the partitions.
 func (q *Queue) SweepNodes(mark Mark) (int, error) {
-	var c call
+	var c bulkCall
 	var swept uint64
 	status := abi.SweepNodes(q.c(), uint64(mark), &swept, c.begin())
 	return int(swept), c.end(status, q)

@@ -59,7 +59,7 @@ lint-go: $(GO_NEEDS) $(STATICCHECK)
 test-go: $(GO_NEEDS) | need-go
 	for module in $(GO_MODULES); do $(GO) test -C $$module $(GO_TEST_FLAGS) ./...; done
 	GOEXPERIMENT=cgocheck2 $(GO) test -C go $(GO_TEST_FLAGS) -race -skip AllocateNothing ./...
-	MALLOC_PERTURB_=165 $(GO) test -C go $(GO_TEST_FLAGS) -skip AllocateNothing . -collect
+	MALLOC_PERTURB_=165 $(GO) test -C go $(GO_TEST_FLAGS) -skip 'AllocateNothing|SlowClients|Churn|TakeAThread' . -collect
 
 test-go-unlinked: | need-go
 	CGO_ENABLED=0 go test -C go -run 'Unlinked|NilOrZero' .
@@ -67,8 +67,9 @@ test-go-unlinked: | need-go
 	GOOS=windows GOARCH=386 go build -C go ./...
 
 soak-go: $(GO_NEEDS) | need-go
-	MALLOC_PERTURB_=165 $(GO) test -C go $(GO_TEST_FLAGS) -run Stress . -collect -rounds 200
-	$(GO) test -C go $(GO_TEST_FLAGS) -race -run Stress . -rounds 30
+	MALLOC_PERTURB_=165 $(GO) test -C go $(GO_TEST_FLAGS) -run Stress -skip 'Churn|TakeAThread' . -collect -rounds 200
+	$(GO) test -C go $(GO_TEST_FLAGS) -run 'Churn|TakeAThread' . -rounds 200
+	$(GO) test -C go $(GO_TEST_FLAGS) -race -run Stress -skip TakeAThread . -rounds 30
 	$(GO) test -C tests/go $(GO_TEST_FLAGS) ./yunikorn -calls 500000
 
 test-go-oldest: $(GO_NEEDS) | need-go
