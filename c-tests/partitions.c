@@ -69,7 +69,7 @@ TEST(a_hosts_family_of_queues_keeps_the_partitions_apart) {
     schedm_counter_add(open_counter(family, top, NULL), 4);
     EQUAL(shown("sched_queue_c_total{queue=\"root.a\"}"), 1);
     EQUAL(SUM("sched_queue_c_total", "partition", "gpu", "queue", "root.a"), 2);
-    CHECK(shown("sched_partition_c_total{partition=\"gpu\"}") == 6 && shown("sched_c_total") == 7);
+    CHECK(SUM("sched_partition_c_total", "partition", "gpu") == 6 && shown("sched_c_total") == 7);
 }
 
 static double node_cpus(const char *state) {

@@ -64,6 +64,7 @@ def test_the_series_reference_lists_what_the_page_has(replay):
         1 task t q running cpu=1 D:value waited:1
         1 task waits q pending cpu=1
         1 task victim q running cpu=1
+        1 task barred other pending cause:queue_limit
         1 app a q running waited:1
         1 partition p
         1 set p/ total cpu=4
@@ -71,6 +72,7 @@ def test_the_series_reference_lists_what_the_page_has(replay):
         1 mark
         1 sweep p/ task
         2 task victim q evicted
+        2 task barred other killed
         2 status failed agent oom
         2 message hello
         2 latency scheduling 5
@@ -81,4 +83,4 @@ def test_the_series_reference_lists_what_the_page_has(replay):
     twins = {re.sub("^sched_(queue_)?", prefix, name) for name in listed for prefix in ("sched_", "sched_partition_")}
     assert shown - listed - twins == set()
     # A log has no event for these.
-    assert listed - shown == {"sched_frameworks", "sched_stale", "sched_view_collisions"}
+    assert listed - shown == {"sched_frameworks", "sched_view_collisions"}
