@@ -15,7 +15,7 @@ from pathlib import Path
 import pytest
 
 from support.host import PENDING, hosting
-from support.programs import PATIENCE, serving
+from support.programs import PATIENCE, serving, wait_for
 
 MIB = 1 << 20
 PROTOBUF = "application/vnd.google.protobuf;proto=io.prometheus.client.MetricFamily;encoding=delimited"
@@ -189,6 +189,33 @@ def test_slow_clients_of_the_hosts_server_keep_no_snapshot_each(deep, encoding):
         assert status == 200 and (gzip.decompress(body) if encoding else body).endswith(b'"cpu"} 30\n')
 
 
+def test_slow_clients_threads_keep_no_freed_snapshots_in_their_arenas():
+    def resident_bytes():
+        return int(Path("/proc/self/statm").read_text().split()[1]) * resource.getpagesize()
+
+    def thread_names():
+        with contextlib.suppress(OSError):
+            return "".join(path.read_text() for path in Path("/proc/self/task").glob("*/comm"))
+        return thread_names()
+
+    def ask(stall):
+        def arrive():
+            resident.append(resident_bytes())
+            one_by_one.release()
+            stall()
+
+        one_by_one.acquire()
+        return host.respond(arrive, target=TOTALS, accept_encoding="gzip")[0]
+
+    one_by_one, resident, budget = threading.Lock(), [], 12 * MIB
+    with hosting({"max_page_bytes": budget}) as host:
+        for number in range(250):
+            host.set(f"top{number}" + ".below" * 30, PENDING, "cpu", 1)
+        assert stalled(16, ask) == [200] * 16
+    assert resident[-1] - resident[0] < budget
+    wait_for(lambda: "schedm-page" not in thread_names(), "the threads to end")
+
+
 def test_a_page_that_cannot_fit_gets_503_either_way_and_is_counted():
     with hosting({"max_page_bytes": MIB}) as host:
         for number in range(3000):
@@ -199,3 +226,9 @@ def test_a_page_that_cannot_fit_gets_503_either_way_and_is_counted():
         less = host.server.page("/metrics?depth=0")
         assert less.value("sched_refused_total", reason="max_page_bytes") == 2
         assert host.server.request("/healthz").status == 200
+
+
+def test_a_pull_gauge_can_ask_for_a_page_while_its_own_is_being_made():
+    with hosting({"pull_timeout_ns": PATIENCE * 10**9}) as host:
+        host.pull_gauge("nested", lambda: host.respond()[0])
+        assert b"\nsched_nested 200\n" in host.respond()[1]

@@ -23,7 +23,7 @@ pub struct Budget {
     turn: RwLock<()>,
     builds_begun: AtomicUsize,
     builds_ended: AtomicUsize,
-    direct_stream: Mutex<()>,
+    lone_caller: Mutex<()>,
 }
 
 impl Budget {
@@ -81,9 +81,10 @@ impl Budget {
         }
     }
 
-    /// Leave to keep a snapshot for as long as a client takes to read it. One reply has it at a time.
-    pub fn try_direct_stream(&self) -> Option<MutexGuard<'_, ()>> {
-        self.direct_stream.try_lock()
+    /// The right to keep a snapshot for as long as a client takes to read it. One of the host's calls has it at
+    /// a time, and none waits for it.
+    pub fn try_lone_caller(&self) -> Option<MutexGuard<'_, ()>> {
+        self.lone_caller.try_lock()
     }
 }
 

@@ -2,12 +2,14 @@
 //!
 //! A snapshot is many times larger than its compressed page, so it is the page that waits for the client.
 
-use super::message::{Headers, Reply, Request};
+use super::message::{Headers, Question, Reply, Request};
+use super::page_threads::Lease;
 use super::routes;
 use crate::base::budget::{Budget, unfinished};
 use crate::base::error::Result;
 use crate::encode::gzip;
 use crate::encode::spool::{Spool, Spooled};
+use crate::instruments::is_in_pull_callback;
 use crate::registry::Registry;
 use std::io::{self, Write};
 use std::sync::Arc;
@@ -35,31 +37,34 @@ impl Held {
 
 pub type SendHead<'a> = &'a mut dyn FnMut(u16, &Headers) -> io::Result<()>;
 
+enum Ready {
+    Held(Held),
+    /// To be written straight from its snapshot.
+    Direct(Reply),
+}
+
 /// Answers through the host's own server, on its thread.
 ///
-/// One plain reply at a time is written straight from its snapshot, which spares a lone scraper the compression.
-pub fn to_host(registry: &Registry, request: &Request, send_head: SendHead, out: &mut dyn Write) -> Result<()> {
-    enum Ready<Leave> {
-        Held(Held),
-        Direct(Reply, Leave),
-    }
-
+/// A lone caller builds its page itself, and a plain one is not compressed on its way. Callers that overlap with it
+/// keep only a held reply.
+pub fn to_host(registry: &Arc<Registry>, request: &Request, send_head: SendHead, out: &mut dyn Write) -> Result<()> {
     let budget = &registry.budget;
-    let build = || {
-        let reply = routes::respond(registry, request)?;
-        match budget.try_direct_stream().filter(|_| !reply.is_compressed()) {
-            Some(leave) => Ok(Ready::Direct(reply, Some(leave))),
-            None => Held::new(reply, budget).map(Ready::Held),
-        }
-    };
-    let ready = match request.path() {
-        routes::HEALTH_PATH => routes::respond(registry, request).map(|reply| Ready::Direct(reply, None)),
-        _ => budget.build_in_turn(build),
+    let threads = Lease::new();
+    let lone_caller = budget.try_lone_caller();
+    let ready = if request.path() == routes::HEALTH_PATH {
+        routes::respond(registry, request).map(Ready::Direct)
+    } else if lone_caller.is_some() {
+        budget.build_in_turn(|| match routes::respond(registry, request)? {
+            reply if reply.is_compressed() => Held::new(reply, budget).map(Ready::Held),
+            reply => Ok(Ready::Direct(reply)),
+        })
+    } else {
+        budget.build_in_turn(|| hold_on_another_thread(registry, request, &threads)).map(Ready::Held)
     };
     let mut client = Client { head: None, has_begun: false, send_head, out };
     let sent = ready.and_then(|ready| match ready {
         Ready::Held(Held { status, headers, body }) => client.send(status, headers, |out| body.write_to(out)),
-        Ready::Direct(Reply { status, headers, body }, _leave) => client.send(status, headers, body),
+        Ready::Direct(Reply { status, headers, body }) => client.send(status, headers, body),
     });
     match sent {
         Err(error) if !client.has_begun => {
@@ -68,6 +73,13 @@ pub fn to_host(registry: &Registry, request: &Request, send_head: SendHead, out:
         }
         sent => sent,
     }
+}
+
+fn hold_on_another_thread(registry: &Arc<Registry>, request: &Request, threads: &Lease) -> Result<Held> {
+    let (registry, question) = (registry.clone(), Question::from(*request));
+    let hold = move || Held::new(routes::respond(&registry, &question.as_request())?, &registry.budget);
+    // Another thread would not know that it must not wait for the pull gauge that is asking.
+    if is_in_pull_callback() { hold() } else { threads.run(hold) }
 }
 
 /// Sends the head only with the body's first bytes, so that a page which fails before them can still be refused.

@@ -49,6 +49,23 @@ impl<'a> Request<'a> {
     }
 }
 
+/// A request that owns its texts, and so can wait or go to another thread.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Question([String; 5]);
+
+impl From<Request<'_>> for Question {
+    fn from(Request { method, target, accept, accept_encoding, scrape_timeout }: Request) -> Question {
+        Question([method, target, accept, accept_encoding, scrape_timeout].map(str::to_owned))
+    }
+}
+
+impl Question {
+    pub fn as_request(&self) -> Request<'_> {
+        let [method, target, accept, accept_encoding, scrape_timeout] = &self.0;
+        Request { method, target, accept, accept_encoding, scrape_timeout }
+    }
+}
+
 pub type Body = Box<dyn FnOnce(&mut dyn Write) -> io::Result<()>>;
 
 /// Static, so that no user's text can reach a header.

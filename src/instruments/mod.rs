@@ -19,5 +19,5 @@ pub use cells::{Cells, LAYOUT_VERSION};
 pub use family::{Declaration, Family, Kind, MAX_BUCKETS, Owner};
 pub use instrument::Instrument;
 pub use packed::Packed;
-pub use pull::{Callback, PullGauge, PullPool, Pulled};
+pub use pull::{Callback, PullGauge, PullPool, Pulled, is_in_pull_callback};
 pub use reading::{Distributions, Reading};

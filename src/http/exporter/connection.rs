@@ -9,12 +9,12 @@ use mio::{Interest, Registry, Token};
 
 use super::Service;
 use super::answer::Answer;
-use super::head::{self, Framing, Head, Question};
+use super::head::{self, Framing, Head};
 use super::stream::Stream;
 use super::workers::JobId;
 use crate::base::health::ExporterFailure;
 use crate::encode::spool::Reader;
-use crate::http::message::Reply;
+use crate::http::message::{Question, Reply};
 use crate::http::routes::{CHALLENGE, HEALTH_PATH};
 
 const LINGER: Duration = Duration::from_secs(1);

@@ -5,32 +5,10 @@ use std::borrow::Cow;
 use httparse::{EMPTY_HEADER, Header, Status};
 
 use super::access::{Access, host_name};
-use crate::http::message::Request;
+use crate::http::message::{Question, Request};
 
 pub const MAX_BYTES: usize = 16 * 1024;
 const MAX_HEADERS: usize = 100;
-
-/// The part of a request that its reply depends on.
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub struct Question {
-    method: String,
-    target: String,
-    accept: String,
-    accept_encoding: String,
-    scrape_timeout: String,
-}
-
-impl Question {
-    pub fn as_request(&self) -> Request<'_> {
-        Request {
-            method: &self.method,
-            target: &self.target,
-            accept: &self.accept,
-            accept_encoding: &self.accept_encoding,
-            scrape_timeout: &self.scrape_timeout,
-        }
-    }
-}
 
 /// How the reply is to be sent.
 #[derive(Clone, Copy)]
@@ -78,13 +56,13 @@ pub fn parse(input: &[u8], access: &Access) -> Head {
     if !access.allows_host(&host) {
         return refused(421, "the request's Host is not one of the exporter's allowed hosts".to_owned());
     }
-    let question = Question {
-        method: method.to_owned(),
-        target,
-        accept: joined(headers, "accept"),
-        accept_encoding: joined(headers, "accept-encoding"),
-        scrape_timeout: joined(headers, "x-prometheus-scrape-timeout-seconds"),
-    };
+    let question = Question::from(Request {
+        method,
+        target: &target,
+        accept: &joined(headers, "accept"),
+        accept_encoding: &joined(headers, "accept-encoding"),
+        scrape_timeout: &joined(headers, "x-prometheus-scrape-timeout-seconds"),
+    });
     if !access.authorizes(&joined(headers, "authorization")) {
         return Head::Unauthorized(question, closing);
     }

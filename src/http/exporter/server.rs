@@ -8,12 +8,12 @@ use std::time::{Duration, Instant};
 use mio::{Events, Poll, Token};
 
 use super::connection::{Connection, State};
-use super::head::Question;
 use super::listener::Listener;
 use super::pressure::{self, Connections};
 use super::workers::{Job, Workers};
 use super::{Service, Settings};
 use crate::base::health::ExporterFailure;
+use crate::http::message::Question;
 
 pub const LISTENER: Token = Token(0);
 pub const WAKER: Token = Token(1);

@@ -9,12 +9,11 @@ use mio::Waker;
 
 use super::Service;
 use super::answer::Answer;
-use super::head::Question;
 use super::relay::{self, EventLoop};
 use crate::base::error::Result;
 use crate::base::health::ExporterFailure;
 use crate::http::deliver::Held;
-use crate::http::message::Reply;
+use crate::http::message::{Question, Reply};
 
 pub const COUNT: usize = 3;
 

@@ -4,4 +4,4 @@ mod gauge;
 mod workers;
 
 pub use gauge::{Callback, PullGauge};
-pub use workers::{PullPool, Pulled};
+pub use workers::{PullPool, Pulled, is_in_pull_callback};

@@ -18,6 +18,10 @@ thread_local! {
     static IN_PULL_CALLBACK: Cell<bool> = const { Cell::new(false) };
 }
 
+pub fn is_in_pull_callback() -> bool {
+    IN_PULL_CALLBACK.get()
+}
+
 /// The values that arrived in time. It keeps the gauges, so that their addresses stay theirs.
 #[derive(Default)]
 pub struct Pulled(HashMap<usize, (Arc<PullGauge>, f64)>);
@@ -44,7 +48,7 @@ impl PullPool {
     pub fn pull(self: &Arc<Self>, gauges: Vec<Arc<PullGauge>>, timeout: Duration, health: &Health) -> Pulled {
         let mut pulled = Pulled::default();
         // A callback that asks for a page would otherwise wait for itself, and set off the others again.
-        if gauges.is_empty() || IN_PULL_CALLBACK.get() {
+        if gauges.is_empty() || is_in_pull_callback() {
             return pulled;
         }
         let (now, timeout) = (Instant::now(), timeout.min(MAX_TIMEOUT));
