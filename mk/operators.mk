@@ -1,6 +1,6 @@
 # The status page's script, and monitoring/. Their end-to-end tests are in tests/.
 
-STATUS_PAGE := src/http/routes/status.html
+STATUS_PAGE := src/http/routes/status/page
 PAGE_CHECKS := build/status-page
 
 LINTS += lint-status-page
@@ -15,10 +15,9 @@ $(PAGE_CHECKS)/installed: $(wildcard mk/status-page/*)
 	cd $(@D) && npm ci --silent --ignore-scripts --no-audit --no-fund
 	touch $@
 
-# The markup becomes blank lines, so that a finding has its line number in the page.
 lint-status-page: $(PAGE_CHECKS)/installed
-	sed '1,/^<script/s/.*//; /^<\/script>/,$$d' $(STATUS_PAGE) >$(PAGE_CHECKS)/status.js
-	grep -q . $(PAGE_CHECKS)/status.js
+	rm -rf $(PAGE_CHECKS)/page
+	cp -r $(STATUS_PAGE) $(PAGE_CHECKS)/page
 	cd $(PAGE_CHECKS) && node_modules/.bin/eslint --max-warnings 0 . && node_modules/.bin/tsc
 
 test-alerts: need-prometheus

@@ -318,6 +318,19 @@ tests:
       - {expr: *refused, eval_time: 30m, exp_samples: [{labels: '{reason="invalid_family"}', value: 1}]}
       - {expr: *refused, eval_time: 41m, exp_samples: *both}
 
+  - name: renewed TLS files are unusable, but not a client's failed handshake
+    interval: 1m
+    input_series:
+      - {series: 'sched_exporter_failures_total{cause="handshake"}', values: 0+1x20}
+      - {series: 'sched_exporter_failures_total{cause="certificate"}', values: 0x10 1x10}
+    alert_rule_test:
+      - {alertname: SchedulerMetricsBadCertificate, eval_time: 9m, exp_alerts: []}
+      - alertname: SchedulerMetricsBadCertificate
+        eval_time: 15m
+        exp_alerts:
+          - exp_labels: {severity: warning, cause: certificate}
+            exp_annotations: {summary: "The exporter could not use its renewed TLS files."}
+
   - name: the metrics have lost sight of the scheduler, but not for a moment
     interval: 1m
     input_series:

@@ -224,6 +224,14 @@ groups:
         annotations:
           summary: "Calls were refused ({{ $labels.reason }}), so the metrics are incomplete."
 
+      # The exporter goes on with the old certificate, until that expires.
+      - alert: SchedulerMetricsBadCertificate
+        expr: increase(sched_exporter_failures_total{cause="certificate"}[1h]) > 0
+        labels:
+          severity: warning
+        annotations:
+          summary: "The exporter could not use its renewed TLS files."
+
       # Some are normal for a while after a failover.
       - alert: SchedulerMetricsUnknownIds
         expr: increase(sched_refused_total{reason=~"unknown_task|unknown_app"}[10m]) > 0

@@ -10,6 +10,8 @@ mod instruments;
 #[forbid(unsafe_code)]
 mod model;
 
+mod survey;
+
 mod registry;
 
 mod snapshot;

@@ -6,6 +6,8 @@ pytest.register_assert_rewrite("support")
 
 from support.programs import ROOT, Replay, run  # noqa: E402
 
+pytest_plugins = ["support.status_page"]
+
 
 @pytest.fixture(scope="session")
 def shared():

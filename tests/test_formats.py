@@ -178,5 +178,5 @@ def test_awkward_names_reach_the_python_client_whole(servers, format):
 
 
 def test_awkward_names_are_whole_in_json(servers):
-    tree = json.loads(servers["awkward"].request("/status").body)["tree"]
-    assert {row["path"] for row in tree["rows"][1:]} == set(AWKWARD)
+    rows = json.loads(servers["awkward"].request("/status").body)["rows"]
+    assert {row["path"] for row in rows[1:]} == set(AWKWARD)

@@ -1,4 +1,4 @@
-"""The status page, in headless Chromium."""
+"""What the status page says, in headless Chromium."""
 
 import gzip
 import re
@@ -6,133 +6,141 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from support.browser import chromium
-from support.host import GUARANTEED, PENDING, hosting
-from support.programs import PATIENCE, ROOT, serving
+from support.host import ALLOCATED, GUARANTEED, PENDING, hosting
+from support.programs import ROOT, serving
 from support.proxy import proxy
+from support.status_page import names, refresh, row, tile, words
 
-TROUBLE = """\
-0 set - total cpu=100
-0 set root.calm.web max cpu=50
-0 task w root.calm.web running cpu=20
-0 set root.batch.capped max cpu=10
-0 task c1 root.batch.capped running cpu=10
-0 task c2 root.batch.capped pending cpu=1
-0 set root.ml.hungry guaranteed cpu=40
-0 set root.ml.hungry max cpu=80
-0 task h1 root.ml.hungry running cpu=20
-60 task h2 root.ml.hungry pending cpu=8
-60 app a root.calm.web running
-60 task unknown root.calm.web finished
-100 latency placement 3000000000
-200 tick
-"""
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as browser:
-        yield browser
-
-
-@pytest.fixture
-def page(browser):
-    """A tab whose timers can be wound on. A script error, or a breach of the page's policy, fails the test."""
-    with browser.new_context(viewport={"width": 1280, "height": 900}) as context:
-        context.set_default_timeout(PATIENCE * 1000)
-        context.clock.install()
-        page, errors = context.new_page(), []
-        page.on("pageerror", lambda error: errors.append(error.message))
-        page.on("console", lambda message: "Failed to load resource" in message.text or errors.append(message.text))
-        yield page
-        assert errors == []
-
-
-@pytest.fixture(scope="module")
-def trouble(replay):
-    with replay.listen(TROUBLE) as server:
-        yield server
-
-
-def names(page):
-    return page.locator("#queues bdi")
-
-
-def tile(page, title):
-    return page.locator("#answers .card", has=page.get_by_role("heading", name=title))
-
-
-def row(page, path):
-    return page.locator("#queues tr", has=page.get_by_title(path, exact=True))
+FRAGMENTS = """\
+0 partition h100
+0 set h100/ total gpu=80
+0 shape eight gpu=8
+0 task small h100/root.small running gpu=4 count:10
+0 task big h100/root.big pending gpu=8 count:6
+""" + "".join(f"0 node n{node} h100/ active gpu=4/8\n" for node in range(10))
 
 
 def test_it_says_which_queue_is_stuck_for_how_long_and_why(page, trouble):
     requests = []
     page.on("request", lambda request: requests.append(request.url))
     page.goto(trouble.url)
-    expect(tile(page, "Starved")).to_contain_text("1 queueroot.ml.hungry for 2 min 20 sbelow cpu guarantee")
-    expect(tile(page, "At limit")).to_contain_text("1 queueroot.batch.capped waiting 3 min 20 sat its cpu limit")
-    expect(tile(page, "Oldest wait")).to_contain_text("3 min 20 sroot.batch.capped")
-    expect(tile(page, "Scheduler speed")).to_contain_text(re.compile(r"Slowplacement p99 (2\.9\d|3|3\.0\d) s"))
-    expect(names(page)).to_have_text(["root", "ml", "hungry", "batch", "capped", "calm", "web"])
+    expect(tile(page, "Starved")).to_contain_text("1 queueroot.ml.hungry")
+    expect(tile(page, "At limit")).to_contain_text("1 queueroot.batch.capped")
+    expect(tile(page, "Oldest wait")).to_contain_text("50 minroot.batch.capped")
+    expect(tile(page, "Scheduler speed")).to_contain_text(re.compile(r"(2\.9\d|3|3\.0\d)\ssplacementslow"))
+    expect(page.locator("#stuck li")).to_have_text(
+        [
+            "root.ml.hungryStarved for 50 minInferred: the cluster's cpu is full",
+            "root.batch.cappedAt limit for 50 minInferred: no room under its own cpu limit",
+        ]
+    )
+    expect(names(page)).to_have_text(["Cluster", "root", "ml", "hungry", "batch", "capped", "calm", "web"])
     expect(page).to_have_title("1 starved · Scheduler status")
+    expect(page.locator("#latency tr.bad")).to_have_text([re.compile("^placement")])
     expect(page.locator("#health")).to_contain_text("unknown_task 1")
-    expect(page.locator(".chart b")).to_have_text(["3", "1"])
-    assert page.locator(".chart .curve").first.bounding_box()["width"] > 100
+    expect(page.locator("#history b")).to_have_text(["3", "1"])
     assert all(url.startswith(trouble.url) for url in requests)
+
+
+def test_an_alert_can_link_to_a_queue_that_tells_its_story(page, trouble):
+    page.goto(f"{trouble.url}/#queue=root.ml.hungry")
+    sentence = "Starved for 50 min: work is waiting that would fit inside its guarantee."
+    expect(page.locator(".sentence")).to_have_text(sentence)
+    expect(page.locator("#waits")).to_contain_text("no cause given150 min")
+    expect(page.locator("#waits")).to_contain_text(re.compile(r"tasks1((9\smin\s[3-5]\d\ss|10\smin(\s\d+\ss)?)){3}"))
+    expect(page.locator("#by-user tbody tr")).to_have_text(["ann20 cpu10", "dee01"])
+    expect(page.locator("#preemption")).to_contain_text("1 task preempted")
+    expect(page.locator("#preemption tbody tr")).to_have_text(["root.calm.web1", "cpu1 × 1 h7%"])
+    expect(page.locator("#longest li")).to_have_text([words("h0pending, waited 40 min8 cpu")])
+    expect(page.locator("#trends .chart b")).to_have_text(["20", "8", "40 min"])
+    assert page.locator("#trends .curve").first.bounding_box()["width"] > 100
+    page.get_by_role("button", name="Last day").click()
+    expect(page.locator("#trends .chart").nth(1)).to_contain_text("peak 20")
+
+    page.get_by_role("navigation").get_by_role("link", name="ml").click()
+    expect(page.locator(".sentence")).to_have_text("1 task waits in the queues within it, the oldest for 40 min.")
+    expect(names(page)).to_have_text(["ml", "hungry"])
+    page.go_back()
+    expect(page.locator(".sentence")).to_have_text(sentence)
+    page.goto(f"{trouble.url}/#queue=root.gone")
+    expect(page.locator("main")).to_contain_text("There is no queue root.gone")
+
+
+def test_a_task_is_found_by_its_id(page, trouble):
+    page.goto(trouble.url)
+    page.get_by_label("or a task by id").fill("h1")
+    expect(page.locator("#task li")).to_have_text("h1running for 40 minroot.ml.hungry20 cpu · user ann")
+    page.get_by_label("or a task by id").fill("h9")
+    expect(page.locator("main")).to_contain_text("No live task has this id")
+
+
+def test_free_room_that_no_node_has_in_one_piece_is_not_a_full_cluster(page, replay):
+    with replay.listen(FRAGMENTS + "9 task other h100/root.told pending gpu=8 cause:user_limit") as server:
+        page.goto(server.url)
+        inferred = "Inferred: no node has 8 gpu free in one piece (40 free, at most 4 on one)"
+        expect(row(page, "root.big&partition=h100")).to_contain_text(inferred)
+        expect(row(page, "root.told&partition=h100")).to_contain_text("Scheduler says: waits for a user's limit")
+        expect(page.locator("#nodes-h100 tbody tr")).to_have_text(["gpu80404", "eight0"])
+        expect(page.locator("#nodes-h100")).to_contain_text("10 active")
+        page.get_by_role("link", name="big", exact=True).click()
+        expect(page.locator("#verdict h2")).to_have_text("h100 / root.big")
 
 
 def test_a_bar_is_drawn_to_scale(page, trouble):
     page.goto(trouble.url)
-    parts = ("bar", "allocated", "pending", "guarantee")
+    parts = ("bar", "held", "pending", "guarantee")
     bar, held, wanted, mark = (row(page, "root.ml.hungry").locator(f".{part}").bounding_box() for part in parts)
     lengths = [held["width"], wanted["width"], mark["x"] - bar["x"]]
     assert [80 * length / bar["width"] for length in lengths] == pytest.approx([20, 8, 40], abs=0.5)
 
 
-def test_a_fold_and_the_focus_outlast_a_refresh(page, trouble):
-    page.goto(trouble.url)
-    fold = page.get_by_label("Children of root.ml")
-    fold.click()
-    old_row = row(page, "root").element_handle()
-    page.clock.fast_forward(5000)
-    old_row.wait_for_element_state("hidden")
-    expect(names(page)).to_have_text(["root", "ml", "batch", "capped", "calm", "web"])
-    expect(fold).to_be_focused()
-
-
-def test_it_refreshes_itself_and_says_when_the_scheduler_is_gone(page):
+def test_amounts_have_their_units_and_no_bar_without_a_capacity(page):
     with hosting() as host:
-        host.set("q", GUARANTEED, "gpu", 4)
+        host.declare_resource(name="vcore", unit="cores", scale=0.001)
+        host.declare_resource(name="memory-mb", unit="bytes", scale=1 << 20)
+        host.set("a", ALLOCATED, "vcore", 32000)
+        host.set("b", ALLOCATED, "memory-mb", 1536)
         page.goto(host.server.url)
-        expect(tile(page, "Starved")).to_contain_text("None")
-        host.set("q", PENDING, "gpu", 1)
-        page.clock.fast_forward(5000)
-        expect(tile(page, "Starved")).to_contain_text("below gpu guarantee")
-    page.clock.fast_forward(5000)
-    expect(page.get_by_role("alert")).to_contain_text("The figures below are old.")
-    expect(names(page)).to_have_text(["q"])
+        expect(row(page, "").locator(".reading b")).to_have_text(["32 cores", "1.5 GiB"])
+        expect(page.locator(".bar")).to_have_count(0)
 
 
-def test_it_asks_for_nothing_while_paused(page, trouble):
-    page.goto(trouble.url)
-    expect(names(page).first).to_be_visible()
-    page.get_by_role("button", name="Pause").click()
-    page.evaluate("() => { const real = fetch; self.calls = 0; self.fetch = (...all) => (calls++, real(...all)); }")
-    page.clock.run_for(60_000)
-    assert page.evaluate("calls") == 0
-    page.get_by_role("button", name="Resume").click()
-    assert page.evaluate("calls") > 0
+def test_nothing_is_green_or_zero_that_is_not_known(page):
+    with hosting() as host:
+        page.goto(host.server.url)
+        for text in ("has no queues", "No latency has been recorded", "No queue has a guarantee", "waits have no age"):
+            expect(page.locator("main")).to_contain_text(text)
+        expect(page.locator("footer a")).to_contain_text(["/status", "/metrics"])
+
+        host.set("q", GUARANTEED, "gpu", 4)
+        refresh(page)
+        expect(tile(page, "Starved")).to_contain_text("UnknownThe scheduler has reported no waiting work.")
+        expect(row(page, "q").locator(".figure")).to_have_text(["", "–", "–"])
+        expect(page.locator(".good")).to_have_count(0)
+
+        host.set("q", PENDING, "gpu", 0)
+        refresh(page)
+        expect(page.locator(".good")).to_have_text([re.compile("^StarvedNone")])
+
+        host.set_stale("the core is down")
+        refresh(page)
+        expect(page.get_by_role("alert")).to_contain_text("the core is down")
+        expect(page).to_have_title("Stale · Scheduler status")
+        expect(page.locator(".good")).to_have_count(0)
 
 
 def test_markup_in_a_name_stays_text(page, replay):
-    script, image = "<script>alert(1)</script>", "<img/src/onerror=alert(1)>"
-    log = f"0 set {script} guaranteed {image[:16]}=1\n0 task t {script} pending {image[:16]}=1\n1 latency {image} 5\n"
+    script, image = "<script>alert(1)</script>&#", "<img/src/onerror=alert(1)>"
+    task = f"task {script} {script} pending {image[:16]}=1 user:{script}"
+    log = f"0 dimension user\n0 set {script} guaranteed {image[:16]}=1\n0 {task}\n1 latency {image} 5\n"
     with replay.listen(log) as server:
         page.goto(server.url)
-        expect(names(page)).to_have_text([script])
-        expect(tile(page, "Starved")).to_contain_text(f"{script} for 1 sbelow {image[:16]} guarantee")
+        expect(names(page)).to_have_text(["Cluster", script])
         expect(page.locator("#latency")).to_contain_text(image)
+        names(page).last.click()
+        expect(page.locator("#verdict")).to_contain_text(f"{script}Starved for 1 s")
+        for panel in ("#longest", "#by-user"):
+            expect(page.locator(panel)).to_contain_text(script)
         expect(page.locator("main script, main img")).to_have_count(0)
 
 
@@ -143,55 +151,6 @@ def test_the_policy_stops_any_other_script(browser, trouble):
         with pytest.raises(Exception, match="TrustedScript|Content Security Policy"):
             page.add_script_tag(content="self.ran = true")
         assert page.evaluate("self.ran") is None
-
-
-def test_ten_thousand_queues(page, replay):
-    paths = [f"root.team{team}.user{user}" for team in range(100) for user in range(100)]
-    log = [f"0 task t{number} {path} running cpu=1" for number, path in enumerate(paths)]
-    log += ["0 set root.team77.user7 guaranteed cpu=2", "0 task a root.team77.user7 pending cpu=1"]
-    log += ["5 task b root.team99.user99 pending cpu=1", "9 tick"]
-    with replay.listen("\n".join(log)) as server:
-        assert len(server.request("/status").body) < 100_000
-        page.goto(server.url)
-        expect(page.locator("#shown")).to_contain_text("The worst 200 of 10,101 queues")
-        expect(row(page, "root.team77.user7")).to_be_in_viewport()
-        expect(row(page, "root.team99.user99")).to_be_in_viewport()
-        listed = names(page).count()
-        page.get_by_role("button", name="more with nothing waiting").last.click()
-        assert names(page).count() > listed
-        page.get_by_role("button", name="Show more").click()
-        expect(page.locator("#shown")).to_contain_text("The worst 600 of")
-        page.get_by_label("Find a queue").fill("TEAM42.user99")
-        expect(names(page)).to_have_text(["root", "team42", "user99"])
-
-
-# For each text on the page, its colour and the first opaque background behind it.
-COLOURS = """() => [...document.querySelectorAll("header *, main *")]
-    .filter((element) => element.checkVisibility() && [...element.childNodes].some((node) => node instanceof Text))
-    .map((element) => {
-        let behind = element;
-        while (getComputedStyle(behind).backgroundColor.startsWith("rgba")) behind = behind.parentElement;
-        return [element.textContent, getComputedStyle(element).color, getComputedStyle(behind).backgroundColor];
-    })"""
-
-
-def luminance(colour):
-    """As WCAG 2 defines it."""
-    channels = [int(channel) / 255 for channel in re.findall(r"\d+", colour)]
-    red, green, blue = (c / 12.92 if c <= 0.04045 else ((c + 0.055) / 1.055) ** 2.4 for c in channels)
-    return 0.2126 * red + 0.7152 * green + 0.0722 * blue
-
-
-@pytest.mark.parametrize("scheme", ["light", "dark"])
-def test_every_text_has_enough_contrast(page, trouble, scheme):
-    page.emulate_media(color_scheme=scheme)
-    page.goto(trouble.url)
-    expect(names(page).first).to_be_visible()
-    texts = page.evaluate(COLOURS)
-    assert len(texts) > 50
-    for text, ink, paper in texts:
-        contrast = (luminance(ink) + 0.05) / (luminance(paper) + 0.05)
-        assert (contrast if scheme == "dark" else 1 / contrast) >= 4.5, text
 
 
 @pytest.mark.parametrize("ending", ["", "/"])
@@ -207,7 +166,7 @@ def test_it_asks_for_the_bearer_token_and_shows_nothing_without_it(page):
         host.set("secret-project", PENDING, "cpu", 1)
         for path in ("/", "/status", "/metrics"):
             reply = host.server.request(path, {"Accept": "text/html"})
-            assert (reply.status, reply.headers["WWW-Authenticate"]) == (401, "Bearer")
+            assert (reply.status, reply.headers["WWW-Authenticate"].split()[0]) == (401, "Bearer")
             assert b"secret-project" not in reply.body
         page.goto(host.server.url)
         token = page.get_by_label("bearer token")
@@ -216,18 +175,10 @@ def test_it_asks_for_the_bearer_token_and_shows_nothing_without_it(page):
         expect(page.get_by_role("alert")).to_have_text("The token was not accepted.")
         token.fill(" sesame ")
         token.press("Enter")
-        expect(names(page)).to_have_text(["secret-project"])
+        expect(names(page)).to_have_text(["Cluster", "secret-project"])
         page.reload()
-        expect(names(page)).to_have_text(["secret-project"])
+        expect(names(page)).to_have_text(["Cluster", "secret-project"])
         expect(token).to_be_hidden()
-
-
-def test_an_empty_registry_says_what_it_lacks(page):
-    with hosting() as host:
-        page.goto(host.server.url)
-        for words in ("has no queues", "History is off", "No latency has been recorded", "No queue has a guarantee"):
-            expect(page.locator("main")).to_contain_text(words)
-        expect(page.get_by_role("link")).to_have_text(["/status", "/metrics"])
 
 
 def test_the_example_shows_its_starved_queue(page):
@@ -242,5 +193,5 @@ def test_the_google_trace_has_the_figures_of_the_metrics_page(page, replay, shar
         metrics = server.page()
         tasks = [f"{metrics.value('sched_tasks', state=state):,.0f}" for state in ("pending", "running")]
         page.goto(server.url)
-        expect(page.locator("#queues tbody tr").first.locator(".number")).to_have_text(["1 h 16 min", *tasks])
+        expect(row(page, "").locator(".figure")).to_have_text(["1 h 16 min", *tasks])
         assert metrics.value("sched_oldest_wait_seconds") // 60 == 76

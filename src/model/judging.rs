@@ -3,12 +3,13 @@
 use super::Model;
 use super::key::QueueKey;
 use super::ledger::WaitKey;
-use super::names::{ResourceId, StateId};
+use super::names::ResourceId;
 use super::slice::{Progress, Slice};
 use super::tree::Walk;
 use super::verdicts::Demand;
 use crate::base::clock::Time;
 use crate::base::error::Result;
+use crate::base::number::Fixed;
 
 /// The rest of a call that made a queue a judge. It takes time in proportion to the queue's subtree, once.
 pub struct NewJudge {
@@ -16,17 +17,6 @@ pub struct NewJudge {
     walk: Walk,
     /// The last waiting task that was gone through, and its queue.
     done_until: Option<(QueueKey, WaitKey)>,
-}
-
-/// Why a queue has its verdict.
-pub struct Grounds {
-    pub demand: Demand,
-    /// A required type that has no room under `max`.
-    pub max_blocks: Option<ResourceId>,
-    /// Likewise under `total`.
-    pub total_blocks: Option<ResourceId>,
-    /// A type that has room in `guaranteed`, if that owes a place.
-    pub guarantee_owes: Option<ResourceId>,
 }
 
 impl Model {
@@ -72,12 +62,12 @@ impl Model {
     }
 
     /// A queue without settings has only the demand of its own work, and none at all if no ancestor has settings.
-    pub fn grounds(&self, queue: QueueKey) -> Result<Grounds> {
-        let slot = self.tree.live(queue)?;
-        let demand = self.tree.demand(slot, &self.names);
-        let case = self.tree.case(slot, &demand);
-        let [max, total, guaranteed] = [StateId::MAX, StateId::TOTAL, StateId::GUARANTEED].map(|set| case.fit(set));
-        drop(case);
-        Ok(Grounds { demand, max_blocks: max.blocks, total_blocks: total.blocks, guarantee_owes: guaranteed.owes })
+    pub fn demand(&self, queue: QueueKey) -> Result<Demand> {
+        Ok(self.tree.demand(self.tree.live(queue)?, &self.names))
+    }
+
+    /// What the rule takes the queue to hold. Only one that has settings includes its descendants.
+    pub fn judged_held(&self, queue: QueueKey, resource: ResourceId) -> Result<Fixed> {
+        Ok(self.tree.held(self.tree.live(queue)?, resource))
     }
 }

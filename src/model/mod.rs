@@ -23,14 +23,14 @@ pub use direct::Move;
 pub use key::QueueKey;
 pub use ledger::{DimensionValues, PhaseValues, Report, TaskInfo};
 pub use moment::Moment;
-pub use names::{Names, Phase, ResourceId, State, StateId, StateKind};
+pub use names::{CauseId, Names, Phase, ResourceId, State, StateId, StateKind};
 pub use nodes::{NodeReport, NodeTotals};
 pub use removal::{Removal, ResetOptions};
 pub use slice::{Progress, Slice};
 pub use statuses::Status;
 pub use tree::{Queue, Running, Subtree};
-pub use values::{Integrated, SetChange, StateCount, Values};
-pub use verdicts::Times;
+pub use values::{Integrated, LedgerValues, SetChange, StateCount, Values};
+pub use verdicts::{Demand, Times};
 
 use crate::base::buckets::Buckets;
 use crate::base::clock::Time;

@@ -61,6 +61,11 @@ impl Registry {
         Ok(RegistryCapture { model, retained, families, pulled, counters_start_time, used })
     }
 
+    pub fn capture_model(&self) -> Result<Capture> {
+        let _bulk = self.bulk.lock();
+        self.change(|model, now| Ok(model.capture(now)))
+    }
+
     pub fn capture_family(&self, family: Arc<Family>, charge: &mut Charge) -> Result<FamilyCapture> {
         let expected = self.store()?.tables[family.id].len();
         charge.grow(size_of::<FamilyCapture>() + expected * size_of::<(QueueSerial, usize)>(), "the list of series")?;

@@ -39,6 +39,11 @@ impl History {
         self.records.push_back(record);
     }
 
+    /// At most so many evenly spaced records, oldest first, and the newest among them.
+    pub fn thinned(&self, most: usize) -> Vec<Record> {
+        self.records.iter().rev().step_by(self.records.len().div_ceil(most).max(1)).rev().copied().collect()
+    }
+
     /// Oldest first.
     pub fn records(&self) -> Vec<Record> {
         self.records.iter().copied().collect()

@@ -17,6 +17,7 @@ mod store;
 mod tests;
 mod ticker;
 mod timetable;
+mod trends;
 
 pub use capture::{FamilyCapture, RegistryCapture};
 pub use reads::{QueueReading, Scope};
@@ -62,6 +63,7 @@ pub struct Registry {
     is_closed: AtomicBool,
     pull_pool: Arc<PullPool>,
     usage: Arc<Usage>,
+    sampler: trends::Sampler,
 }
 
 /// The proof that `Registry::bulk` is held.
@@ -100,6 +102,7 @@ impl Registry {
             is_closed: false.into(),
             pull_pool: Arc::default(),
             usage,
+            sampler: trends::Sampler::default(),
             options,
         });
         registry.start_timetable(now).inspect_err(|_| registry.close())?;
@@ -114,6 +117,7 @@ impl Registry {
         let model = self.model.lock().take();
         // The series go first, which cuts short a tick that the ticker would be joined after.
         drop((store, timetable, model));
+        self.sampler.clear();
         self.log.close();
     }
 

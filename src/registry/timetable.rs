@@ -92,6 +92,10 @@ impl Registry {
         Ok(self.timetable()?.history()?.records())
     }
 
+    pub fn thinned_history(&self, most: usize) -> Result<Vec<Record>> {
+        Ok(self.timetable()?.history()?.thinned(most))
+    }
+
     pub fn add_history(&self, apps: i64, containers: i64) -> Result<()> {
         self.timetable()?.history()?.push(Record { time: self.wall_time(), apps, containers });
         Ok(())
@@ -143,7 +147,9 @@ impl Registry {
         let line = self.sample(&mut timetable, now).map(|warning| (Level::Warning, warning));
         drop(timetable);
         (0..windows).try_for_each(|_| self.close_windows())?;
-        Ok(Ticked { pause: self.timetable()?.until_due(self.clock.now()), line })
+        self.sample_trends();
+        let now = self.clock.now();
+        Ok(Ticked { pause: self.timetable()?.until_due(now).map(|pause| pause.min(self.until_next_trend(now))), line })
     }
 
     /// Stores the records that have fallen due, and gives what should be logged about them.

@@ -8,4 +8,5 @@ mod naive;
 mod status;
 pub mod support;
 mod time;
+mod trends;
 mod yarn;

@@ -5,7 +5,7 @@ import ctypes
 
 from support.programs import ROOT, Server
 
-PENDING, GUARANTEED = 257, 261
+ALLOCATED, PENDING, GUARANTEED = 256, 257, 261
 TASK_FAILED = 515
 GAUGE = 2
 
@@ -49,6 +49,7 @@ _exporter_options = _struct(
     *_texts("tls_cert_file tls_key_file tls_client_ca_file allowed_hosts"),
 )
 _family_options = _struct(("kind", ctypes.c_uint32), ("flags", ctypes.c_uint32), *_texts("name help"), 12)
+_resource_options = _struct(("name", Text), ("flags", ctypes.c_uint32), ("unit", Text), ("scale", ctypes.c_double))
 _request = _struct(*_texts("method target accept accept_encoding scrape_timeout"))
 
 
@@ -90,6 +91,12 @@ class Host:
         resource_id = ctypes.c_uint32()
         self._call("register_resource", self.registry, _text(resource), ctypes.byref(resource_id))
         self._call("set_resources", queue, state, ctypes.byref(Amount(resource_id, amount)), ctypes.c_size_t(1))
+
+    def declare_resource(self, **options):
+        self._call("declare_resource", self.registry, _resource_options(**options), ctypes.byref(ctypes.c_uint32()))
+
+    def set_stale(self, reason):
+        self._call("set_stale", self.registry, _text(reason))
 
     def count_status(self, reason):
         self._call("count_task_status", self.registry, TASK_FAILED, _text("agent"), _text(reason))

@@ -90,6 +90,7 @@ fn gzipped(Reply { status, headers, body }: Reply) -> Reply {
 /// Makes a page of metrics, and notes how long that takes, from the pull gauges to the last byte.
 /// No time passes on a manual clock, so a simulation's pages are the same on every run.
 fn timed(registry: &Registry, page: impl FnOnce() -> Result<Reply>) -> Result<Reply> {
+    registry.sample_trends();
     let started = matches!(registry.clock, Clock::Real).then(|| Clock::Real.now());
     let Reply { status, headers, body } = page()?;
     let health = registry.health.clone();

@@ -80,6 +80,12 @@ impl Tree {
         demand
     }
 
+    /// What the queue itself holds, and what is attached to it.
+    pub fn held(&self, slot: u32, resource: ResourceId) -> Fixed {
+        let below = self.judging(slot).pool.as_ref().and_then(|pool| pool.held_below.get(resource));
+        self.get(slot).own.held.amount(resource) + below.copied().unwrap_or_default()
+    }
+
     /// What the rule needs to judge a queue.
     #[inline(always)]
     pub fn case<'a>(&'a self, slot: u32, demand: &'a Demand) -> Case<'a> {

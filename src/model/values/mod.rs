@@ -45,6 +45,11 @@ pub struct Values {
 }
 
 impl Values {
+    /// By the state's index, as far as the last one that has been counted.
+    pub fn counts(&self, kind: StateKind) -> &[StateCount] {
+        if kind == StateKind::App { &self.apps } else { &self.tasks }
+    }
+
     #[inline(always)]
     pub fn count(&self, state: StateId) -> StateCount {
         let counts = if state.is(StateKind::App) { &self.apps } else { &self.tasks };

@@ -1,10 +1,12 @@
 //! The scheduler apart from its queues: its speed, its role, and the health of its metrics.
 
-use crate::base::error::ErrorKind;
+use super::summary::Summary;
+use crate::base::error::{ErrorKind, Result};
 use crate::base::limit::Limit;
-use crate::base::number::BILLION;
-use crate::instruments::{BuiltIn, Distribution, Layout};
-use crate::snapshot::Snapshot;
+use crate::base::limits::Limits;
+use crate::instruments::BuiltIn;
+use crate::registry::Registry;
+use crate::snapshot::{ShownFamily, read_built_in};
 use serde::Serialize;
 
 /// The 99th percentile above which an operation is slow. monitoring/alerts.yml has the same figure.
@@ -18,10 +20,11 @@ const MOST_SERIES: usize = 32;
 pub struct Scheduler {
     /// Nothing until the host has said.
     leader: Option<bool>,
+    /// Those that the host counts itself.
     nodes: Vec<(String, f64)>,
     /// The length of a window in seconds, if windows are on.
     window: Option<f64>,
-    /// The slowest first.
+    /// The slowest first, and intervals last.
     latencies: Vec<Latency>,
     refusals: Vec<(String, u64)>,
     pull_failures: u64,
@@ -32,29 +35,12 @@ pub struct Scheduler {
 #[derive(Serialize)]
 struct Latency {
     operation: String,
+    /// The time between two events, which is never slow.
+    is_interval: bool,
     slow: bool,
     since_start: Summary,
     /// Nothing if windows are off, or the last one was empty.
     last_window: Option<Summary>,
-}
-
-/// In seconds.
-#[derive(Serialize)]
-struct Summary {
-    count: u64,
-    mean: f64,
-    p50: f64,
-    p90: f64,
-    p99: f64,
-    max: f64,
-}
-
-impl Summary {
-    fn of(distribution: &Distribution, layout: &Layout) -> Option<Summary> {
-        let count = distribution.count();
-        let [p50, p90, p99, max] = [0.5, 0.9, 0.99, 1.0].map(|q| distribution.quantile(layout, q) / BILLION as f64);
-        (count > 0).then(|| Summary { count, mean: distribution.mean() / BILLION as f64, p50, p90, p99, max })
-    }
 }
 
 impl Latency {
@@ -63,42 +49,52 @@ impl Latency {
     }
 }
 
-fn latencies(snapshot: &Snapshot) -> Vec<Latency> {
-    let shown = snapshot.built_in(BuiltIn::Latency);
+fn latencies(shown: &ShownFamily) -> Vec<Latency> {
     let all = shown.series.iter().filter_map(|series| {
         let (distributions, layout) = series.reading.distributions().zip(shown.family.layout.as_deref())?;
+        let operation = series.labels[0].value();
         let latency = Latency {
-            operation: series.labels[0].value().to_owned(),
+            operation: operation.to_owned(),
+            is_interval: operation.ends_with("_interval"),
             slow: false,
             since_start: Summary::of(&distributions.total, layout)?,
             last_window: Summary::of(&distributions.last_window, layout),
         };
-        Some(Latency { slow: latency.latest_p99() > SLOW_SECONDS, ..latency })
+        Some(Latency { slow: !latency.is_interval && latency.latest_p99() > SLOW_SECONDS, ..latency })
     });
     let mut latencies: Vec<_> = all.collect();
-    latencies.sort_by(|one, other| other.latest_p99().total_cmp(&one.latest_p99()));
+    latencies.sort_by(|one, other| {
+        one.is_interval.cmp(&other.is_interval).then(other.latest_p99().total_cmp(&one.latest_p99()))
+    });
     latencies.truncate(MOST_SERIES);
     latencies
 }
 
+fn tight_limits(registry: &Registry) -> Result<Vec<(&'static str, u64, u64)>> {
+    let mut used = Limits::NONE;
+    registry.model()?.note_use(&mut used);
+    registry.note_series_use(&mut used)?;
+    // Pairs fill up in ordinary use, and then refuse nothing.
+    let limits = Limit::ALL.into_iter().filter(|&limit| limit != Limit::PreemptionPairs);
+    let limits = limits.map(|limit| (limit.name(), used.get(limit), registry.options.limits.get(limit)));
+    Ok(limits.filter(|&(_, used, allowed)| used > 0 && used as f64 >= NEARLY_USED * allowed as f64).collect())
+}
+
 impl Scheduler {
-    pub fn new(snapshot: &Snapshot) -> Scheduler {
-        let health = &snapshot.health;
-        let nodes = snapshot.built_in(BuiltIn::Nodes).series.iter().take(MOST_SERIES);
+    pub fn new(registry: &Registry) -> Result<Scheduler> {
+        let health = &registry.health;
+        let (leader, nodes) = (read_built_in(registry, BuiltIn::Leader)?, read_built_in(registry, BuiltIn::Nodes)?);
         let refusals = ErrorKind::refusal_reasons().zip(health.refusals.iter().map(|tally| tally.get()));
-        let limits =
-            Limit::ALL.map(|limit| (limit.name(), snapshot.used.get(limit), snapshot.options.limits.get(limit)));
-        let is_tight = |&(_, used, allowed): &(_, u64, u64)| used > 0 && used as f64 >= NEARLY_USED * allowed as f64;
-        Scheduler {
-            leader: snapshot.built_in(BuiltIn::Leader).get(&[]).map(|reading| reading.number().to_f64() != 0.0),
-            nodes: nodes
+        Ok(Scheduler {
+            leader: leader.get(&[]).map(|reading| reading.number().to_f64() != 0.0),
+            nodes: (nodes.series.iter().take(MOST_SERIES))
                 .map(|series| (series.labels[0].value().to_owned(), series.reading.number().to_f64()))
                 .collect(),
-            window: snapshot.options.window.map(|window| window.as_secs_f64()),
-            latencies: latencies(snapshot),
+            window: registry.options.window.map(|window| window.as_secs_f64()),
+            latencies: latencies(&read_built_in(registry, BuiltIn::Latency)?),
             refusals: refusals.filter(|&(_, count)| count > 0).collect(),
             pull_failures: health.failed_pulls.get() + health.late_pulls.get(),
-            tight_limits: limits.into_iter().filter(is_tight).collect(),
-        }
+            tight_limits: tight_limits(registry)?,
+        })
     }
 }

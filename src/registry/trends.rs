@@ -1,0 +1,87 @@
+//! When the trends are sampled: each minute, by whoever comes by first.
+//!
+//! That is the ticker if there is one, a move of the manual clock, or else a request for metrics or the status.
+
+use super::Registry;
+use crate::base::clock::{Clock, Time, elapsed};
+use crate::base::error::Result;
+use crate::model::QueueKey;
+use crate::survey::Survey;
+use crate::survey::trends::{MINUTE, Sample, Trend, Trends};
+use parking_lot::Mutex;
+use std::time::{Duration, Instant};
+
+// A simulation can pass a minute with each event, and a survey of a large tree at each would make it quadratic.
+// So its samples are paid for by the moves of its clock, in the units of `Sample::cost`, or by real time.
+const FIRST_CREDIT: i64 = 1_000_000;
+const CREDIT_PER_MOVE: i64 = 2;
+const FREE_AFTER: Duration = Duration::from_secs(20);
+
+/// Whoever samples holds `pace`, and nobody waits for that.
+pub(super) struct Sampler {
+    pace: Mutex<Pace>,
+    trends: Mutex<Trends>,
+}
+
+struct Pace {
+    /// Counted from the registry's start.
+    last_minute: u64,
+    credit: i64,
+    last_sample: Instant,
+}
+
+impl Default for Sampler {
+    fn default() -> Self {
+        let pace = Pace { last_minute: 0, credit: FIRST_CREDIT, last_sample: Instant::now() };
+        Sampler { pace: Mutex::new(pace), trends: Mutex::default() }
+    }
+}
+
+impl Sampler {
+    pub fn clear(&self) {
+        *self.trends.lock() = Trends::default();
+    }
+}
+
+impl Registry {
+    pub fn trend(&self, queue: QueueKey) -> Option<Box<Trend>> {
+        self.sampler.trends.lock().get(queue)
+    }
+
+    pub(super) fn until_next_trend(&self, now: Time) -> Duration {
+        Duration::from_nanos(MINUTE - elapsed(self.started, now) % MINUTE)
+    }
+
+    /// Does nothing within the minute of the last sample. A minute that cannot be sampled stays unknown.
+    pub fn sample_trends(&self) {
+        let Some(mut pace) = self.sampler.pace.try_lock() else { return };
+        pace.credit = (pace.credit + CREDIT_PER_MOVE).min(FIRST_CREDIT);
+        let minute = elapsed(self.started, self.clock.now()) / MINUTE;
+        if minute == pace.last_minute {
+            return;
+        }
+        // Nothing changes while a manual clock moves, so the minutes that it passed over are known too.
+        let is_manual = matches!(self.clock, Clock::Manual(_));
+        let first = if is_manual { pace.last_minute + 1 } else { minute };
+        pace.last_minute = minute;
+        if !is_manual || pace.credit > 0 || pace.last_sample.elapsed() >= FREE_AFTER {
+            let cost = self.record_trends(first, minute).unwrap_or(0);
+            pace.credit = pace.credit.max(0) - cost as i64;
+            pace.last_sample = Instant::now();
+        }
+    }
+
+    /// Gives the cost.
+    fn record_trends(&self, first: u64, last: u64) -> Result<usize> {
+        let model = self.change(|model, now| Ok(model.capture(now)))?;
+        if model.stale.is_some() {
+            return Ok(0);
+        }
+        let mut charge = self.budget.open();
+        let survey = Survey::new(&model, self.options.roll_up, &mut charge)?;
+        let followed = self.sampler.trends.lock().followed();
+        let sample = Sample::take(&survey, &followed, model.reported.ledger_tasks);
+        self.sampler.trends.lock().record(&sample, self.started, first, last);
+        Ok(sample.cost(&survey, last - first + 1))
+    }
+}

@@ -1,0 +1,44 @@
+//! A live task. Ids reach the page only if the host allows it.
+
+use super::row::Address;
+use super::{Source, seconds};
+use crate::model::TaskInfo;
+use serde::Serialize;
+
+const MOST_TYPES: usize = 16;
+
+#[derive(Serialize)]
+pub struct Task {
+    id: String,
+    queue: Address,
+    state: String,
+    cause: Option<String>,
+    count: u32,
+    together: bool,
+    resources: Vec<(u32, f64)>,
+    dimensions: Vec<(String, String)>,
+    wait: Option<f64>,
+    run: Option<f64>,
+}
+
+impl Task {
+    pub fn new(source: &Source, task: TaskInfo) -> Task {
+        let names = &task.names;
+        let resources = task.resources.iter().take(MOST_TYPES);
+        let dimensions = names.dimensions.iter().map(|dimension| dimension.name.clone()).zip(task.dimensions);
+        Task {
+            id: String::from_utf8_lossy(&task.id).into_owned(),
+            queue: Address::of(&task.queue),
+            state: names.known(task.state).label.value().to_owned(),
+            cause: task.cause.map(|cause| names.cause(cause).label.value().to_owned()),
+            count: task.count,
+            together: task.together,
+            resources: resources
+                .map(|amount| (source.types.mention(amount.resource), amount.fixed().to_f64()))
+                .collect(),
+            dimensions: dimensions.filter(|(_, value)| !value.is_empty()).collect(),
+            wait: task.wait.map(seconds),
+            run: task.run.map(seconds),
+        }
+    }
+}
