@@ -50,6 +50,10 @@ USAGE = {
     "ReservedResource.yarn.io/gpu": 6,
     "AggregateContainersAllocated": 2,
     "AggregateContainersReleased": 1,
+    "AggregateContainersPreempted": 0,
+    "AggregateMemoryMBSecondsPreempted": 0,
+    "AggregateVcoreSecondsPreempted": 0,
+    "AggregatePreemptedSeconds.yarn.io/gpu": 0,
 }
 SETTINGS = {
     "AvailableMB": 3000,
@@ -62,6 +66,36 @@ SETTINGS = {
     "MaxCapacityVCores": 8,
     "MaxCapacity.yarn.io/gpu": 2,
 }
+FRACTIONS = [
+    "UsedCapacity",
+    "AbsoluteUsedCapacity",
+    "GuaranteedCapacity",
+    "GuaranteedAbsoluteCapacity",
+    "MaxCapacity",
+    "MaxAbsoluteCapacity",
+]
+
+PARTITIONS = """\
+0 ignore vcores
+0 dimension user
+0 partition default
+0 partition gpu
+0 set default/ total memory-mb=32768 vcores=64
+0 set gpu/ total memory-mb=8192 vcores=16
+0 set default/root guaranteed memory-mb=32768
+0 set default/root.prod guaranteed memory-mb=16384
+0 set default/root.prod max memory-mb=+Inf vcores=+Inf
+0 set default/root.prod.web guaranteed memory-mb=4096 vcores=1
+0 set default/root.prod.web max memory-mb=8192
+0 app job gpu/root.prod.web running
+0 task a default/root.prod.web running memory-mb=1024 vcores=9 count:2 user:dave
+0 task b default/root.prod.web pending memory-mb=6144 vcores=1 user:dave
+0 task c default/root.prod.etl running memory-mb=512 user:dave
+0 task d gpu/root.prod.web running memory-mb=2048 vcores=2 user:erin
+0 task e gpu/root.prod.web running memory-mb=100 vcores=3 user:erin
+5 task e gpu/root.prod.web evicted
+5 leader 0
+"""
 
 
 def jmx(server, **parameters):
@@ -96,7 +130,9 @@ def test_usage_is_summed_upward_and_settings_are_not(server):
     beans = {bean.get("tag.Queue"): bean for bean in jmx(server)[1]["beans"]}
     source = "QueueMetrics,q0=root,q1=a"
     heading = {"name": PREFIX + source, "modelerType": source, "tag.Queue": "root.a", "tag.Context": "yarn"}
-    assert beans["root.a"] == heading | {"tag.Hostname": socket.gethostname()} | USAGE | SETTINGS
+    # The GPUs that it holds and reserves are the dominant share. The other fractions need the cluster's total.
+    fractions = dict.fromkeys(FRACTIONS, 0) | {"UsedCapacity": 9}
+    assert beans["root.a"] == heading | {"tag.Hostname": socket.gethostname()} | USAGE | SETTINGS | fractions
     assert beans["root"].items() >= (USAGE | dict.fromkeys(SETTINGS, 0)).items()
 
 
@@ -107,10 +143,56 @@ def test_every_attribute_is_one_of_hadoops(server, shared):
         (bean["modelerType"].split(",")[0], name): value
         for bean in jmx(server)[1]["beans"]
         for name, value in list(bean.items())[2:]
+        if not bean["name"].endswith("RMInfo")
     }
-    types = {"string": str, "int": int, "long": int, "double": float}
+    types = {"string": str, "int": int, "long": int, "float": float, "double": float}
     assert {key: type(value) for key, value in shown.items()} == {key: types[known[key]] for key in shown}
     assert {key for key in known if re.fullmatch(r"Num\w+NMs", key[1])} <= shown.keys()
+
+
+@pytest.fixture(scope="module")
+def partitioned(replay):
+    with replay.listen(PARTITIONS, "--view", "yarn") as server:
+        beans = jmx(server)[1]["beans"]
+    by_source = {bean["name"].removeprefix(PREFIX): bean for bean in beans}
+    assert len(by_source) == len(beans)
+    return by_source
+
+
+WEB = "q0=root,q1=prod,q2=web"
+
+
+@pytest.mark.parametrize(
+    ("source", "expected"),
+    [
+        ("RMInfo", {"State": "standby"}),
+        ("ClusterMetrics", {"CapabilityMB": 40960, "CapabilityVirtualCores": 80}),
+        (f"QueueMetrics,{WEB}", {"AllocatedMB": 2048, "AllocatedContainers": 2, "AppsRunning": 1}),
+        (f"QueueMetrics,{WEB}", dict(zip(FRACTIONS, [1 / 2, 1 / 16, 1 / 4, 1 / 8, 1 / 4, 1 / 4], strict=True))),
+        ("QueueMetrics,q0=root,q1=prod", {"MaxCapacityMB": 32768, "MaxCapacityVCores": 64, "MaxAbsoluteCapacity": 1}),
+        ("QueueMetrics,q0=root", {"AggregateContainersPreempted": 1, "AggregateMemoryMBSecondsPreempted": 500}),
+        ("QueueMetrics,q0=root", {"AggregateVcoreSecondsPreempted": 15, "GuaranteedCapacity": 1}),
+        ("QueueMetrics,q0=root,user=dave", {"AllocatedMB": 2560, "AllocatedContainers": 3, "PendingMB": 6144}),
+        (f"QueueMetrics,{WEB},user=dave", {"AllocatedVCores": 18, "PendingContainers": 1, "tag.User": "dave"}),
+        ("PartitionQueueMetrics,partition=", {"AllocatedMB": 2560, "tag.Partition": ""}),
+        (f"PartitionQueueMetrics,partition=gpu,{WEB}", {"AllocatedMB": 2048, "AggregateContainersReleased": 1}),
+        ("PartitionQueueMetrics,partition=gpu,q0=root,user=erin", {"AllocatedMB": 2048, "tag.Queue": "root"}),
+    ],
+)
+def test_partitions_and_users_show_as_in_hadoop(partitioned, source, expected):
+    assert {name: partitioned[source][name] for name in expected} == expected
+
+
+def test_each_sort_of_bean_has_a_live_resource_managers_keys_tags_and_attributes(partitioned, shared):
+    def sort(bean):
+        return re.sub(r",q\d=\w+", "", re.sub(r"(partition|user)=\w*", r"\1", bean["name"])), "tag.Queue" in bean
+
+    live = {sort(bean): bean for bean in json.loads((shared / "compat/yarn-jmx-live.json").read_text())["beans"]}
+    assert {sort(bean) for bean in partitioned.values()} == live.keys()
+    for bean in partitioned.values():
+        theirs = live[sort(bean)]
+        assert {name: type(value) for name, value in bean.items()} == {name: type(theirs[name]) for name in bean}
+        assert [name for name in bean if "tag." in name] == [name for name in theirs if "tag." in name]
 
 
 def test_an_odd_name_stays_text(server):

@@ -62,6 +62,16 @@ fn the_first_holder_keeps_a_name() {
 }
 
 #[test]
+fn an_attribute_that_release_1_0_lacked_yields_to_the_hosts() {
+    let registry = yarn();
+    write(&registry, Kind::Gauge, "used", "UsedCapacity", "root", "x");
+    let page = page(&registry, "/jmx");
+    assert_eq!(page.matches("\"UsedCapacity\"").count(), 1);
+    assert_eq!(bean(&registry, "QueueMetrics,q0=root")["UsedCapacity"], 4.0);
+    assert_eq!(bean(&registry, "RMInfo")["State"], "active");
+}
+
+#[test]
 fn each_node_state_has_its_attribute() {
     let registry = yarn();
     let states = ["Active", "Decommissioned", "Decommissioning", "Lost", "Rebooted", "Shutdown", "Unhealthy"];

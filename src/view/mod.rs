@@ -40,7 +40,7 @@ pub fn write(view: View, snapshot: &Snapshot, sink: &mut dyn Sink) -> Result<u64
 
         View::Mesos => mesos::write(snapshot, sink)?,
 
-        View::Yarn => yarn::write(snapshot, sink),
+        View::Yarn => yarn::write(snapshot, sink)?,
     })
 }
 

@@ -1,13 +1,15 @@
 //! `/jmx`, with the parameters and the error replies of Hadoop's servlet.
 
 use super::timed;
+use crate::base::budget::Charge;
 use crate::base::error::Result;
+use crate::base::options::View;
 use crate::base::os;
 use crate::encode::jmx::{self, Field, Value, text_field};
 use crate::http::message::{Reply, Request};
 use crate::registry::Registry;
 use crate::snapshot::{Selection, Snapshot};
-use crate::view::yarn::{Bean, Pattern, beans};
+use crate::view::yarn::{Bean, Pattern, beans, charge};
 use std::io::{self, Write};
 
 fn reply(status: u16, body: impl FnOnce(&mut dyn Write) -> io::Result<()> + 'static) -> Reply {
@@ -20,23 +22,25 @@ fn error(message: String) -> Vec<Field<'static>> {
     vec![text_field("result", "ERROR"), text_field("message", message)]
 }
 
-fn heading(bean: &Bean) -> Vec<Field<'static>> {
-    vec![text_field("name", bean.name()), text_field("modelerType", bean.source.clone())]
+fn heading<'a>(bean: &Bean) -> Vec<Field<'a>> {
+    vec![text_field("name", bean.name()), text_field("modelerType", bean.modeler_type().to_owned())]
 }
 
 fn fields<'a>(bean: &Bean<'a>, snapshot: &Snapshot, hostname: &'a str) -> impl Iterator<Item = Field<'a>> {
-    let tags = [bean.tag, ("tag.Context", "yarn"), ("tag.Hostname", hostname)].map(|(tag, text)| text_field(tag, text));
-    tags.into_iter().chain(bean.attributes(snapshot).map(|attribute| (attribute.name, Value::Number(attribute.value))))
+    let common = [("tag.Context", "yarn"), ("tag.Hostname", hostname)].into_iter().filter(|_| bean.is_metrics_source());
+    let texts = bean.texts.iter().copied().chain(common).map(|(name, text)| text_field(name, text));
+    texts.chain(bean.attributes(snapshot).map(|attribute| (attribute.name, Value::Number(attribute.value))))
 }
 
 fn matching<'a>(snapshot: &'a Snapshot, pattern: &Pattern) -> impl Iterator<Item = Bean<'a>> {
     let (beans, collisions) = beans(snapshot);
-    snapshot.health.note_collisions(crate::base::options::View::Yarn, collisions);
+    snapshot.health.note_collisions(View::Yarn, collisions);
     beans.into_iter().filter(|bean| pattern.matches(&bean.name()))
 }
 
-fn whole_beans(snapshot: Snapshot, pattern: Pattern) -> Reply {
+fn whole_beans(snapshot: Snapshot, charge: Charge, pattern: Pattern) -> Reply {
     reply(200, move |out| {
+        let _charge = charge;
         let hostname = os::hostname();
         let listed = matching(&snapshot, &pattern).map(|bean| {
             // Hadoop lists no attribute with one of these in its name, though `get` finds it.
@@ -48,24 +52,21 @@ fn whole_beans(snapshot: Snapshot, pattern: Pattern) -> Reply {
 }
 
 /// The list ends at the first bean that lacks the attribute.
-fn one_attribute(snapshot: &Snapshot, pattern: &Pattern, wanted: &str) -> Reply {
-    let (hostname, mut status, mut listed) = (os::hostname(), 200, Vec::new());
-    for bean in matching(snapshot, pattern) {
-        let found = fields(&bean, snapshot, &hostname).find(|(name, _)| name == wanted).map(|(_, value)| value);
-        let shown = match found {
-            Some(Value::Number(number)) => vec![(wanted.to_owned().into(), Value::Number(number))],
-            Some(Value::Text(text)) => vec![(wanted.to_owned().into(), Value::Text(text.into_owned().into()))],
-            None => {
-                status = 404;
-                error(format!("No attribute with name {wanted} was found."))
-            }
-        };
-        listed.push(heading(&bean).into_iter().chain(shown).collect());
-        if status != 200 {
-            break;
-        }
-    }
-    reply(status, |out| jmx::write_beans(out, listed.into_iter()))
+fn one_attribute(snapshot: Snapshot, charge: Charge, pattern: Pattern, wanted: String) -> Reply {
+    let hostname = os::hostname();
+    let lacking = matching(&snapshot, &pattern)
+        .position(|bean| fields(&bean, &snapshot, &hostname).all(|(name, _)| name != wanted));
+    reply(if lacking.is_some() { 404 } else { 200 }, move |out| {
+        let _charge = charge;
+        let listed = matching(&snapshot, &pattern).take(lacking.map_or(usize::MAX, |index| index + 1)).map(|bean| {
+            let shown = match fields(&bean, &snapshot, &hostname).find(|(name, _)| *name == wanted) {
+                Some(field) => vec![field],
+                None => error(format!("No attribute with name {wanted} was found.")),
+            };
+            heading(&bean).into_iter().chain(shown).collect()
+        });
+        jmx::write_beans(out, listed)
+    })
 }
 
 pub fn jmx(registry: &Registry, request: &Request) -> Result<Reply> {
@@ -82,9 +83,10 @@ pub fn jmx(registry: &Registry, request: &Request) -> Result<Reply> {
     };
     timed(registry, || {
         let snapshot = Snapshot::take(registry, Selection::ALL)?;
+        let charge = charge(&snapshot)?;
         Ok(match attribute {
-            Some(attribute) => one_attribute(&snapshot, &pattern, attribute),
-            None => whole_beans(snapshot, pattern),
+            Some(attribute) => one_attribute(snapshot, charge, pattern, attribute.to_owned()),
+            None => whole_beans(snapshot, charge, pattern),
         })
     })
 }
