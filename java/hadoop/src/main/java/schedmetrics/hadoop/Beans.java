@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.WeakHashMap;
 import java.util.concurrent.TimeUnit;
 import schedmetrics.Registry;
 import schedmetrics.Sample;
@@ -17,8 +18,8 @@ import schedmetrics.View;
 /**
  * Makes metrics2 sources for the beans of a registry that has {@link View#YARN}.
  *
- * <p>The sources share a snapshot, so that a sweep over all of them takes one. A new one is taken when a source is read
- * a second time, or when the old one is a second old.
+ * <p>The sources share a snapshot, so that a sweep over all of them takes one. A new one is taken when one thread reads
+ * a source a second time, or when the old one is a second old. So sweeps that overlap share theirs too.
  */
 public final class Beans {
   private static final String PREFIX = "Hadoop:service=ResourceManager,name=";
@@ -27,7 +28,7 @@ public final class Beans {
   private final Registry registry;
   private final Map<String, List<Sample>> samplesOfSource = new HashMap<>();
   private final Map<String, String> sourceOfQueue = new HashMap<>();
-  private final Set<String> alreadyRead = new HashSet<>();
+  private final Map<Thread, Set<String>> alreadyRead = new WeakHashMap<>();
   private long takenAt;
 
   /**
@@ -73,11 +74,15 @@ public final class Beans {
 
   /** Empty once the queue or the registry is gone. */
   synchronized List<Sample> read(String source) {
-    if (alreadyRead.contains(source) || System.nanoTime() - takenAt > FRESH_NANOS) {
+    if (readByThisThread().contains(source) || System.nanoTime() - takenAt > FRESH_NANOS) {
       takeSnapshot();
     }
-    alreadyRead.add(source);
+    readByThisThread().add(source);
     return samplesOfSource.getOrDefault(source, Collections.emptyList());
+  }
+
+  private Set<String> readByThisThread() {
+    return alreadyRead.computeIfAbsent(Thread.currentThread(), absent -> new HashSet<>());
   }
 
   private void takeSnapshot() {

@@ -17,7 +17,12 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import javax.management.Attribute;
 import javax.management.JMException;
@@ -34,6 +39,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import schedmetrics.Family;
 import schedmetrics.Kind;
+import schedmetrics.PullGauge;
 import schedmetrics.Queue;
 import schedmetrics.Registry;
 import schedmetrics.ResourceSet;
@@ -193,6 +199,26 @@ class AdapterTest {
     assertDoesNotThrow(() -> getters(old));
     assertEquals(0L, attribute(SCHEDULER, "AllocateNumOps"));
     assertEquals(Arrays.asList(0L, 0L, 0L, 0L), getters(fresh));
+  }
+
+  @Test
+  void sweepsThatOverlapShareASnapshot() throws Exception {
+    Registry registry = CapacitySchedulerMetrics.getMetrics().registry();
+    IntStream.range(0, 500).forEach(n -> registry.registerQueue("root.q" + n));
+    AtomicInteger snapshots = new AtomicInteger();
+    PullGauge counting = registry.findFamily("nodes").openPullGauge(snapshots::incrementAndGet, "active");
+    ExecutorService sink = Executors.newSingleThreadExecutor();
+    Beans beans = new Beans(registry);
+    long start = System.nanoTime();
+    for (int n = 0; n < 500; n++) {
+      String source = "QueueMetrics,q0=root,q1=q" + n;
+      assertFalse(beans.read(source).isEmpty());
+      assertFalse(sink.submit(() -> beans.read(source)).get().isEmpty());
+    }
+    // On a slow machine the snapshot also grows old.
+    assertTrue(snapshots.get() <= 1 + TimeUnit.NANOSECONDS.toSeconds(System.nanoTime() - start), snapshots::toString);
+    sink.shutdown();
+    counting.close();
   }
 
   @Test
