@@ -20,13 +20,13 @@ def of_release(release: Release) -> set[str]:
 def of_today(release: Release) -> set[str]:
     """The library also keeps the methods that only an earlier jar declares."""
     with zipfile.ZipFile(JAR) as jar:
-        classes = [name.removesuffix(".class") for name in jar.namelist() if name.endswith(".class")]
+        classes = [name.removesuffix(".class") for name in jar.namelist() if re.match(r"schedmetrics/.*\.class", name)]
     declared = _native_methods("-classpath", JAR, *classes)
     exported = set(re.findall(r"\bJava_\w+", run("nm", "--dynamic", "--defined-only", LIBRARY)))
     if missing := declared.keys() - exported:
         raise RuntimeError(f"the jar declares native methods that the library lacks: {sorted(missing)}")
     known = _released_methods(release) | declared
-    return {f"{symbol} {known.get(symbol, 'is declared by no jar')}" for symbol in exported} | _upcalls(ROOT)
+    return {f"{symbol} {known.get(symbol, 'is declared by no jar')}" for symbol in exported} | _upcalls(ROOT) | _tags()
 
 
 def _released_methods(release: Release) -> dict[str, str]:
@@ -47,3 +47,9 @@ def _upcalls(tree: Path) -> set[str]:
     source = "".join(path.read_text() for path in (tree / "src/jni").rglob("*.rs"))
     found = re.findall(r'c"(\w+)"(?:\.as_ptr\(\))?,\s*c"(\(.*?)"', source)
     return {f"upcall {name} {signature}" for name, signature in found}
+
+
+def _tags() -> set[str]:
+    """The numbers of the fields in a report or a set of options."""
+    found = re.findall(r"pub const (\w+): u8 = (\d+);", (ROOT / "src/jni/tag.rs").read_text())
+    return {f"tag {name} {number}" for name, number in found}
