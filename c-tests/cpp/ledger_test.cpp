@@ -130,12 +130,15 @@ TEST_F(Ledger, PartitionsNodesAndTheirSweeps) {
 TEST(LedgerOptions, EachReachesTheLibrary) {
     Options options = on_manual_clock();
     options.queue_histograms = true;
+    options.show_task_ids = true;
     options.wait_buckets = {1500ms, 1h};
     const Registry registry(options);
     const Queue queue = registry.register_queue("q");
     queue.report_task("t", State::task_running);
     queue.report_task("t", State::task_finished);
     EXPECT_NE(registry.render().find("sched_queue_run_seconds_bucket{queue=\"q\",le=\"1.5\"} 1"), std::string::npos);
+    queue.report_task("shown-id", State::task_pending);
+    EXPECT_NE(registry.render("/status?queue=q").find("shown-id"), std::string::npos);
     options.wait_buckets = {-1s};
     EXPECT_EQ(thrown_by([&] { Registry{options}; }), Code::invalid_argument);
 }
