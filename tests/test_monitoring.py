@@ -34,7 +34,6 @@ OF_PARTITIONS = {
     "Waiting tasks in each partition",
     "Preempted tasks",
     "Who preempts whom",
-    "Work lost",
     "Time limited",
 }
 NO_LEDGER = "0 set - total cpu=8\n0 set root.a pending cpu=14\n900 tick\n"
@@ -101,7 +100,7 @@ def test_waiting_work_is_counted_in_the_states_that_the_host_declared(scraper):
 
 def test_a_registry_without_a_ledger_shows_no_zero_for_tasks_and_waits(scraper):
     assert scraper.value('sched_oldest_wait_seconds{job="sums"}') == 0
-    for title in ("Oldest wait", "Waiting tasks", "Waiting tasks by cause", "Tasks"):
+    for title in ("Oldest wait", "Waiting tasks", "Waiting tasks by cause", "Tasks", "Work lost"):
         for query in queries(title, "sums"):
             assert scraper.query(query) == [], query
     assert [value for query in queries("Resources", "sums") for _, value in scraper.query(query)] == [14 / 8]
@@ -117,8 +116,8 @@ def test_the_variables_offer_the_jobs_and_the_cluster(scraper):
     assert offered == {"job": ["classic", "native", "partitions", "sums"], "cluster": ["east"]}
 
 
-def test_the_alerts_name_only_series_that_exist(scraper, rules):
-    named = set(re.findall(r"sched_\w+", " ".join(rule["query"] for rule in rules)))
+def test_the_alerts_and_the_panels_name_only_series_that_exist(scraper, rules):
+    named = set(re.findall(r"sched_\w+", " ".join(rule["query"] for rule in rules) + json.dumps(DASHBOARD)))
     assert named - set(scraper.api("label/__name__/values")) == set()
 
 
