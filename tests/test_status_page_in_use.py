@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from support.host import GUARANTEED, PENDING, hosting
-from support.status_page import TROUBLE, names, refresh, row
+from support.status_page import TROUBLE, names, refresh, row, stop_clock
 
 PHONE = {"width": 390, "height": 844}
 WIDE = {"width": 1280, "height": 900}
@@ -107,9 +107,10 @@ def test_the_columns_keep_their_order_in_a_search(page, awkward):
 
 def test_the_scroll_a_fold_and_the_focus_outlast_a_refresh_and_a_search(page, trouble):
     page.set_viewport_size({"width": 1280, "height": 500})
+    stop_clock(page)
     page.goto(trouble.url)
     fold = page.get_by_label("Children of root.ml")
-    fold.click()
+    fold.press("Enter")
     page.evaluate("scrollTo(0, 400)")
     folded = ["Cluster", "root", "ml", "batch", "capped", "calm", "web"]
     refresh(page)
@@ -117,8 +118,10 @@ def test_the_scroll_a_fold_and_the_focus_outlast_a_refresh_and_a_search(page, tr
     expect(names(page)).to_have_text(folded)
     assert page.evaluate("scrollY") == 400
     page.get_by_label("Find a queue").fill("hungry")
+    page.clock.run_for(200)
     expect(names(page)).to_have_text(["root.ml.hungry"])
     page.get_by_label("Find a queue").clear()
+    page.clock.run_for(200)
     expect(names(page)).to_have_text(folded)
     assert page.evaluate("scrollY") == 400
 
@@ -126,6 +129,7 @@ def test_the_scroll_a_fold_and_the_focus_outlast_a_refresh_and_a_search(page, tr
 @pytest.fixture
 def reorder(page):
     """Shows the queues `first` and `second`, and gives a function that makes the second overtake the first."""
+    stop_clock(page)
     with hosting() as host:
         host.set("first", PENDING, "cpu", 1)
         host.set("second", GUARANTEED, "cpu", 4)
@@ -162,18 +166,18 @@ def test_a_click_that_is_held_across_a_refresh_goes_where_it_was_aimed(page, reo
     reorder()
     page.wait_for_timeout(300)
     page.mouse.up()
+    page.clock.run_for(10)
     expect(page.locator("#verdict h2")).to_have_text("first")
 
 
 @pytest.mark.parametrize("how", [signal.SIGSTOP, signal.SIGKILL], ids=["frozen", "stopped"])
 def test_a_lost_scheduler_is_noticed_at_once_wherever_the_page_is_scrolled_to(page, replay, how):
     page.set_viewport_size(PHONE)
+    stop_clock(page)
     with replay.listen(TROUBLE) as server:
         page.goto(server.url)
         expect(page).to_have_title("1 starved · Scheduler status")
         page.locator("footer").scroll_into_view_if_needed()
-        # From here the page's time moves only as the test says.
-        page.clock.pause_at(page.evaluate("Date.now() / 1000") + 60)
         expect(page.get_by_role("alert")).to_be_hidden()
         server.process.send_signal(how)
         page.clock.run_for(7600)

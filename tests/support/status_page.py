@@ -1,6 +1,7 @@
 """The fixtures of the status page's tests, and ways to find things on it."""
 
 import re
+import time
 
 import pytest
 
@@ -69,6 +70,11 @@ def tile(page, title):
 
 def row(page, path):
     return page.locator(f'#queues tr[data-key="#queue={path}"]')
+
+
+def stop_clock(page):
+    """From here the page's time moves only as the test says, however slow the machine is."""
+    page.clock.pause_at(time.time() + 3600)
 
 
 def refresh(page):
