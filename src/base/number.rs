@@ -39,13 +39,22 @@ impl Fixed {
     /// Takes a value that has passed `check`.
     #[inline(always)]
     pub fn nearest(value: f64) -> Fixed {
+        let whole = value as i64;
+        // Most amounts are whole. The cast stops at 2^63 - 1, which reads as 2^63 again.
+        if whole as f64 == value && whole != i64::MAX {
+            return Fixed(i128::from(whole) * i128::from(BILLION));
+        }
+        Fixed::nearest_to_any(value)
+    }
+
+    fn nearest_to_any(value: f64) -> Fixed {
         if value.abs() >= TWO_TO_63 {
             return Fixed(value as i128 * i128::from(BILLION));
         }
         // Scaled apart, since the whole number times a billion would be rounded.
         let whole = value as i64;
         let fraction = (value - whole as f64) * BILLION as f64;
-        let rounded = if fraction == 0.0 { 0 } else { (fraction + 0.5f64.copysign(fraction)) as i64 };
+        let rounded = (fraction + 0.5f64.copysign(fraction)) as i64;
         Fixed(i128::from(whole) * i128::from(BILLION) + i128::from(rounded))
     }
 

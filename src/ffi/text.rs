@@ -30,11 +30,16 @@ impl<'a> schedm_str_t<'a> {
         unsafe { array(self.data.cast(), self.len, what) }
     }
 
+    /// Most optional texts are empty, and a report has seven of them.
+    #[inline(always)]
     pub fn text(self, what: &str) -> Result<&'a str> {
+        if self.len == 0 { Ok("") } else { self.decode(what) }
+    }
+
+    fn decode(self, what: &str) -> Result<&'a str> {
         let bytes = self.bytes(what)?;
         let invalid = |_| ErrorKind::InvalidUtf8.because(format!("{what} is not valid UTF-8: {}", quoted(bytes)));
-        // Most optional texts are empty, and a report has two of them.
-        if bytes.is_empty() { Ok("") } else { str::from_utf8(bytes).map_err(invalid) }
+        str::from_utf8(bytes).map_err(invalid)
     }
 
     /// A copy, which is made only if the text is within its limit. Nothing for the empty string.

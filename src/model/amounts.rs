@@ -34,6 +34,20 @@ impl Amount {
 
 pub type AmountList = SmallVec<[Amount; 6]>;
 
+/// Amounts in their fixed form, in order of type.
+#[derive(Default)]
+pub(super) struct ExactAmounts(pub SmallVec<[(ResourceId, Fixed); 6]>);
+
+impl ExactAmounts {
+    /// In place, as `Amounts::fill` is.
+    #[inline(always)]
+    pub fn fill(&mut self, amounts: impl Iterator<Item = Amount>) {
+        for amount in amounts {
+            self.0.push((amount.resource, amount.fixed()));
+        }
+    }
+}
+
 /// Each type once, in order of type.
 #[derive(Debug, Default)]
 pub struct Amounts(AmountList);

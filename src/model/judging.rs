@@ -63,11 +63,11 @@ impl Model {
 
     /// A queue without settings has only the demand of its own work, and none at all if no ancestor has settings.
     pub fn demand(&self, queue: QueueKey) -> Result<Demand> {
-        Ok(self.tree.demand(self.tree.live(queue)?, &self.names))
+        Ok(self.tree.with_case(self.tree.live(queue)?, &self.names, |case| Demand::of(case.demand)))
     }
 
     /// What the rule takes the queue to hold. Only one that has settings includes its descendants.
     pub fn judged_held(&self, queue: QueueKey, resource: ResourceId) -> Result<Fixed> {
-        Ok(self.tree.held(self.tree.live(queue)?, resource))
+        Ok(self.tree.with_case(self.tree.live(queue)?, &self.names, |case| case.held(resource)))
     }
 }

@@ -1,7 +1,7 @@
 //! Live tasks, applications or nodes, found by id or by queue.
 
 use super::Index;
-use crate::model::amounts::{Amount, AmountList};
+use crate::model::amounts::Amount;
 
 const CHUNK: usize = 4096;
 const NONE: u32 = u32::MAX;
@@ -28,8 +28,8 @@ impl<T> Record<T> {
     }
 
     #[inline(always)]
-    pub fn amounts(&self) -> AmountList {
-        self.bytes[self.id_len as usize..].as_chunks().0.iter().copied().map(Amount::from_bytes).collect()
+    pub fn amounts(&self) -> impl ExactSizeIterator<Item = Amount> {
+        self.bytes[self.id_len as usize..].as_chunks().0.iter().copied().map(Amount::from_bytes)
     }
 
     pub fn set_amounts(&mut self, amounts: &[Amount]) {

@@ -5,11 +5,12 @@ use super::standing::{Activity, Standing};
 use super::transition::{Event, Side, TaskRows, Transition};
 use crate::base::clock::Time;
 use crate::base::error::{Error, Result};
+use crate::base::number::Fixed;
 use crate::model::Model;
-use crate::model::amounts::Amount;
+use crate::model::amounts::{Amount, AmountList, ExactAmounts};
 use crate::model::key::QueueKey;
 use crate::model::moment::Moment;
-use crate::model::names::{CauseId, Phase, StateId, StateKind};
+use crate::model::names::{CauseId, Phase, ResourceId, StateId, StateKind};
 use std::sync::Arc;
 
 const UNKNOWN_PREEMPTOR: &str = "(unknown)";
@@ -85,7 +86,7 @@ impl Model {
     }
 
     #[inline(always)]
-    fn side<'a>(&self, kind: StateKind, number: u32, resources: &'a [Amount]) -> Side<'a> {
+    fn side<'a>(&self, kind: StateKind, number: u32, resources: &'a [(ResourceId, Fixed)]) -> Side<'a> {
         let record = self.ledger.table(kind).get(number);
         let rows = if kind == StateKind::Task { self.ledger.dimensions.rows_of(number) } else { TaskRows::default() };
         Side { queue: record.queue, standing: record.value, resources, rows }
@@ -94,14 +95,25 @@ impl Model {
     pub(super) fn apply(&mut self, report: &Report, checked: &Checked, now: Moment) {
         let kind = report.kind;
         let source = checked.origin.map(Origin::number);
-        let last_resources = source.map(|number| self.ledger.table(kind).get(number).amounts()).unwrap_or_default();
-        let mut origin = source.map(|number| self.side(kind, number, &last_resources));
+        let record = source.map(|number| self.ledger.table(kind).get(number));
+        let given = checked.resources.iter().copied();
+        let has_new_resources = given.len() > 0 && record.is_none_or(|record| !record.amounts().eq(given.clone()));
+        let (mut last, mut new) = (ExactAmounts::default(), ExactAmounts::default());
+        if let Some(record) = record {
+            last.fill(record.amounts());
+        }
+        if has_new_resources {
+            new.fill(given);
+        }
+        let mut origin = source.map(|number| self.side(kind, number, &last.0));
+        let mut taken_resources = AmountList::new();
         let named =
             source.filter(|_| kind == StateKind::Task).and_then(|number| self.ledger.preemptors.get(&number)).cloned();
         let number = match checked.origin {
             Some(Origin::Itself(number)) => Some(number),
             Some(Origin::Other(other)) => {
                 origin = origin.map(|origin| origin.with_count(origin.standing.count.min(checked.tasks)));
+                taken_resources.extend(self.ledger.table(kind).get(other).amounts());
                 self.drop_tasks(kind, other, checked.tasks, now);
                 None
             }
@@ -114,7 +126,8 @@ impl Model {
                 ((left > 0).then(|| origin.with_count(left)), None, 0)
             }
             _ => {
-                let (after, wait) = self.destination(report, checked, origin.as_ref(), now);
+                let resources = if has_new_resources { &new.0 } else { &last.0 };
+                let (after, wait) = self.destination(report, checked, origin.as_ref(), resources, now);
                 let growth = origin.map_or(0, |origin| i64::from(checked.tasks) - i64::from(origin.standing.count));
                 (Some(after), wait, growth)
             }
@@ -131,7 +144,8 @@ impl Model {
 
         let leaves_origin = number.is_some();
         let number = match (number, &after) {
-            (None, Some(Side { queue, standing, resources, .. })) => {
+            (None, Some(Side { queue, standing, .. })) => {
+                let resources = if has_new_resources { checked.resources } else { &taken_resources };
                 self.ledger.table_mut(kind).insert(report.id, resources, *standing, *queue, self.latest_mark)
             }
             // Tasks that end as they are taken never have a number.
@@ -142,7 +156,8 @@ impl Model {
             self.accumulate(&Transition { kind, number, origin, leaves_origin, after, event, now });
         }
         if leaves_origin || after.is_some() {
-            self.remember(kind, number, after.as_ref(), leaves_origin && !checked.resources.is_empty());
+            let replaces_resources = leaves_origin && has_new_resources && checked.phase != Phase::Ended;
+            self.remember(kind, number, after.as_ref(), replaces_resources.then_some(checked.resources));
         }
         if kind == StateKind::Task && after.is_some() && checked.phase != Phase::Ended {
             self.remember_preemptor(number, report, checked.phase, named);
@@ -154,8 +169,9 @@ impl Model {
     fn destination<'a>(
         &mut self,
         report: &Report,
-        checked: &Checked<'a>,
-        origin: Option<&Side<'a>>,
+        checked: &Checked,
+        origin: Option<&Side>,
+        resources: &'a [(ResourceId, Fixed)],
         now: Moment,
     ) -> (Side<'a>, Option<u64>) {
         let (queue, is_task) = (checked.queue, report.kind == StateKind::Task);
@@ -164,8 +180,6 @@ impl Model {
         if standing.cause() == Some(CauseId::QUEUE_LIMIT) {
             self.need_judge(queue);
         }
-        let resources =
-            origin.filter(|_| checked.resources.is_empty()).map_or(checked.resources, |origin| origin.resources);
         let mut rows = origin.map_or(TaskRows::default(), |origin| origin.rows);
         if !self.names.dimensions.is_empty() {
             let key = self.tree.get(queue).key;
@@ -176,14 +190,14 @@ impl Model {
 
     /// Stores where the id stands now, or forgets it.
     #[inline(always)]
-    fn remember(&mut self, kind: StateKind, number: u32, after: Option<&Side>, has_new_resources: bool) {
+    fn remember(&mut self, kind: StateKind, number: u32, after: Option<&Side>, new_resources: Option<&[Amount]>) {
         let table = self.ledger.table_mut(kind);
         match after {
             Some(after) => {
                 let record = table.see(number, after.queue, self.latest_mark);
                 record.value = after.standing;
-                if has_new_resources {
-                    record.set_amounts(after.resources);
+                if let Some(resources) = new_resources {
+                    record.set_amounts(resources);
                 }
             }
             None => table.remove(number),
@@ -205,8 +219,9 @@ impl Model {
 
     /// Takes up to so many tasks out of a live id and its gauges. No counter moves.
     pub(super) fn drop_tasks(&mut self, kind: StateKind, number: u32, tasks: u32, now: Moment) {
-        let resources = self.ledger.table(kind).get(number).amounts();
-        let origin = self.side(kind, number, &resources);
+        let mut resources = ExactAmounts::default();
+        resources.fill(self.ledger.table(kind).get(number).amounts());
+        let origin = self.side(kind, number, &resources.0);
         let after = (origin.standing.count > tasks).then(|| origin.with_count(origin.standing.count - tasks));
         self.accumulate(&Transition {
             kind,
@@ -217,6 +232,6 @@ impl Model {
             event: None,
             now,
         });
-        self.remember(kind, number, after.as_ref(), false);
+        self.remember(kind, number, after.as_ref(), None);
     }
 }

@@ -44,7 +44,7 @@ impl Model {
             state: StateId::new(StateKind::Task, record.value.state),
             count: record.value.count,
             together: record.value.together,
-            resources: record.amounts(),
+            resources: record.amounts().collect(),
             cause: record.value.cause(),
             dimensions: std::array::from_fn(|_| values.next().unwrap_or_default().to_owned()),
             wait: record.value.wait(now),

@@ -129,8 +129,10 @@ impl Model {
         let queue = self.tree.live(queue)?;
         self.check_texts(report)?;
         if tasks > 1 {
-            let kept = record.filter(|_| resources.is_empty()).map(|record| record.amounts());
-            check_product(kept.as_deref().unwrap_or(resources), tasks)?;
+            match record.filter(|_| resources.is_empty()) {
+                Some(record) => check_product(record.amounts(), tasks),
+                None => check_product(resources.iter().copied(), tasks),
+            }?;
         }
         if !matches!(origin, Some(Origin::Itself(_))) {
             let limit = if report.kind == StateKind::App { Limit::Apps } else { Limit::Tasks };
@@ -159,7 +161,7 @@ impl Model {
     }
 }
 
-fn check_product(amounts: &[Amount], count: u32) -> Result<()> {
+fn check_product(amounts: impl Iterator<Item = Amount>, count: u32) -> Result<()> {
     for Amount { given, .. } in amounts {
         let fits = given.abs() * f64::from(count) <= Fixed::LARGEST_GIVEN;
         ensure!(fits, InvalidNumber, "the count {count} times the amount {given:e} is beyond 2^64");

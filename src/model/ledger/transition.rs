@@ -2,7 +2,6 @@
 
 use super::standing::Standing;
 use crate::base::number::Fixed;
-use crate::model::amounts::Amount;
 use crate::model::moment::Moment;
 use crate::model::names::{MAX_DIMENSIONS, Phase, ResourceId, StateId, StateKind};
 
@@ -16,7 +15,7 @@ pub struct Side<'a> {
     pub queue: u32,
     pub standing: Standing,
     /// Of each task.
-    pub resources: &'a [Amount],
+    pub resources: &'a [(ResourceId, Fixed)],
     pub rows: TaskRows,
 }
 
@@ -29,7 +28,7 @@ impl<'a> Side<'a> {
     /// The resources times a number of tasks, which may be negative.
     #[inline(always)]
     pub fn times(&self, tasks: i64) -> impl Iterator<Item = (ResourceId, Fixed)> + use<'a> {
-        self.resources.iter().map(move |amount| (amount.resource, amount.fixed().times(tasks)))
+        self.resources.iter().map(move |&(resource, amount)| (resource, amount.times(tasks)))
     }
 }
 

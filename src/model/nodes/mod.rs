@@ -108,7 +108,7 @@ impl Model {
     /// Adds a node to its top's totals or, with -1, takes it out.
     fn count_node(&mut self, number: u32, sign: i64) {
         let record = self.nodes.table.get(number);
-        let (node, amounts) = (record.value, record.amounts());
+        let (node, amounts) = (record.value, record.amounts().collect::<AmountList>());
         let totals = self.tree.get_mut(record.queue).nodes.get_or_insert_default();
         let count = totals.states.entry(node.state);
         *count = count.wrapping_add_signed(sign);

@@ -4,9 +4,10 @@ use super::Tree;
 use super::judges::Pool;
 use crate::base::number::Fixed;
 use crate::model::amounts::Amount;
+use crate::model::collections::Sparse;
 use crate::model::moment::Moment;
 use crate::model::names::{Names, ResourceId, StateId};
-use crate::model::values::{SetChange, Values};
+use crate::model::values::{Integrated, SetChange, Values};
 use crate::model::verdicts::Asks;
 use smallvec::SmallVec;
 
@@ -37,28 +38,38 @@ pub struct Edit<'a> {
     pub names: &'a Names,
     pub now: Moment,
     pool: &'a mut Option<Box<Pool>>,
-    /// Whether a judge above it needs to hear of what it holds.
-    passes_held: bool,
-    more_held: SmallVec<[(ResourceId, Fixed); 6]>,
+    /// Nothing unless a judge above it needs to hear of what it holds.
+    more_held: Option<&'a mut MoreHeld>,
+}
+
+type MoreHeld = SmallVec<[(ResourceId, Fixed); 6]>;
+
+#[inline(always)]
+fn hold(
+    held: &mut Sparse<ResourceId, Integrated>,
+    more_held: &mut Option<&mut MoreHeld>,
+    (resource, more): (ResourceId, Fixed),
+    now: Moment,
+) {
+    held.entry(resource).add(more, now);
+    if let Some(more_held) = more_held.as_mut().filter(|_| more != Fixed::ZERO) {
+        more_held.push((resource, more));
+    }
 }
 
 impl Edit<'_> {
     #[inline(always)]
     pub fn hold(&mut self, resource: ResourceId, more: Fixed) {
-        self.values.held.entry(resource).add(more, self.now);
-        if self.passes_held && more != Fixed::ZERO {
-            self.more_held.push((resource, more));
-        }
+        hold(&mut self.values.held, &mut self.more_held, (resource, more), self.now);
     }
 
     #[inline(always)]
     pub fn change_set(&mut self, state: StateId, how: SetChange, amounts: &[Amount]) {
-        if state != StateId::ALLOCATED {
-            return self.values.sets.change(state, how, amounts, |_, _| {});
-        }
-        let mut sets = std::mem::take(&mut self.values.sets);
-        sets.change(state, how, amounts, |resource, more| self.hold(resource, more));
-        self.values.sets = sets;
+        self.values.sets.change(state, how, amounts, |resource, more| {
+            if state == StateId::ALLOCATED {
+                hold(&mut self.values.held, &mut self.more_held, (resource, more), self.now);
+            }
+        });
     }
 
     pub fn asks(&mut self) -> &mut Asks {
@@ -70,21 +81,19 @@ impl Tree {
     #[inline(always)]
     pub fn change(&mut self, slot: u32, names: &Names, now: Moment, change: impl FnOnce(&mut Edit)) {
         let offered = self.is_watched(slot).then(|| self.offer(slot, names));
-        let judging = &mut self.branches[slot as usize].judging;
+        let (judging, mut more_held) = (&mut self.branches[slot as usize].judging, MoreHeld::new());
         let mut edit = Edit {
             slot,
             values: &mut self.queues.get_mut(slot).own,
             names,
             now,
-            passes_held: self.roll_up && judging.above.is_some(),
+            more_held: (self.roll_up && judging.above.is_some()).then_some(&mut more_held),
             pool: &mut judging.pool,
-            more_held: SmallVec::new(),
         };
         let before = Running::of(edit.values);
         change(&mut edit);
         self.running.shift(before, Running::of(edit.values));
         if let Some(offered) = offered {
-            let more_held = edit.more_held;
             self.settle(slot, offered, &more_held, names, now);
         }
     }

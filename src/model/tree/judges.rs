@@ -70,51 +70,43 @@ impl Tree {
         *self.judging_mut(slot) = Judging { role, above, has_all_asks, pool: None };
     }
 
-    /// The demand of the queue's own work, and of what is attached to it.
+    /// Shows the queue as the rule sees it: the demand of its own work and of what is attached to it, and what they hold.
     #[inline(always)]
-    pub fn demand(&self, slot: u32, names: &Names) -> Demand {
-        let mut demand = self.judging(slot).pool.as_ref().map_or_else(Demand::default, |pool| pool.asks.demand());
-        if self.roll_up || !self.has_children(slot) {
-            demand.add_direct(self.get(slot).own.sets.direct(StateId::PENDING), names);
+    pub fn with_case<T>(&self, slot: u32, names: &Names, look: impl FnOnce(Case) -> T) -> T {
+        static NOTHING: Sparse<ResourceId, Fixed> = Sparse::EMPTY;
+        let own = &self.get(slot).own;
+        let (mut demand, held_below) = match &self.judging(slot).pool {
+            Some(pool) => (pool.asks.all(), &pool.held_below),
+            None => (&[][..], &NOTHING),
+        };
+        let with_direct;
+        if own.sets.is_given(StateId::PENDING) && (self.roll_up || !self.has_children(slot)) {
+            with_direct = Demand::with_direct(demand, own.sets.direct(StateId::PENDING), names);
+            demand = with_direct.asks();
         }
-        demand
+        look(Case { own, demand, held_below })
     }
 
-    /// What the queue itself holds, and what is attached to it.
-    pub fn held(&self, slot: u32, resource: ResourceId) -> Fixed {
-        let below = self.judging(slot).pool.as_ref().and_then(|pool| pool.held_below.get(resource));
-        self.get(slot).own.held.amount(resource) + below.copied().unwrap_or_default()
-    }
-
-    /// What the rule needs to judge a queue.
-    #[inline(always)]
-    pub fn case<'a>(&'a self, slot: u32, demand: &'a Demand) -> Case<'a> {
-        let held_below = self.judging(slot).pool.as_ref().map(|pool| &pool.held_below);
-        Case::new(&self.get(slot).own, held_below, demand)
-    }
-
-    #[inline(always)]
-    fn passes_demand(&self, slot: u32) -> bool {
-        self.judging(slot).above.is_some() && !self.get(slot).is_top() && !self.get(slot).verdicts.current.limited
-    }
-
-    /// The demand that the queue has passed to the judge above it.
-    #[inline(always)]
+    /// The demand that the queue passes to the judge above it.
     pub(super) fn offer(&self, slot: u32, names: &Names) -> Demand {
-        if self.passes_demand(slot) { self.demand(slot, names) } else { Demand::default() }
+        let queue = self.get(slot);
+        match self.judging(slot).above.is_some() && !queue.is_top() && !queue.verdicts.current.limited {
+            true => self.with_case(slot, names, |case| Demand::of(case.demand)),
+            false => Demand::default(),
+        }
     }
 
-    /// Renews a judge's verdict. Gives the demand that the queue should now pass on.
-    #[inline(always)]
-    fn review(&mut self, slot: u32, names: &Names, now: Moment) -> Demand {
-        let demand = self.demand(slot, names);
-        if self.is_judge(slot) {
-            let verdict = self.case(slot, &demand).verdict(self.get(slot).is_top());
-            if verdict != self.get(slot).verdicts.current {
-                self.get_mut(slot).verdicts.set(verdict, now);
-            }
+    /// Renews a judge's verdict. If that may change its offer, `offered` gets the one before, unless it has an earlier one.
+    fn review(&mut self, slot: u32, offered: &mut Option<Demand>, names: &Names, now: Moment) {
+        if !self.is_judge(slot) {
+            return;
         }
-        if self.passes_demand(slot) { demand } else { Demand::default() }
+        let queue = self.get(slot);
+        let verdict = self.with_case(slot, names, |case| case.verdict(queue.is_top()));
+        if verdict != queue.verdicts.current {
+            offered.get_or_insert_with(|| self.offer(slot, names));
+            self.get_mut(slot).verdicts.set(verdict, now);
+        }
     }
 
     /// Follows a change of a queue, which had offered this and now holds so much more.
@@ -126,30 +118,42 @@ impl Tree {
         names: &Names,
         now: Moment,
     ) {
-        let offer = self.review(slot, names, now);
-        self.pass_upward(slot, [offered, offer], more_held, names, |tree, judge| tree.review(judge, names, now));
+        let mut offered = Some(offered);
+        self.review(slot, &mut offered, names, now);
+        let offers = self.changed_offer(slot, offered, names);
+        self.pass_upward(slot, offers, more_held, names, Some(now));
     }
 
-    /// Replaces a queue's offer in the judge above it, and so on while anything changes. `new_offer`
-    /// gives each judge's own.
+    /// The old offer and the new one, if they differ.
     #[inline(always)]
+    fn changed_offer(&self, slot: u32, offered: Option<Demand>, names: &Names) -> Option<[Demand; 2]> {
+        let (old, new) = (offered?, self.offer(slot, names));
+        (old != new).then_some([old, new])
+    }
+
+    /// Tells the judge above a queue what has changed, and so on while anything does. With no moment, the
+    /// verdicts stay as they are.
     fn pass_upward(
         &mut self,
         mut slot: u32,
-        [mut before, mut after]: [Demand; 2],
+        mut offers: Option<[Demand; 2]>,
         more_held: &[(ResourceId, Fixed)],
         names: &Names,
-        new_offer: impl Fn(&mut Tree, u32) -> Demand,
+        now: Option<Moment>,
     ) {
-        while let Some(judge) = self.judging(slot).above.filter(|_| before != after || !more_held.is_empty()) {
-            let offered = self.offer(judge, names);
+        while let Some(judge) = self.judging(slot).above.filter(|_| offers.is_some() || !more_held.is_empty()) {
+            let mut offered = offers.is_some().then(|| self.offer(judge, names));
             let pool = self.judging_mut(judge).pool.get_or_insert_default();
-            pool.asks.replace(&before, &after);
+            if let Some([old, new]) = &offers {
+                pool.asks.replace(old.asks(), new.asks());
+            }
             for &(resource, more) in more_held {
                 *pool.held_below.entry(resource) += more;
             }
-            after = new_offer(self, judge);
-            before = offered;
+            if let Some(now) = now {
+                self.review(judge, &mut offered, names, now);
+            }
+            offers = self.changed_offer(judge, offered, names);
             slot = judge;
         }
     }
@@ -178,10 +182,9 @@ impl Tree {
             held.retain(|&(_, held)| held != Fixed::ZERO);
         }
         let less: Vec<_> = held.iter().map(|&(resource, held)| (resource, -held)).collect();
-        let same_verdict = |tree: &mut Tree, judge| tree.offer(judge, names);
-        self.pass_upward(slot, [self.offer(slot, names), Demand::default()], &less, names, same_verdict);
+        self.pass_upward(slot, Some([self.offer(slot, names), Demand::default()]), &less, names, None);
         self.judging_mut(slot).above = nearest;
-        self.pass_upward(slot, [Demand::default(), self.offer(slot, names)], &held, names, same_verdict);
+        self.pass_upward(slot, Some([Demand::default(), self.offer(slot, names)]), &held, names, None);
     }
 
     pub fn has_all_asks(&self, slot: u32) -> bool {

@@ -19,9 +19,15 @@ impl Integral {
     /// A negative amount counts as 0.
     #[inline(always)]
     pub fn of(amount: Fixed, nanos: u64) -> Integral {
-        let amount = amount.billionths().max(0) as u128;
-        let low = u128::from(amount as u64) * u128::from(nanos);
-        Integral { high: (amount >> 64) * u128::from(nanos) + (low >> 64), low: low as u64 }
+        Integral::product(amount.billionths().max(0), nanos)
+    }
+
+    /// In two's complement, if the amount is negative.
+    #[inline(always)]
+    fn product(billionths: i128, nanos: u64) -> Integral {
+        let low = u128::from(billionths as u64) * u128::from(nanos);
+        let high = (billionths >> 64) * i128::from(nanos);
+        Integral { high: (high as u128).wrapping_add(low >> 64), low: low as u64 }
     }
 
     #[must_use]
@@ -70,13 +76,10 @@ impl Integrated {
 
     #[inline(always)]
     pub fn add(&mut self, more: Fixed, now: Moment) {
-        let before = self.amount.max(Fixed::ZERO);
+        let before = self.amount.billionths();
         self.amount += more;
-        let rise = self.amount.max(Fixed::ZERO) + -before;
-        self.offset = match rise > Fixed::ZERO {
-            true => self.offset.minus(Integral::of(rise, now.active)),
-            false => self.offset.plus(Integral::of(-rise, now.active)),
-        };
+        let rise = self.amount.billionths().max(0) - before.max(0);
+        self.offset = self.offset.minus(Integral::product(rise, now.active));
     }
 }
 

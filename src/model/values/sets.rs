@@ -60,6 +60,25 @@ pub struct ResourceSets {
     of_tasks: Vec<Fixed>,
 }
 
+/// Reads a setting's types, each once and in rising order. Each search starts where the last one ended.
+pub struct Setting<'a> {
+    sets: &'a ResourceSets,
+    state: StateId,
+    next: usize,
+}
+
+impl Setting<'_> {
+    /// Nothing where it is not in force.
+    #[inline(always)]
+    pub fn get(&mut self, resource: ResourceId) -> Option<Fixed> {
+        let (sets, key) = (self.sets, key(self.state, resource));
+        let index = sets.search(self.next, key);
+        let found = sets.entries.get(index).filter(|entry| entry.key == key);
+        self.next = index + usize::from(found.is_some());
+        found.filter(|_| sets.is_in_force(index)).map(Entry::amount)
+    }
+}
+
 impl ResourceSets {
     pub fn entries(&self) -> &[Entry] {
         &self.entries
@@ -99,21 +118,10 @@ impl ResourceSets {
         &self.entries[self.range(state)]
     }
 
-    /// Finds types that are asked for in rising order. Each search starts where the last one ended.
-    #[inline(always)]
-    fn finder(&self, state: StateId) -> impl FnMut(ResourceId) -> Option<usize> {
-        let mut next = 0;
-        move |resource| {
-            let index = self.search(next, key(state, resource));
-            let found = self.entries.get(index).is_some_and(|entry| entry.key == key(state, resource));
-            next = index + usize::from(found);
-            found.then_some(index)
-        }
-    }
-
     /// 0 for a type that the set lacks.
     pub fn amount(&self, state: StateId, resource: ResourceId) -> Fixed {
-        self.finder(state)(resource).map_or(Fixed::ZERO, |index| self.entries[index].amount)
+        let found = self.entries.get(self.search(0, key(state, resource)));
+        found.filter(|entry| entry.key == key(state, resource)).map_or(Fixed::ZERO, Entry::amount)
     }
 
     #[inline(always)]
@@ -121,11 +129,9 @@ impl ResourceSets {
         self.given.get(index) && self.entries[index].amount >= Fixed::ZERO && !self.entries[index].is_unlimited()
     }
 
-    /// A setting's amount where it is in force, for types that are asked for once each, in rising order.
     #[inline(always)]
-    pub fn setting(&self, state: StateId) -> impl FnMut(ResourceId) -> Option<Fixed> {
-        let mut find = self.finder(state);
-        move |resource| find(resource).filter(|&index| self.is_in_force(index)).map(|index| self.entries[index].amount)
+    pub fn setting(&self, state: StateId) -> Setting<'_> {
+        Setting { sets: self, state, next: 0 }
     }
 
     #[inline(always)]
@@ -136,6 +142,7 @@ impl ResourceSets {
     }
 
     /// Whether the set has any direct part, in force or not.
+    #[inline(always)]
     pub fn is_given(&self, state: StateId) -> bool {
         self.given_in(state).next().is_some()
     }

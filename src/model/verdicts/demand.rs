@@ -1,7 +1,7 @@
 //! The work that could start.
 
 use crate::base::number::Fixed;
-use crate::model::collections::{Multiset, Sparse};
+use crate::model::collections::Multiset;
 use crate::model::names::{Names, ResourceId};
 use smallvec::SmallVec;
 
@@ -37,19 +37,22 @@ impl Demand {
         &self.0
     }
 
-    /// A direct `pending` is only a sum, so it counts as one task that asks for the least that there is of each type.
-    #[inline(always)]
-    pub fn add_direct(&mut self, pending: impl Iterator<Item = (ResourceId, Fixed)>, names: &Names) {
+    pub fn of(asks: &[Ask]) -> Demand {
+        Demand(SmallVec::from_slice(asks))
+    }
+
+    /// Other work together with a direct `pending`. That is only a sum, so it counts as one task that asks for
+    /// the least that there is of each type.
+    pub fn with_direct(other: &[Ask], pending: impl Iterator<Item = (ResourceId, Fixed)>, names: &Names) -> Demand {
         let least = pending.map(|(resource, amount)| (resource, amount.min(Fixed::from_billionths(1))));
         let direct = Demand::of_task(least, names);
-        if self.0.is_empty() {
-            *self = direct;
-        } else if !direct.0.is_empty() {
-            let mut both = Asks::default();
-            both.replace(&Demand::default(), self);
-            both.replace(&Demand::default(), &direct);
-            *self = both.demand();
+        if other.is_empty() {
+            return direct;
         }
+        let mut both = Asks::default();
+        both.replace(&[], other);
+        both.replace(&[], direct.asks());
+        both.all
     }
 }
 
@@ -64,39 +67,52 @@ struct TypeAsks {
 #[derive(Default)]
 pub struct Asks {
     demands: u32,
-    types: Sparse<ResourceId, TypeAsks>,
+    /// All of them as one.
+    all: Demand,
+    /// For each type of `all`.
+    types: Vec<TypeAsks>,
 }
 
 impl Asks {
+    #[inline(always)]
+    pub fn all(&self) -> &[Ask] {
+        &self.all.0
+    }
+
+    /// The asks of a type, which are made if need be.
+    #[inline(always)]
+    fn of(&mut self, ask: &Ask) -> &mut TypeAsks {
+        let index = self.all.0.binary_search_by_key(&ask.resource, |other| other.resource).unwrap_or_else(|index| {
+            self.all.0.insert(index, *ask);
+            self.types.insert(index, TypeAsks::default());
+            index
+        });
+        &mut self.types[index]
+    }
+
     /// Takes out one demand and puts in another. Either may be empty.
-    pub fn replace(&mut self, old: &Demand, new: &Demand) {
-        let is_in = |demand: &Demand, index: usize, ask: &Ask| demand.0.get(index) == Some(ask);
-        for (_, ask) in new.0.iter().enumerate().filter(|(index, ask)| !is_in(old, *index, ask)) {
-            let asks = self.types.entry(ask.resource);
+    pub fn replace(&mut self, old: &[Ask], new: &[Ask]) {
+        for (_, ask) in new.iter().enumerate().filter(|&(index, ask)| old.get(index) != Some(ask)) {
+            let asks = self.of(ask);
             asks.amounts.insert(ask.smallest);
             asks.requiring += u32::from(ask.required);
         }
-        let mut emptied = false;
-        for (_, ask) in old.0.iter().enumerate().filter(|(index, ask)| !is_in(new, *index, ask)) {
-            let asks = self.types.entry(ask.resource);
+        for (_, ask) in old.iter().enumerate().filter(|&(index, ask)| new.get(index) != Some(ask)) {
+            let asks = self.of(ask);
             asks.amounts.remove(ask.smallest);
             asks.requiring -= u32::from(ask.required);
-            emptied |= asks.amounts.least().is_none();
         }
-        if emptied {
+        self.demands = self.demands + u32::from(!new.is_empty()) - u32::from(!old.is_empty());
+
+        let mut has_unasked_types = false;
+        for (ask, asks) in self.all.0.iter_mut().zip(&self.types) {
+            ask.smallest = asks.amounts.least().unwrap_or_default();
+            ask.required = asks.requiring == self.demands;
+            has_unasked_types |= ask.smallest == Fixed::ZERO;
+        }
+        if has_unasked_types {
+            self.all.0.retain(|ask| ask.smallest != Fixed::ZERO);
             self.types.retain(|asks| asks.amounts.least().is_some());
         }
-        self.demands = self.demands + u32::from(!new.0.is_empty()) - u32::from(!old.0.is_empty());
-    }
-
-    /// All of them as one.
-    #[inline(always)]
-    pub fn demand(&self) -> Demand {
-        let mut demand = Demand::default();
-        for (resource, asks) in self.types.iter() {
-            let smallest = asks.amounts.least().unwrap_or_default();
-            demand.0.push(Ask { resource, smallest, required: asks.requiring == self.demands });
-        }
-        demand
     }
 }

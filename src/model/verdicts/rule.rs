@@ -1,11 +1,10 @@
 //! The rule, as docs/verdicts.md gives it.
 
-use super::demand::Demand;
+use super::demand::Ask;
 use crate::base::number::Fixed;
 use crate::model::collections::Sparse;
 use crate::model::names::{CauseId, ResourceId, StateId};
 use crate::model::values::Values;
-use smallvec::SmallVec;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Verdict {
@@ -15,59 +14,67 @@ pub struct Verdict {
 }
 
 /// How a setting meets a demand.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Fit {
-    /// A required type that has no room.
-    pub blocks: Option<ResourceId>,
-    /// A type that has room, unless the setting blocks.
-    pub owes: Option<ResourceId>,
-    /// Some required type is not in force.
+#[derive(Clone, Copy, Default)]
+struct Fit {
+    /// A required type is in force, and has no room.
+    blocks: bool,
+    /// Some type is in force, and has room.
+    has_room: bool,
+    /// A required type is not in force.
     lacks_a_type: bool,
+}
+
+impl Fit {
+    /// Takes in one type, of which the queue would hold `needed` with the smallest ask.
+    #[inline(always)]
+    fn note(&mut self, ask: &Ask, needed: Fixed, in_force: Option<Fixed>) {
+        match in_force {
+            Some(setting) if needed <= setting => self.has_room = true,
+            Some(_) => self.blocks |= ask.required,
+            None => self.lacks_a_type |= ask.required,
+        }
+    }
+
+    fn owes_a_place(self) -> bool {
+        self.has_room && !self.blocks
+    }
 }
 
 /// A queue, as the rule sees it.
 pub struct Case<'a> {
-    own: &'a Values,
-    demand: &'a Demand,
-    /// For each type of the demand, what the queue would hold with the smallest ask.
-    needed: SmallVec<[Fixed; 4]>,
+    pub own: &'a Values,
+    pub demand: &'a [Ask],
+    /// What its descendants hold.
+    pub held_below: &'a Sparse<ResourceId, Fixed>,
 }
 
-impl<'a> Case<'a> {
+impl Case<'_> {
     #[inline(always)]
-    pub fn new(own: &'a Values, held_below: Option<&Sparse<ResourceId, Fixed>>, demand: &'a Demand) -> Self {
-        let mut needed = SmallVec::new();
-        for ask in demand.asks() {
-            let below = held_below.and_then(|held| held.get(ask.resource)).copied().unwrap_or_default();
-            needed.push(own.held.amount(ask.resource) + below + ask.smallest);
-        }
-        Case { own, demand, needed }
-    }
-
-    #[inline(always)]
-    pub fn fit(&self, setting: StateId) -> Fit {
-        let (mut fit, mut in_force) = (Fit::default(), self.own.sets.setting(setting));
-        for (ask, &needed) in self.demand.asks().iter().zip(&self.needed) {
-            match in_force(ask.resource) {
-                Some(amount) if needed <= amount => fit.owes = fit.owes.or(Some(ask.resource)),
-                Some(_) if ask.required => return Fit { blocks: Some(ask.resource), ..Fit::default() },
-                Some(_) => {}
-                None => fit.lacks_a_type |= ask.required,
-            }
-        }
-        fit
+    pub fn held(&self, resource: ResourceId) -> Fixed {
+        self.own.held.amount(resource) + self.held_below.get(resource).copied().unwrap_or_default()
     }
 
     #[inline(always)]
     pub fn verdict(&self, is_top: bool) -> Verdict {
-        if self.demand.asks().is_empty() {
+        if self.demand.is_empty() {
             let limited = self.own.ledger().causes.amount(CauseId::QUEUE_LIMIT) > Fixed::ZERO;
             return Verdict { limited, ..Verdict::default() };
         }
-        if self.fit(StateId::MAX).blocks.is_some() {
-            return Verdict { limited: true, ..Verdict::default() };
+        let mut in_force =
+            [StateId::GUARANTEED, StateId::MAX, StateId::TOTAL].map(|state| self.own.sets.setting(state));
+        let [mut guaranteed, mut max, mut total] = [Fit::default(); 3];
+        for ask in self.demand {
+            let needed = self.held(ask.resource) + ask.smallest;
+            guaranteed.note(ask, needed, in_force[0].get(ask.resource));
+            max.note(ask, needed, in_force[1].get(ask.resource));
+            if is_top {
+                total.note(ask, needed, in_force[2].get(ask.resource));
+            }
         }
-        let underused = is_top && matches!(self.fit(StateId::TOTAL), Fit { owes: Some(_), lacks_a_type: false, .. });
-        Verdict { limited: false, starved: self.fit(StateId::GUARANTEED).owes.is_some(), underused }
+        Verdict {
+            limited: max.blocks,
+            starved: !max.blocks && guaranteed.owes_a_place(),
+            underused: !max.blocks && total.owes_a_place() && !total.lacks_a_type,
+        }
     }
 }

@@ -5,7 +5,7 @@ use crate::model::{ResourceId, StateId, Values};
 /// The largest, over the types that the queue has held, of its part of its top's total.
 pub fn dominant_share(queue: &Values, top: &Values) -> Option<f64> {
     let mut total = top.sets.setting(StateId::TOTAL);
-    queue.held.iter().filter_map(|(resource, held)| held.amount().ratio(total(resource)?)).reduce(f64::max)
+    queue.held.iter().filter_map(|(resource, held)| held.amount().ratio(total.get(resource)?)).reduce(f64::max)
 }
 
 /// For each type in the limit, what is held over it.

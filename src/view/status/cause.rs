@@ -116,7 +116,7 @@ fn inferred(source: &Source, index: usize, waiting_in: &Queue) -> Option<Cause> 
 /// What a top has of a type: its `total`, or else its nodes' capacity.
 pub fn total(top: &Queue, resource: ResourceId) -> Option<Fixed> {
     let of_nodes = || Some(top.nodes.as_ref()?.resources.get(resource)?.capacity);
-    top.own.sets.setting(StateId::TOTAL)(resource).or_else(of_nodes)
+    top.own.sets.setting(StateId::TOTAL).get(resource).or_else(of_nodes)
 }
 
 struct Inference<'a> {
@@ -127,14 +127,14 @@ struct Inference<'a> {
 
 impl Inference<'_> {
     fn lacks_room(&self, queue: &Queue, setting: StateId, resource: ResourceId, ask: Fixed) -> bool {
-        let amount = queue.own.sets.setting(setting)(resource);
+        let amount = queue.own.sets.setting(setting).get(resource);
         amount.is_some_and(|amount| self.model.judged_held(queue.key, resource).is_ok_and(|held| held + ask > amount))
     }
 
     fn limit(&self, holder: &Queue, asks: &[(ResourceId, Fixed)]) -> Option<Cause> {
         let &(resource, ask) =
             asks.iter().find(|&&(resource, ask)| self.lacks_room(holder, StateId::MAX, resource, ask))?;
-        let max = holder.own.sets.setting(StateId::MAX)(resource);
+        let max = holder.own.sets.setting(StateId::MAX).get(resource);
         // Raising a max that is no less than the total would not help.
         Some(match total(self.top, resource).filter(|&total| max >= Some(total)) {
             Some(total) => self.shortage(resource, ask, total),

@@ -82,7 +82,7 @@ fn total_of_partitions(source: &Source, resource: ResourceId) -> Option<Fixed> {
 
 impl Usage {
     fn new(source: &Source, queue: &Queue, resource: ResourceId, sum: Sum) -> Usage {
-        let setting = |state| queue.own.sets.setting(state)(resource);
+        let setting = |state| queue.own.sets.setting(state).get(resource);
         let of_partitions = || queue.parent.is_none().then(|| total_of_partitions(source, resource)).flatten();
         let total = total(source.top_of(queue), resource).or_else(of_partitions);
         Usage {

@@ -2,6 +2,7 @@
 
 use super::waits::WaitKey;
 use crate::model::Model;
+use crate::model::amounts::ExactAmounts;
 use crate::model::ledger::standing::Activity;
 use crate::model::ledger::transition::{Side, TaskRows};
 use crate::model::moment::Moment;
@@ -16,8 +17,8 @@ pub fn gauges(side: &Side, tasks: i64, edit: &mut Edit) {
         let starting_at_once = if side.standing.together { tasks.abs() } else { 1 };
         let demand = Demand::of_task(side.times(starting_at_once), edit.names);
         match tasks > 0 {
-            true => edit.asks().replace(&Demand::default(), &demand),
-            false => edit.asks().replace(&demand, &Demand::default()),
+            true => edit.asks().replace(&[], demand.asks()),
+            false => edit.asks().replace(demand.asks(), &[]),
         }
     }
 }
@@ -34,7 +35,9 @@ impl Model {
         let record = self.ledger.tasks.get_mut(next.task);
         if let Activity::Waiting { in_demand: in_demand @ false, .. } = &mut record.value.activity {
             *in_demand = true;
-            let side = Side { queue, standing: record.value, resources: &record.amounts(), rows: TaskRows::default() };
+            let mut resources = ExactAmounts::default();
+            resources.fill(record.amounts());
+            let side = Side { queue, standing: record.value, resources: &resources.0, rows: TaskRows::default() };
             self.tree.change(queue, &self.names, now, |edit| gauges(&side, side.standing.count.into(), edit));
         }
         Some(next)

@@ -10,6 +10,8 @@ pub fn gauges(side: &Side, tasks: i64, edit: &mut Edit) {
         edit.values.sets.add_of_tasks(set, side.times(tasks));
     }
     if side.standing.is_held() {
-        side.times(tasks).for_each(|(resource, more)| edit.hold(resource, more));
+        for (resource, more) in side.times(tasks) {
+            edit.hold(resource, more);
+        }
     }
 }
