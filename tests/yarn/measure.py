@@ -7,7 +7,7 @@ from pathlib import Path
 
 from support.page import Page
 from support.programs import Server, wait_for
-from yarn.resource_manager import ResourceManager
+from yarn.resource_manager import PACKAGE, RM, ResourceManager
 
 NODES, CONTAINERS_EACH, QUEUES, APPLICATIONS = 1000, 50, 50, 500
 POLLS = 20
@@ -32,7 +32,8 @@ def after_polls(exporter: Server, count: int) -> Page:
 def measure(folder: Path) -> None:
     names = [f"q{n}" for n in range(QUEUES)]
     queues = {"root.queues": ",".join(names)} | {f"root.{name}.capacity": 100 / QUEUES for name in names}
-    with ResourceManager(folder, properties={"schedmetrics.interval": "1s"}, queues=queues, options=["-Xmx2g"]) as rm:
+    site = {"schedmetrics.interval": "1s", RM + "store.class": PACKAGE + "recovery.MemoryRMStateStore"}
+    with ResourceManager(folder, properties=site, queues=queues, options=["-Xmx2g"]) as rm:
         rm.do("active")
         rm.do("\n".join(f"unmanaged job{n} root.{names[n % QUEUES]} user{n % 200}" for n in range(APPLICATIONS)))
         wait_for(lambda: rm.beans()["QueueMetrics,q0=root"]["AppsPending"] == APPLICATIONS, "the applications")
