@@ -192,9 +192,9 @@ natives! { Registry:
     // A task that is not live is routine, and is left out of the collector.
     fn nativeReadTask(env, registry: Registry, id_text: JavaString, id_bytes: Bytes, collector: Object) {
         let (id, collector) = (id(env, id_text, id_bytes)?, task_collector(env, collector)?);
-        env.update(|error| {
-            // SAFETY: the context is the one that the callback expects.
-            match unsafe { schedm_read_task(registry.pointer(), id.str(), Some(collect_task), context(&collector), error) } {
+        // SAFETY: the context is the one that the callback expects.
+        env.update(|error| unsafe {
+            match schedm_read_task(registry.pointer(), id.str(), Some(collect_task), context(&collector), error) {
                 SCHEDM_NOT_FOUND => SCHEDM_OK,
                 status => status,
             }

@@ -85,7 +85,7 @@ unsafe extern "C" fn visit(context: *mut c_void, sample: *const schedm_sample_t)
 }
 
 fn respond(registry: Registry, request: &schedm_request_t, writer: PageWriter) -> Java<()> {
-    // SAFETY: the request borrows its texts for longer than the call, and the context is the one that the callbacks expect.
+    // SAFETY: the request's texts outlive the call, and the context is the one that the callbacks expect.
     writer.env.update(|error| unsafe {
         schedm_respond(registry.pointer(), request, Some(head), Some(write), context(&writer), error)
     })
@@ -95,7 +95,9 @@ natives! { Registry:
     fn nativeRender(env, registry: Registry, target: JavaString, writer: Object, buffer: Bytes) {
         let (target, writer) = (env.text(target, "the target")?, PageWriter::new(env, writer, buffer)?);
         // SAFETY: the context is the one that the callback expects.
-        env.update(|error| unsafe { schedm_render(registry.pointer(), target.str(), Some(write), context(&writer), error) })
+        env.update(|error| unsafe {
+            schedm_render(registry.pointer(), target.str(), Some(write), context(&writer), error)
+        })
     }
 
     fn nativeRespondFields(env, registry: Registry, packed: Bytes, length: i32, writer: Object, buffer: Bytes) {

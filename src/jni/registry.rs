@@ -85,7 +85,9 @@ natives! { Registry:
         env.call(|out, error| schedm_register_resource(registry.get(), name.str(), out, error))
     }
 
-    fn nativeDeclareResource(env, registry: Registry, name: JavaString, flags: u32, unit: JavaString, scale: f64) -> u32 {
+    fn nativeDeclareResource(
+        env, registry: Registry, name: JavaString, flags: u32, unit: JavaString, scale: f64,
+    ) -> u32 {
         let (name, unit) = (env.text(name, "the name")?, env.optional_text(unit));
         let options = schedm_resource_options_t {
             name: name.str(),

@@ -100,8 +100,8 @@ class CallbackTest {
       family.openPullGauge(() -> Double.parseDouble("no number"), "throws");
       family.openPullGauge(CallbackTest::recurse, "overflows");
       family.openPullGauge(() -> 1, "works");
-      assertEquals("[sched_pulled{which=works} 1.0]", samples(registry, View.NATIVE, "sched_pulled").toString());
       assertEquals(2, sample(registry, "sched_pull_failures_total"));
+      assertEquals("[sched_pulled{which=works} 1.0]", samples(registry, View.NATIVE, "sched_pulled").toString());
     }
   }
 
