@@ -92,18 +92,18 @@ def test_a_write_is_a_native_call_only_with_the_classes_for_java_8(start, java, 
     assert ("Counter.nativeCounterAdd" in shown) == (version_of(java) == 8 or multi_release == "false")
 
 
-def test_queues_and_timers_that_come_and_go_under_a_large_heap_leave_little_behind(start):
-    # At 8 kB each, as when only the collector frees their cells, these would take 400 MB or more.
-    queues = 250_000 if SOAK else 50_000
-    done = start("-Xms4g", "-Xmn3g", "-XX:+UseSerialGC", "Churn", str(queues), checked=False)
-    megabytes, collections = map(int, done.stdout.split())
-    assert collections == 0 and megabytes < 300
+@pytest.mark.parametrize("collector", ["-XX:+UseG1GC", "-XX:+UseSerialGC"] if SOAK else ["-XX:+UseG1GC"])
+def test_queues_and_timers_that_come_and_go_under_a_large_heap_leave_little_behind(start, collector):
+    # The few would take 480 MB if only the collector freed their cells. The many also need a collection.
+    done = start("-Xms4g", "-Xmn3g", collector, "Churn", "1000000" if SOAK else "50000", checked=False)
+    assert int(done.stdout) < 300
 
 
 @each_java
 def test_virtual_threads_run_while_a_large_subtree_is_removed(start, java):
     needs_java(java, 21)
-    done = start("Removal", "99000" if SOAK else "20000", java=java, checked=False)
+    queues = "99000" if SOAK else "20000"
+    done = start("-Djdk.virtualThreadScheduler.parallelism=2", "Removal", queues, java=java, checked=False)
     assert int(done.stdout.split()[0]) >= 5, done.stdout + done.stderr
 
 

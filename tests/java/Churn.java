@@ -1,5 +1,4 @@
 import java.io.IOException;
-import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Paths;
 import schedmetrics.Family;
@@ -8,7 +7,7 @@ import schedmetrics.Queue;
 import schedmetrics.Registry;
 import schedmetrics.Timer;
 
-/** A host whose queues come and go, each with a timer. It prints its peak memory in MB, and its collections. */
+/** A host whose queues come and go, each with a timer. It prints its peak memory in MB. */
 public final class Churn {
   private Churn() {}
 
@@ -26,8 +25,6 @@ public final class Churn {
     }
     String status = String.join(" ", Files.readAllLines(Paths.get("/proc/self/status")));
     long peakKilobytes = Long.parseLong(status.replaceAll(".*VmHWM:\\s+(\\d+) kB.*", "$1"));
-    long collections =
-        ManagementFactory.getGarbageCollectorMXBeans().stream().mapToLong(it -> it.getCollectionCount()).sum();
-    System.out.println(peakKilobytes / 1000 + " " + collections);
+    System.out.println(peakKilobytes / 1000);
   }
 }

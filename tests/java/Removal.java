@@ -11,12 +11,12 @@ import schedmetrics.Scope;
 import schedmetrics.State;
 
 /**
- * Removes a large subtree while many virtual threads report. A native call keeps its carrier, so if the reporters
- * waited for the whole removal, no other virtual thread would run. It prints in how many tenths of the removal one did,
- * and the removal's milliseconds.
+ * Removes a large subtree while more virtual threads report than there are carriers. A native call keeps its carrier,
+ * so if the reporters waited for the whole removal, no other virtual thread would run. It prints in how many tenths of
+ * the removal one did, and the removal's milliseconds.
  */
 public final class Removal {
-  private static final int REPORTERS = 100;
+  private static final int REPORTERS = 16;
   private static final int TASKS_IN_A_QUEUE = 10;
 
   private Removal() {}
@@ -60,7 +60,7 @@ public final class Removal {
   private static void repeat(AtomicBoolean isOver, Runnable step) {
     while (!isOver.get()) {
       step.run();
-      LockSupport.parkNanos(5_000_000);
+      LockSupport.parkNanos(1_000_000);
     }
   }
 }
