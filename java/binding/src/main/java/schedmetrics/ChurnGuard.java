@@ -14,9 +14,9 @@ import java.util.function.LongSupplier;
  * that wait for it. The JDK does the same for direct buffers. A collection is dear, so slower churn never causes one.
  */
 final class ChurnGuard {
-  /** With their queues' handles and their objects, these take about 100 MB. */
-  static final int MOST_UNCOLLECTED = 1 << 17;
-  static final long WINDOW_NANOS = TimeUnit.MINUTES.toNanos(1);
+  /** With their queues' handles and their objects, these take about 30 MB. */
+  static final int MOST_UNCOLLECTED = 1 << 15;
+  static final long WINDOW_NANOS = TimeUnit.SECONDS.toNanos(15);
   static final ChurnGuard OF_THE_PROCESS = new ChurnGuard(1024, System::nanoTime, System::gc);
   private static final int REST_PER_COLLECTION_TIME = 9;
 

@@ -10,7 +10,7 @@ import org.junit.jupiter.api.Test;
 
 /** When a collection is asked for, by a clock that the test moves. The packaged jar's tests run the real churn. */
 class ChurnGuardTest {
-  private static final long COLLECTION_NANOS = 1_000_000_000;
+  private static final long COLLECTION_NANOS = 100_000_000;
 
   private final Registry registry = manual().build();
   private final Counter series = registry.openMessageCounter("m");

@@ -74,6 +74,19 @@ class OptionsTest {
   }
 
   @Test
+  void theStatusPageFollowsTheOptions() {
+    for (boolean on : new boolean[] {false, true}) {
+      try (Registry registry = manual().showTaskIds(on).build()) {
+        Resource cpu = registry.declareResource(Resource.builder("cpu").unit("thirds").scale(0.333));
+        registry.registerQueue("q").reportTask("a-secret-id", State.TASK_PENDING, new ResourceSet().add(cpu, 1));
+        String status = registry.render("/status?queue=q");
+        assertEquals(on, status.contains("a-secret-id"));
+        assertTrue(status.contains("thirds") && status.contains("0.333"), status);
+      }
+    }
+  }
+
+  @Test
   void eachViewHasItsOwnPage() {
     String[] pages = {"/metrics", "/ws/v1/metrics", "/metrics/snapshot", "/jmx"};
     for (View view : View.values()) {
