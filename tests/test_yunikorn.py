@@ -85,6 +85,34 @@ def test_an_empty_history_and_a_removed_queue(replay):
         assert "gone" not in server.page("/ws/v1/metrics").text
 
 
+PARTITIONS = """\
+1 partition default
+1 partition gpu
+1 task a root.both running cpu=1
+1 task b default/root.both running cpu=2
+1 task c gpu/root.both running cpu=4
+1 task d gpu/root.gpu running cpu=8
+1 task e plain running cpu=16
+1 set default/ total cpu=64
+1 set default/root.both max cpu=+Inf memory=0
+"""
+
+
+def test_only_the_default_partition_has_a_place_and_no_limit_has_no_series(replay):
+    with replay.listen(PARTITIONS, "--view", "yunikorn") as server:
+        page = server.page("/ws/v1/metrics")
+        assert server.page().value("sched_view_collisions") == 0
+    shown = {(its["queue"], its["state"], its["resource"]): n for its, n in page.select("yunikorn_queue_resource")}
+    assert shown == {
+        ("root", "allocated", "cpu"): 2,
+        ("root.both", "allocated", "cpu"): 2,
+        ("root.both", "max", "memory"): 0,
+        ("plain", "allocated", "cpu"): 16,
+    }
+    assert page.value("yunikorn_root_both_queue_container_total", state="allocated") == 1
+    assert page.value("yunikorn_scheduler_container_allocation_attempt_total", state="allocated") == 5
+
+
 def test_prometheus_keeps_every_name_as_it_is(server):
     with prometheus(job(server, metrics_path="/ws/v1/metrics")) as scraper:
         assert scraper.value('yunikorn_root_queue_container{state="allocated"}') == 3

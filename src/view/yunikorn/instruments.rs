@@ -6,12 +6,13 @@ use crate::snapshot::{ShownFamily, Snapshot};
 use crate::view::sample::Labels;
 use std::collections::BTreeMap;
 
-pub fn write(snapshot: &Snapshot, page: &mut Page) {
+pub fn write(snapshot: &Snapshot, has_place: &[bool], page: &mut Page) {
     for ShownFamily { family, series, .. } in &snapshot.families {
         let Some(pattern) = &family.view_name else { continue };
         // The labels that go into the name split the series into the page's families.
         let mut parts = BTreeMap::<_, Vec<_>>::new();
-        for series in series.iter().filter(|series| series.queue > 0 || family.declared.owner == Owner::Registry) {
+        for series in series.iter().filter(|series| has_place[series.queue] || family.declared.owner == Owner::Registry)
+        {
             let labels = snapshot.queues[series.queue].label().into_iter().chain(series.labels.iter());
             let (in_name, kept): (Labels, Labels) = labels.partition(|label| pattern.uses(label.name()));
             let queue = if pattern.uses("queue") { series.queue } else { 0 };

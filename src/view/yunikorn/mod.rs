@@ -12,6 +12,7 @@ use crate::registry::Registry;
 use crate::snapshot::Snapshot;
 use crate::view::sample::Sink;
 use page::Page;
+use std::collections::HashSet;
 
 const STATES: [(StateKind, &str, Phase); 7] = [
     (StateKind::App, "new", Phase::Waiting),
@@ -49,9 +50,25 @@ pub fn declare(registry: &Registry) -> Result<()> {
 pub fn write(snapshot: &Snapshot, sink: &mut dyn Sink) -> u64 {
     let mut page = Page::new(sink);
     scheduler::write(snapshot, &mut page);
-    queues::write(snapshot, &mut page);
-    instruments::write(snapshot, &mut page);
+    let has_place = queues_with_a_place(snapshot);
+    queues::write(snapshot, &has_place, &mut page);
+    instruments::write(snapshot, &has_place, &mut page);
     page.collisions
+}
+
+/// For each of the snapshot's queues, whether it is shown. No name has a place for a partition, so the partition
+/// `default` stands for the queues without one, and takes a path that is in both.
+fn queues_with_a_place(snapshot: &Snapshot) -> Vec<bool> {
+    let queues = snapshot.queues.iter().map(|shown| &shown.queue);
+    let in_default = queues.clone().filter(|queue| queue.partition_name() == "default");
+    let taken: HashSet<_> = in_default.map(|queue| queue.path()).collect();
+    queues
+        .map(|queue| match queue.partition_name() {
+            _ if queue.is_top() => false,
+            "" => !taken.contains(queue.path()),
+            partition => partition == "default",
+        })
+        .collect()
 }
 
 fn states<'a>(snapshot: &'a Snapshot, kind: StateKind, names: &[&str]) -> Vec<&'a State> {

@@ -40,17 +40,17 @@ const RESOURCES: Family =
 const CONTAINERS: Family =
     Family { kind: Counter, name: "container", help: "Containers that came and went in a queue.", samples: containers };
 
-pub fn write(snapshot: &Snapshot, page: &mut Page) {
+pub fn write(snapshot: &Snapshot, has_place: &[bool], page: &mut Page) {
     let shown = Shown {
         snapshot,
         apps: states(snapshot, StateKind::App, &APP_STATES),
         sets: states(snapshot, StateKind::Set, &SET_STATES),
         containers: ["allocated", "released"].map(|state| Label::new("state", state)),
     };
-    let queues = &snapshot.queues[1..];
+    let queues = snapshot.queues.iter().zip(has_place).filter_map(|(queue, has_place)| has_place.then_some(queue));
     for Family { kind, name, help, samples } in [APPS, ENDED_APPS, RESOURCES] {
         page.family(kind, &format!("yunikorn_queue_{name}"), help, |sink: &mut dyn Sink| {
-            for queue in queues {
+            for queue in queues.clone() {
                 samples(&shown, queue.values(), &mut |labels, value| {
                     sink.sample(&queue.label().into_iter().chain(labels.iter().copied()).collect::<Labels>(), value);
                 });
@@ -85,6 +85,7 @@ fn ended_apps(shown: &Shown, values: &Values, emit: Emit) {
 
 fn resources(shown: &Shown, values: &Values, emit: Emit) {
     for state in &shown.sets {
+        // YuniKorn's spelling of no limit is no series.
         for entry in values.sets.of(state.id).iter().filter(|entry| !entry.is_unlimited()) {
             emit(&[shown.snapshot.names.resource(entry.resource()), &state.label], Number::Exact(entry.amount()));
         }
