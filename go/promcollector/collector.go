@@ -9,6 +9,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 
 	"schedmetrics"
+	"schedmetrics/internal/successor"
 )
 
 // New gives a collector of the registry's native or YuniKorn view. It is unchecked, in client_golang's
@@ -26,7 +27,7 @@ func (*collector) Describe(chan<- *prometheus.Desc) {}
 
 func (c *collector) Collect(metrics chan<- prometheus.Metric) {
 	var last family
-	err := c.registry.Visit(c.view, func(sample schedmetrics.Sample) error {
+	err := successor.Latest(c.registry).Visit(c.view, func(sample schedmetrics.Sample) error {
 		metrics <- last.metric(sample)
 		return nil
 	})

@@ -66,7 +66,8 @@ func attach() {
 }
 
 // Configure starts afresh with these options, such as NoLegacyNames or a Logger. It sets the view, the
-// roll-up and the separator itself. Call it before anything else: what was obtained earlier is orphaned.
+// roll-up and the separator itself. Call it before the scheduler starts: handles and exporters from earlier are
+// orphaned. A collector from package promcollector goes on with the new registry.
 func Configure(options schedmetrics.Options) error {
 	if err := current.Replace(options); err != nil {
 		return err
@@ -81,7 +82,8 @@ func Registry() *schedmetrics.Registry { return current.Registry() }
 // GetSchedulerMetrics gives the metrics of the whole scheduler.
 func GetSchedulerMetrics() *SchedulerMetrics { return all.Load().scheduler }
 
-// GetQueueMetrics gives a queue's metrics, setting them up if need be. It takes any string.
+// GetQueueMetrics gives a queue's metrics, setting them up if need be. It takes any string. YuniKorn gives
+// the empty one for an application that it could not place; that is no queue, and writes to it are ignored.
 func GetQueueMetrics(name string) *QueueMetrics { return all.Load().queues.get(name) }
 
 // InitQueueMetrics is [GetQueueMetrics].

@@ -26,16 +26,52 @@ func queuesInUse() float64 {
 func TestAnyStringIsAQueueOfItsOwn(t *testing.T) {
 	check.OK(Configure(schedmetrics.Options{}))
 	long := strings.Repeat("x", 10_000)
-	names := []string{"", "?", ".", "a..b", "?a%2E%2Eb", "root.", "\xff", "\xfe", long, long + "y", strings.Repeat("a.", 200) + "a"}
+	names := []string{"?", ".", "a..b", "?a%2E%2Eb", "root.", "\xff", "\xfe", long, long + "y", strings.Repeat("a.", 200) + "a"}
 	for _, name := range names {
 		GetQueueMetrics(name).DecQueueApplicationsNew()
 		check.Equal(t, check.Must(GetQueueMetrics(name).GetQueueApplicationsNew()), -1)
 	}
-	check.Contains(t, page("/ws/v1/metrics"), `yunikorn_queue_app{queue="?a%2E%2Eb",state="new"} -1`, `{queue="?",state="new"} -1`)
+	check.Contains(t, page("/ws/v1/metrics"), `yunikorn_queue_app{queue="?a%2E%2Eb",state="new"} -1`)
 	for _, name := range names {
 		RemoveQueueMetrics(name)
 	}
 	check.Equal(t, queuesInUse(), 0)
+}
+
+func TestARejectedApplicationIsNoRefusalAndNoQueue(t *testing.T) {
+	check.OK(Configure(schedmetrics.Options{}))
+	GetQueueMetrics("").DecQueueApplicationsNew()
+	GetQueueMetrics("").IncQueueApplicationsRejected()
+	GetQueueMetrics("").IncQueueApplicationsRejectedTotal()
+	GetSchedulerMetrics().IncTotalApplicationsRejected()
+	check.Equal(t, queuesInUse(), 0)
+	check.Contains(t, page("/ws/v1/metrics"), `yunikorn_scheduler_application_submission_total{result="rejected"} 1`)
+
+	GetQueueMetrics("root..typo").IncQueueApplicationsRejected()
+	for line := range strings.Lines(page("/metrics")) {
+		if strings.HasPrefix(line, "sched_refused_total") {
+			check.Contains(t, line, "} 0\n")
+		}
+	}
+}
+
+func TestRootStandsForTheCluster(t *testing.T) {
+	check.OK(Configure(schedmetrics.Options{}))
+	cluster := func(state string) float64 {
+		return check.Must(Registry().ReadSample("sched_resource", schedmetrics.Labels{"state": state, "resource": "vcore"}))
+	}
+	GetQueueMetrics("root").UpdateQueueResourceMetrics(QueueMax, map[string]int64{"vcore": 32})
+	GetQueueMetrics("root").SetQueueAllocatedResourceMetrics("vcore", 24)
+	GetQueueMetrics("root").AddQueuePendingResourceMetrics("vcore", 14)
+	GetQueueMetrics("root.a").SetQueueMaxResourceMetrics("vcore", 9)
+	GetQueueMetrics("root.a").SetQueueAllocatedResourceMetrics("vcore", 8)
+	check.Equal(t, []float64{cluster("total"), cluster("allocated"), cluster("pending")}, []float64{32, 24, 14})
+	check.Contains(t, page("/metrics"), `sched_queue_dominant_share_ratio{queue="root.a"} 0.25`)
+
+	root := GetQueueMetrics("root")
+	RemoveQueueMetrics("root")
+	root.SetQueueAllocatedResourceMetrics("vcore", 1)
+	check.Equal(t, []float64{cluster("total"), cluster("allocated"), cluster("pending")}, []float64{0, 0, 0})
 }
 
 func TestQueuesPastTheLimitAreIgnoredUntilThereIsRoom(t *testing.T) {

@@ -18,7 +18,10 @@ type QueueMetrics struct {
 func (m *QueueMetrics) UnregisterMetrics() { m.table.remove(m.name, m) }
 
 // Reset clears the applications and the resources, and keeps the counters. It is meant for tests.
-func (m *QueueMetrics) Reset() { _ = m.queue.Load().Reset() }
+func (m *QueueMetrics) Reset() {
+	m.clearCluster()
+	_ = m.queue.Load().Reset()
+}
 
 func (m *QueueMetrics) apps() apps { return apps{m.queue.Load()} }
 
@@ -146,7 +149,9 @@ func (m *QueueMetrics) UpdateQueueResourceMetrics(state string, newResources any
 		return
 	}
 	if set, _, err := m.table.registry.FindState(schedmetrics.StateOfResources, state); err == nil {
-		_ = m.queue.Load().SetResources(set, amounts...)
+		m.write(set, func(queue *schedmetrics.Queue, set schedmetrics.State) error {
+			return queue.SetResources(set, amounts...)
+		})
 	}
 }
 
@@ -168,12 +173,16 @@ func (m *QueueMetrics) amounts(given reflect.Value) (amounts []schedmetrics.Amou
 
 func (m *QueueMetrics) set(state schedmetrics.State, name string, value float64) {
 	if resource, err := m.table.registry.RegisterResource(name); err == nil {
-		_ = m.queue.Load().SetResource(state, resource, value)
+		m.write(state, func(queue *schedmetrics.Queue, set schedmetrics.State) error {
+			return queue.SetResource(set, resource, value)
+		})
 	}
 }
 
 func (m *QueueMetrics) add(state schedmetrics.State, name string, value float64) {
-	_ = m.queue.Load().AddResourcesByName(state, map[string]float64{name: value})
+	m.write(state, func(queue *schedmetrics.Queue, set schedmetrics.State) error {
+		return queue.AddResourcesByName(set, map[string]float64{name: value})
+	})
 }
 
 // SetQueueAllocatedResourceMetrics sets one allocated resource.

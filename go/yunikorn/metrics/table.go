@@ -4,8 +4,10 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"net/url"
+	"slices"
 	"strings"
 	"sync"
+	"unicode/utf8"
 
 	"schedmetrics"
 )
@@ -28,6 +30,9 @@ func (t *queueTable) get(name string) *QueueMetrics {
 	if known, found := t.byName.Load(name); found {
 		return known.(*QueueMetrics)
 	}
+	if name == "" {
+		return &QueueMetrics{table: t}
+	}
 	t.changing.Lock()
 	defer t.changing.Unlock()
 	if known, found := t.byName.Load(name); found {
@@ -48,13 +53,18 @@ func (t *queueTable) get(name string) *QueueMetrics {
 }
 
 func (t *queueTable) register(m *QueueMetrics) (*schedmetrics.Queue, error) {
-	if m.path = m.name; !strings.HasPrefix(m.name, standInMark) {
+	if m.path = m.name; isPath(m.name) {
 		if queue, err := t.registry.RegisterQueue(m.path); err == nil {
 			return queue, nil
 		}
 	}
 	m.path = standIn(m.name)
 	return t.registry.RegisterQueue(m.path)
+}
+
+// isPath spares the registry a call that it would count as refused. A rejected application brings any name that it asked for.
+func isPath(name string) bool {
+	return utf8.ValidString(name) && !strings.HasPrefix(name, standInMark) && !slices.Contains(strings.Split(name, "."), "")
 }
 
 // No queue in YuniKorn's configuration starts with this.
@@ -90,6 +100,7 @@ func (t *queueTable) remove(name string, only *QueueMetrics) {
 	}
 	t.byName.Delete(name)
 	// A queue that has children stays in the tree, emptied, until the last of them goes.
+	m.clearCluster()
 	_ = m.queue.Swap(nil).ResetWithCounters()
 	for _, level := range levels(m.path) {
 		if t.users[level]--; t.users[level] == 0 {

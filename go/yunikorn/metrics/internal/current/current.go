@@ -6,6 +6,7 @@ import (
 	"sync/atomic"
 
 	"schedmetrics"
+	"schedmetrics/internal/successor"
 )
 
 var registry atomic.Pointer[schedmetrics.Registry]
@@ -29,5 +30,7 @@ func Replace(options schedmetrics.Options) error {
 	if err != nil {
 		return err
 	}
-	return registry.Swap(made).Close()
+	previous := registry.Swap(made)
+	successor.Record(previous, made)
+	return previous.Close()
 }
