@@ -1,0 +1,450 @@
+"""The companion, beside a recording of a real core and beside a simulated one."""
+
+import json
+import random
+import signal
+import subprocess
+import threading
+import time
+
+import pytest
+
+from support.programs import PATIENCE, wait_for
+from support.yunikorn import COMPANION, EVENTS_OFF, RecordedCore, SimulatedCore, companion
+
+STARVED = {"root.prod", "root.prod.ml", "root.research"}
+STATES = ["allocated", "pending", "preempting", "guaranteed", "max"]
+NO_MORE_SWEEPS = ["--sweep-interval", "1h"]
+
+
+@pytest.fixture
+def recording(shared):
+    return RecordedCore(shared / "compat/yunikorn-recording")
+
+
+@pytest.fixture
+def core(recording):
+    with recording.serving():
+        yield recording
+
+
+@pytest.fixture
+def simulated():
+    with SimulatedCore().serving() as core:
+        yield core
+
+
+def by(label, page, name, **labels):
+    """The samples that are not 0, by one of their labels."""
+    return {its[label]: value for its, value in page.select(name, **labels) if value}
+
+
+def in_queue(page, name, queue, **labels):
+    return page.value(f"sched_queue_{name}", partition="default", queue=queue, **labels) or 0
+
+
+def counts(page):
+    return page.value("sched_allocations_total"), page.value("sched_releases_total")
+
+
+def interruptions(page, cause):
+    return page.value("sched_yunikorn_interruptions_total", cause=cause)
+
+
+def walk(queue):
+    yield queue
+    for child in queue.get("children", []):
+        yield from walk(child)
+
+
+def assert_shows_the_recording(follower, page=None):
+    page = page or follower.settled_page()
+    queues = list(walk(follower.core.files["queues"]))
+    expected = {
+        (queue["queuename"], state, resource): amount
+        for queue in queues
+        for state in STATES
+        for resource, amount in queue.get(f"{state}Resource", {}).items()
+    }
+    shown = page.select("sched_queue_resource", partition="default")
+    assert {(its["queue"], its["state"], its["resource"]): value for its, value in shown if value} == expected
+    assert by("resource", page, "sched_partition_resource", state="total") == queues[0]["maxResource"]
+    assert by("state", page, "sched_tasks") == {"pending": 14, "running": 32}
+    assert by("state", page, "sched_apps") == {"pending": 3, "running": 6}
+    assert by("reason", page, "sched_refused_total") == {}
+
+    def starved(page):
+        return by("queue", page, "sched_queue_starved_seconds_total")
+
+    before = starved(page)
+    after = starved(follower.page_when(lambda page: starved(page) != before, "starved seconds to rise"))
+    assert {queue for queue, seconds in after.items() if seconds > before.get(queue, 0)} == STARVED
+    return page
+
+
+def test_work_from_before_the_start_is_restored_and_not_counted(core):
+    with companion(core) as follower:
+        page = assert_shows_the_recording(follower)
+        status = follower.server.request("/status").body.decode()
+    assert counts(page) == (0, 0)
+    assert by("state", page, "sched_tasks_entered_total") == by("state", page, "sched_apps_entered_total") == {}
+    assert 7222 < in_queue(page, "oldest_wait_seconds", "root.prod.ml") < 7224 + PATIENCE
+    assert by("cause", page, "sched_waiting_tasks") == {"capacity": 11, "user_limit": 2, "queue_limit": 1}
+    holding = by("queue", page, "sched_by_user_tasks", user="alice", phase="holding")
+    assert holding == {"root.quota": 1, "root.prod.web": 4}
+    assert by("state", page, "sched_partition_nodes", partition="default") == {"active": 4}
+    assert page.value("sched_partition_node_resource", partition="default", state="capacity", resource="vcore") == 32000
+    assert in_queue(page, "max_running_apps", "root.one-app") == 1
+    assert '"cores"' in status
+
+
+@pytest.mark.parametrize("most_events", [10_000, 7])
+def test_events_alone_give_every_amount_and_exact_counts(core, most_events):
+    core.rewind()
+    core.most_events = most_events
+    with companion(core, *NO_MORE_SWEEPS) as follower:
+        follower.page_when(lambda page: page.value("sched_stale") == 0, "the first sweep")
+        core.fast_forward()
+        follower.page_when(lambda page: in_queue(page, "tasks", "root.research", state="pending") == 2, "the last pods")
+        page = assert_shows_the_recording(follower, follower.server.page())
+    assert core.requests["/ws/v1/partitions"] == 1
+    assert counts(page) == (38, 6)
+    endings = {"finished": 2, "evicted": 4, "replaced": 2}
+    assert by("state", page, "sched_tasks_entered_total") == {"pending": 54, "running": 38, **endings}
+    apps = {"pending": 10, "running": 7, "completing": 1, "completed": 1, "rejected": 1}
+    assert by("state", page, "sched_apps_entered_total") == apps
+    assert [in_queue(page, name, "root.gang") for name in ["allocations_total", "releases_total"]] == [2, 0]
+    assert by("by", page, "sched_preemption_pairs_total", queue="root.batch") == {"root.prod.web": 4}
+    assert in_queue(page, "wait_seconds_sum", "root.prod.web") == pytest.approx(12.87, abs=0.01)
+    assert in_queue(page, "oldest_wait_seconds", "root.prod.ml") > 7222
+    assert in_queue(page, "waiting_tasks", "root.one-app", cause="queue_limit") == 1
+    assert in_queue(page, "waiting_tasks", "root.quota", cause="user_limit") == 2
+    assert by("user", page, "sched_by_user_tasks", queue="root.batch", phase="holding") == {"bob": 22}
+
+
+def test_sweeps_count_nothing_twice_and_remove_a_queue_that_is_gone(core):
+    core.rewind()
+    with companion(core) as follower:
+        follower.settled_page()
+        core.fast_forward()
+        page = assert_shows_the_recording(follower)
+    assert counts(page) == (38, 6)
+    assert page.value("sched_swept_tasks_total") == 0
+    assert "root.dyn.tmp" not in page.text
+
+
+@pytest.mark.parametrize("lowest", [66, 150, 254, 320])
+def test_a_gap_in_the_ring_is_counted_and_mended(core, lowest):
+    core.rewind()
+    with companion(core, *NO_MORE_SWEEPS) as follower:
+        follower.page_when(lambda page: page.value("sched_stale") == 0, "the first sweep")
+        with core.lock:
+            core.fast_forward()
+            core.lowest = lowest
+        follower.page_when(lambda page: page.value("sched_apps", state="pending") == 3, "a sweep")
+        page = assert_shows_the_recording(follower, follower.settled_page("/ws/v1/events/batch"))
+    assert interruptions(page, "gap") == 1
+    assert counts(page)[0] < 38
+
+
+def test_events_that_were_dropped_before_the_ring_are_mended(core):
+    core.rewind()
+    with companion(core) as follower:
+        follower.settled_page()
+        with core.lock:
+            first = len(core.events)
+            core.fast_forward()
+            core.events[first:] = random.Random(1).sample(core.events[first:], 200)
+            core.events.sort(key=lambda event: event["timestampNano"])
+        follower.settled_page()
+        assert_shows_the_recording(follower)
+
+
+def test_events_that_are_switched_off_and_on_again(core):
+    core.rewind()
+    core.faults["batch"] = EVENTS_OFF
+    with companion(core) as follower:
+        follower.settled_page()
+        core.fast_forward()
+        assert assert_shows_the_recording(follower).value("sched_yunikorn_events_followed") == 0
+        core.faults.clear()
+        page = assert_shows_the_recording(follower)
+    assert page.value("sched_yunikorn_events_followed") == 1
+    assert counts(page) == (0, 0)
+
+
+def test_a_restart_that_gives_the_same_work_again_moves_no_counter(core):
+    with companion(core) as follower:
+        follower.settled_page()
+        with core.lock:
+            core.instance = "second"
+            core.rewind()
+        assert by("state", follower.settled_page(), "sched_tasks") == {}
+        with core.lock:
+            core.instance = "third"
+            core.fast_forward()
+        page = assert_shows_the_recording(follower)
+    assert counts(page) == (0, 0)
+    assert interruptions(page, "restart") == 2
+
+
+def hang(_handler):
+    time.sleep(3)
+
+
+def cut_short(handler):
+    handler.wfile.write(b'HTTP/1.0 200 OK\r\nContent-Length: 100\r\n\r\n[{"name"')
+
+
+def redirect(handler):
+    handler.wfile.write(b"HTTP/1.0 302 Found\r\nLocation: /ws/v1/partition/default/nodes\r\n\r\n")
+
+
+@pytest.mark.parametrize(
+    ("path", "fault", "reason"),
+    [
+        ("", (503, b"<html>busy</html>"), "status 503"),
+        ("batch", (200, b"<html>a login page</html>"), "invalid character"),
+        ("batch", (200, {}), "no instance"),
+        ("partitions", (200, []), "no partition yet"),
+        ("partitions", cut_short, "unexpected EOF"),
+        ("queues", (200, {"status": "ok"}), "a queue has no name"),
+        ("queues", redirect, "status 302"),
+        ("active", (200, b"null"), "not a list"),
+        ("active", (200, [{}]), "an application has no id"),
+        ("active", (200, b"[" + b" " * 2_000_000 + b"]"), "--max-reply-bytes"),
+        ("nodes", (200, [{"nodeID": "n", "capacity": {"vcore": "many"}}]), "cannot unmarshal"),
+        ("nodes", hang, "Timeout exceeded"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_core_that_answers_nonsense_makes_the_page_stale_until_it_stops(core, path, fault, reason):
+    timeout = "1s" if fault is hang else "60s"
+    with companion(core, "--max-reply-bytes", "1000000", "--timeout", timeout) as follower:
+        follower.settled_page()
+        core.faults[path] = fault
+        wait_for(lambda: reason.encode() in follower.server.request("/status").body, "the reason on the status page")
+        page = follower.stale_page()
+        assert page.select("sched_queue_resource") == page.select("sched_oldest_wait_seconds") == []
+        core.faults.clear()
+        assert counts(assert_shows_the_recording(follower)) == (0, 0)
+
+
+def test_while_the_core_is_gone_the_pulses_and_the_times_stand_still(recording):
+    def pulses(page):
+        names = ["sched_last_sweep_time_seconds", "sched_latency_seconds_count", "sched_queue_starved_seconds_total"]
+        return [page.select(name) for name in names]
+
+    with recording.serving():
+        pass  # This leaves a port on which nothing listens.
+    with companion(recording) as follower:
+        assert follower.stale_page().select("sched_tasks") == []
+        with recording.serving(recording.port):
+            assert_shows_the_recording(follower)
+        gone = follower.stale_page()
+        failures = interruptions(gone, "failure")
+        later = follower.page_when(lambda page: interruptions(page, "failure") > failures + 2, "further polls")
+        assert pulses(later) == pulses(gone) and all(pulses(gone))
+        with recording.serving(recording.port):
+            assert_shows_the_recording(follower)
+
+
+class BusyCore(SimulatedCore):
+    """It goes on between any two requests, and its newest events reach the ring a request late."""
+
+    def __init__(self, seed):
+        super().__init__(["default", "gpu"])
+        self.random = random.Random(seed)
+        self.steps_left = self.published = 0
+
+    def visible_events(self):
+        return self.published
+
+    def reply(self, path, query):
+        self.published = len(self.events)
+        for _ in range(min(self.steps_left, self.random.randrange(12))):
+            self.steps_left -= 1
+            self.step(f"id-{self.steps_left}")
+        return super().reply(path, query)
+
+    def step(self, name):
+        if not self.apps or self.random.random() < 0.03:
+            return self.submit(name, self.random.choice(["root.a", "root.b"]), self.random.choice(self.names))
+        app = self.random.choice(list(self.apps))
+        waiting, running = (list(self.apps[app][kind]) for kind in ("requests", "allocations"))
+        match self.random.randrange(5):
+            case 0 | 1 if waiting:
+                self.allocate(app, waiting[0])
+            case 2 if waiting or running:
+                self.release(app, self.random.choice(waiting + running))
+            case _:
+                self.ask(app, name)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_counts_are_exact_though_events_and_sweeps_interleave(seed):
+    with BusyCore(seed).serving() as core, companion(core, "--sweep-interval", "1ms") as follower:
+        follower.settled_page()
+        core.steps_left = 1000
+        wait_for(lambda: core.steps_left == 0, "the simulation")
+        follower.settled_page()
+        page = follower.settled_page()
+    details = [event["eventChangeDetail"] for event in core.events]
+    assert counts(page) == (details.count(200), details.count(500))
+    assert page.value("sched_tasks_entered_total", state="pending") == details.count(201)
+    for name in core.names:
+        running = sum(len(app["allocations"]) for app in core.apps.values() if app["partition"] == name)
+        assert page.value("sched_partition_tasks", partition=name, state="running") == running
+    assert by("reason", page, "sched_refused_total") == {}
+
+
+@pytest.mark.parametrize("events", ["on", "off"])
+def test_a_restarted_core_that_recovers_slowly_counts_only_new_work(simulated, events):
+    simulated.faults = {"batch": EVENTS_OFF} if events == "off" else {}
+    with companion(simulated) as follower:
+        follower.settled_page()
+        with simulated.lock:
+            simulated.submit("job")
+            simulated.ask("job", "runs")
+            simulated.ask("job", "waits")
+            simulated.allocate("job", "runs")
+        assert counts(follower.settled_page()) == (1, 0)
+        before = simulated.apps["job"]
+        simulated.restart()
+        assert by("state", follower.settled_page(), "sched_tasks") == {}
+        with simulated.lock:
+            simulated.submit("job")
+            simulated.allocate("job", "runs", before["allocations"]["runs"])
+            simulated.ask("job", "waits", **before["requests"]["waits"])
+            simulated.ask("job", "new")
+            simulated.allocate("job", "new")
+        page = follower.settled_page()
+    assert by("state", page, "sched_tasks") == {"running": 2, "pending": 1}
+    assert by("state", page, "sched_tasks_entered_total") == {"pending": 3, "running": 2}
+    assert by("state", page, "sched_apps_entered_total") == {"pending": 1, "running": 1}
+    assert counts(page) == (2, 0)
+    assert interruptions(page, "restart") == 1
+
+
+@pytest.mark.parametrize("events", ["on", "off"])
+def test_a_placeholder_and_its_pod_are_one_allocation(simulated, events):
+    simulated.faults = {"batch": EVENTS_OFF} if events == "off" else {}
+    with companion(simulated) as follower:
+        follower.settled_page()
+        with simulated.lock:
+            simulated.submit("gang")
+            simulated.ask("gang", "placeholder", placeholder=True)
+            simulated.allocate("gang", "placeholder")
+            simulated.ask("gang", "real")
+        follower.settled_page()
+        real = simulated.apps["gang"]["requests"].pop("real")
+        assert by("state", follower.settled_page(), "sched_tasks") == {"running": 1, "replacing": 1}
+        with simulated.lock:
+            simulated.release("gang", "placeholder", 503)
+            simulated.allocate("gang", "real", real | {"placeholderUsed": True})
+        assert counts(follower.settled_page()) == (1, 0)
+        with simulated.lock:
+            simulated.release("gang", "real")
+        page = follower.settled_page()
+    assert counts(page) == (1, 1)
+    assert by("state", page, "sched_tasks") == {} and not page.value("sched_abandoned_total")
+
+
+def test_each_ending_and_cause_that_the_recording_lacks(simulated):
+    with companion(simulated, *NO_MORE_SWEEPS) as follower:
+        follower.page_when(lambda page: page.value("sched_stale") == 0, "the first sweep")
+        with simulated.lock:
+            simulated.submit("job")
+            for key, detail in [("timed-out", 502), ("on-a-lost-node", 504), ("over-quota", 501)]:
+                simulated.ask("job", key)
+                simulated.allocate("job", key)
+                if detail == 501:
+                    simulated.event(1, 0, 0, key, "job", "Preempted by Quota change enforcement process in root.a")
+                simulated.release("job", key, detail)
+            simulated.submit("gang")
+            simulated.ask("gang", "placeholder")
+            simulated.allocate("gang", "placeholder")
+            for change, detail, key in [(1, 209, ""), (3, 102, "placeholder"), (1, 210, ""), (3, 502, "placeholder")]:
+                simulated.event(2, change, detail, "gang", key)
+            simulated.ask("job", "tainted")
+            simulated.event(1, 0, 0, "tainted", "job", "Unschedulable request 'tainted': node(s) had a taint (4x); ")
+            simulated.submit("one-too-many")
+            simulated.ask("one-too-many", "barred")
+            simulated.event(2, 0, 215, "one-too-many")
+        page = follower.page_when(lambda page: page.value("sched_waiting_tasks", cause="user_limit"), "the last event")
+    entered = {"pending": 6, "running": 4, "killed": 2, "lost": 1, "evicted": 1}
+    assert by("state", page, "sched_tasks_entered_total") == entered
+    assert by("by", page, "sched_preemption_pairs_total") == {"(quota change)": 1}
+    assert by("cause", page, "sched_waiting_tasks") == {"placement": 1, "user_limit": 1}
+
+
+def test_a_sweep_follows_a_resize_a_draining_node_and_a_removed_partition():
+    with SimulatedCore(["default", "gpu"]).serving() as core, companion(core) as follower:
+        with core.lock:
+            core.submit("job")
+            core.ask("job", "pod")
+        assert follower.settled_page().value("sched_resource", state="total", resource="vcore") == 16000
+        with core.lock:
+            core.apps["job"]["requests"]["pod"]["resource"] = {"vcore": 2500}
+            core.names, core.nodes = ["default"], [{"nodeID": "n", "schedulable": False}]
+        page = follower.settled_page()
+    assert by("state", page, "sched_resource") == {"pending": 2500, "total": 8000}
+    assert by("state", page, "sched_nodes") == {"draining": 1}
+    assert 'partition="gpu"' not in page.text
+
+
+@pytest.mark.parametrize("apps", [1, 3000])
+def test_a_burst_of_12000_pods_is_counted_exactly(simulated, apps):
+    pods = [(f"app-{number % apps}", f"pod-{number}") for number in range(12_000)]
+    with companion(simulated, *NO_MORE_SWEEPS) as follower:
+        follower.page_when(lambda page: page.value("sched_stale") == 0, "the first sweep")
+        with simulated.lock:
+            for app, _ in pods[:apps]:
+                simulated.submit(app)
+            for step in (simulated.ask, simulated.allocate):
+                for pod in pods:
+                    step(*pod)
+            for pod in pods[:2000]:
+                simulated.release(*pod)
+        page = follower.page_when(lambda page: counts(page)[1] == 2000, "the last release")
+    assert counts(page) == (12_000, 2000)
+    assert by("user", page, "sched_by_user_tasks", phase="holding") == {"alice": 10_000}
+    assert simulated.requests.total() - simulated.requests["/ws/v1/events/batch"] < 20
+
+
+def test_it_logs_json_once_for_an_outage_and_stops_on_sigterm(simulated, tmp_path):
+    with open(tmp_path / "log", "w") as log, companion(simulated, "--log-format=json", stderr=log) as follower:
+        follower.settled_page()
+        simulated.faults[""] = (503, b"")
+        follower.page_when(lambda page: interruptions(page, "failure") > 2, "several failures")
+        simulated.faults.clear()
+        follower.settled_page()
+        asked = threading.Event()
+        simulated.faults[""] = lambda handler: (asked.set(), handler.rfile.read())
+        assert asked.wait(PATIENCE) and follower.server.stop(signal.SIGTERM) == 0
+    messages = [json.loads(line)["msg"] for line in (tmp_path / "log").read_text().splitlines()]
+    assert messages == ["started", "cannot read YuniKorn", "reading YuniKorn again", "stopping"]
+
+
+def test_a_token_file_guards_the_pages(simulated, tmp_path):
+    (tmp_path / "token").write_text("\ufeffsesame\r\n")
+    with companion(simulated, "--token-file", tmp_path / "token") as follower:
+        assert follower.server.request().status == 401
+        assert follower.server.request(headers={"Authorization": "Bearer sesame"}).status == 200
+
+
+@pytest.mark.parametrize(
+    ("flags", "status", "message"),
+    [
+        (["--yunikorn", "localhost:9080"], 2, "must be a URL"),
+        (["--poll-interval", "0s"], 2, "above 0"),
+        (["--log-format", "xml"], 2, "text or json"),
+        (["stray"], 2, "stray"),
+        (["--listen", "no port"], 1, "no port"),
+        (["--token-file", "/dev/null"], 1, "holds no token"),
+    ],
+)
+def test_a_bad_flag_is_named(simulated, flags, status, message):
+    command = [COMPANION, "--yunikorn", f"http://127.0.0.1:{simulated.port}", "--listen", "127.0.0.1:0", *flags]
+    done = subprocess.run(command, capture_output=True, text=True, timeout=PATIENCE)
+    assert done.returncode == status and message in done.stderr
