@@ -21,9 +21,9 @@ platform_cc = $(ZIG) cc -target $(subst -unknown,,$(call rust_target,$1))$(call 
 binutils_prefix = $(call platform_arch,$1)-linux-gnu-
 platform_out = $(CARGO_TARGET)/$(call rust_target,$1)/$(PROFILE_FOLDER)
 
-LINTS += lint-macos
+SOAKS += soak-macos
 
-.PHONY: lint-macos ask-cargo
+.PHONY: soak-macos ask-cargo
 .PRECIOUS: build/platforms/%/cargo.so build/platforms/%/cargo.a
 
 $(CROSS_TOOLS)/installed:
@@ -51,6 +51,6 @@ build/platforms/%/libschedmetrics.a: build/platforms/%/cargo.so build/platforms/
 		$(if $(call is_musl,$*),$$(rustc --print target-libdir --target $(call rust_target,$*))/self-contained/libunwind.a)
 
 # Nothing is linked, so this takes no SDK. Zig compiles the C parts of the dependencies.
-lint-macos: $(CROSS_TOOLS)/installed
+soak-macos: $(CROSS_TOOLS)/installed
 	rustup --quiet target add aarch64-apple-darwin
 	PATH=$(CURDIR)/$(CROSS_TOOLS)/bin:$$PATH cargo-zigbuild check --quiet --locked --target aarch64-apple-darwin

@@ -1,28 +1,55 @@
-# The release, and the baseline of its C ABI.
+# The release: a tarball for each platform, the jars and their Maven repository.
 
-RELEASE := schedmetrics-$(VERSION)-linux-$(shell uname -m)
-RELEASE_SHARE := build/stage/$(RELEASE)/share/schedmetrics
+TARBALLS = $(PLATFORMS:%=$(DIST)/schedmetrics-$(VERSION)-%.tar.gz)
+# The files of a prefix that are the same on every platform, by their paths under build/.
+PORTABLE = $(patsubst build/%,%,$(filter-out $(STATIC),$(INSTALLED)))
+# The static companion of a platform's architecture, if musl is among PLATFORMS for it.
+companion_for = $(patsubst %,build/platforms/%/schedmetrics-yunikorn,$(filter $(1:-musl=)-musl,$(PLATFORMS)))
+HOST_ARCH := $(shell uname -m)
+# One build for each architecture and for each C library.
+QUICK_PLATFORMS := linux-$(HOST_ARCH) linux-$(filter-out $(HOST_ARCH),x86_64 aarch64)-musl
+RELEASE_TESTS := tests/test_dist.py tests/test_platforms.py
 
-E2E_NEEDS += need-abigail dist
-SOAKS += soak-clone
+E2E_NEEDS += dist-quick need-emulation
+SOAKS += soak-release
 
-.PHONY: dist soak-clone need-abigail abi-baseline
+.PHONY: dist clean-dist dist-quick soak-release need-emulation
 
-dist: $$(JARS)
-	$(RM) -r build/stage build/dist
-	$(MAKE) --no-print-directory install DESTDIR=build/stage PREFIX=/$(RELEASE)
-	mkdir -p build/dist $(RELEASE_SHARE)
-	cp -r go monitoring docs examples README.md CONTRIBUTING.md LICENSE $(RELEASE_SHARE)
-	tar --create --gzip --sort=name --owner=0 --group=0 --file build/dist/$(RELEASE).tar.gz -C build/stage $(RELEASE)
-	for jar in $(JARS); do cp $$jar build/dist/$$(basename $$jar .jar)-$(VERSION).jar; done
+dist: clean-dist
+	$(MAKE) --no-print-directory $(TARBALLS) dist-java
 
-# The same test as in `make test`, on a release made from a fresh clone.
-soak-clone: $$(VENV)/installed
+clean-dist:
+	$(RM) -r build/stage $(DIST)/schedmetrics-* $(DIST)/maven
+	mkdir -p $(DIST)
+
+$(DIST)/schedmetrics-$(VERSION)-%.tar.gz: STAGE = build/stage/schedmetrics-$(VERSION)-$*
+$(DIST)/schedmetrics-$(VERSION)-%.tar.gz: build/platforms/%/libschedmetrics.so build/platforms/%/libschedmetrics.a \
+		$$(addprefix build/,$$(PORTABLE)) build/go-module $$(call companion_for,$$*)
+	install -D build/platforms/$*/libschedmetrics.so $(STAGE)/lib/$(SONAME)
+	ln -s $(SONAME) $(STAGE)/lib/libschedmetrics.so
+	install --mode 644 build/platforms/$*/libschedmetrics.a $(STAGE)/lib
+	for file in $(PORTABLE); do install -D --mode 644 build/$$file $(STAGE)/$$file; done
+	$(if $(call companion_for,$*),install -D --target-directory $(STAGE)/bin $(call companion_for,$*))
+	cp CMakeLists.txt $(STAGE)
+	mkdir -p $(STAGE)/share/schedmetrics
+	cp -r monitoring docs examples README.md CONTRIBUTING.md LICENSE $(STAGE)/share/schedmetrics
+	cp -r build/go-module $(STAGE)/share/schedmetrics/go
+	tar --create --gzip --sort=name --owner=0 --group=0 --file $@ -C $(dir $(STAGE)) $(notdir $(STAGE))
+
+.SECONDARY: $(PLATFORM_SHARED) $(PLATFORM_STATIC) $(PLATFORMS:%=build/platforms/%/schedmetrics-yunikorn)
+
+# What `make test` tries. It is not optimised, so it stays out of build/dist.
+dist-quick:
+	$(MAKE) --no-print-directory dist PROFILE=dev PLATFORMS='$(QUICK_PLATFORMS)' DIST=build/dist-quick
+
+# The whole release, made in a fresh clone.
+soak-release: $$(VENV)/installed need-emulation need-cmake need-pkg-config $(CROSS_TOOLS)/installed
 	clone=$$(mktemp -d); trap 'rm -rf "$$clone"' EXIT; git clone --quiet file://$(CURDIR) $$clone; \
-		$(MAKE) -C $$clone dist; DIST=$$clone/build/dist $(PYTEST) tests/test_dist.py
+		$(MAKE) -C $$clone dist; SOAK=1 DIST=$$clone/build/dist $(PYTEST) $(RELEASE_TESTS)
 
-need-abigail:
-	mk/need abidiff abigail-tools
+need-emulation: build/sysroots/x86_64/unpacked build/sysroots/aarch64/unpacked $$(COMMA_LOCALE)
+	mk/need qemu-aarch64 qemu-user
 
-abi-baseline: need-abigail
-	tests/abi/describe include/schedmetrics.h tests/abi
+build/sysroots/%/unpacked: mk/unpack-sysroot
+	$< $* $(@D)
+	touch $@
