@@ -8,6 +8,7 @@ import re
 import resource
 import subprocess
 import threading
+import time
 import zlib
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -110,14 +111,16 @@ def test_overlapping_scrapes_of_many_queues_fit_in_a_gibibyte_of_address_space(r
     queues = int(os.environ.get("PAGE_QUEUES", 8000))
     log = tmp_path / "log"
     log.write_text("".join(ordinary_queues(queues)))
-    everyone = threading.Barrier(3, timeout=PATIENCE)
+    both = threading.Barrier(2, timeout=PATIENCE)
 
     def scrape(headers):
-        """Reads nothing until each has its head, so the pages overlap and their clients are slow."""
+        """A plain scrape pauses once both have begun, so that their pages overlap and their clients fall behind."""
         with contextlib.closing(http.client.HTTPConnection(server.host, server.port, timeout=PATIENCE)) as client:
             client.request("GET", "/metrics", headers=headers)
             reply = client.getresponse()
-            everyone.wait()
+            if not headers:
+                both.wait()
+                time.sleep(0.5)
             assert reply.status == 200, reply.read()
             unpack = zlib.decompressobj(zlib.MAX_WBITS + 16).decompress if headers else bytes
             length, found, end = 0, 0, b""
@@ -135,7 +138,10 @@ def test_overlapping_scrapes_of_many_queues_fit_in_a_gibibyte_of_address_space(r
     with serving(replay.program, "--listen", "127.0.0.1:0", log, preexec_fn=limit) as server:
         before = peak_bytes(server)
         with ThreadPoolExecutor(3) as pool:
-            lengths = list(pool.map(scrape, [{}, {}, {"Accept-Encoding": "gzip"}]))
+            scrapes = [pool.submit(scrape, headers) for headers in ({}, {}, {"Accept-Encoding": "gzip"})]
+        health = server.page("/metrics?name[]=sched_exporter_failures_total&name[]=sched_refused_total")
+        assert health.samples and not {series for series, count in health.samples.items() if count}
+        lengths = [done.result() for done in scrapes]
         growth = peak_bytes(server) - before
         print(
             f"{queues} queues, {before / 1e6:.0f} MB: three pages of {lengths[0] / 1e6:.0f} MB add {growth / 1e6:.0f}"
