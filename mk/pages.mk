@@ -1,4 +1,4 @@
-# The long forms of the tests of pages: at full size, and against Prometheus 3.
+# Further checks of the pages: without TLS, at full size, and against Prometheus 3.
 #
 # The tests run the first prometheus and promtool on PATH, which is how another version is chosen.
 
@@ -6,10 +6,14 @@ PROMETHEUS_3_VERSION := v0.316.0
 PROMETHEUS_3 := build/tools/prometheus-$(PROMETHEUS_3_VERSION)
 PROMETHEUS_TESTS := $(patsubst %,tests/test_%.py,formats prometheus tls monitoring)
 
+LINTS += lint-without-tls
 SOAKS += soak-pages soak-prometheus-3
 E2E_NEEDS += need-openssl
 
-.PHONY: soak-pages soak-prometheus-3 need-openssl
+.PHONY: lint-without-tls soak-pages soak-prometheus-3 need-openssl
+
+lint-without-tls:
+	cargo clippy --locked --no-default-features --features exporter -- -D warnings
 
 need-openssl:
 	mk/need openssl openssl

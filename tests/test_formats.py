@@ -12,7 +12,7 @@ from prometheus_client.openmetrics import parser as openmetrics
 
 from support.host import PENDING, hosting
 from support.page import Page
-from support.prometheus import is_version_2, job, prometheus
+from support.prometheus import job, prometheus
 from support.proxy import proxy
 
 ACCEPT = {
@@ -75,17 +75,13 @@ def scraper(servers):
     """Has the job `SERVER-FORMAT` for each server in each format."""
     with contextlib.ExitStack() as stack:
         # A scrape that timed out on a busy machine would make its series stale.
-        flags, settings = [], {"scrape_interval": "8s", "scrape_timeout": "8s"}
-        if is_version_2():
-            flags.append("--enable-feature=native-histograms")
-        else:
-            settings["scrape_native_histograms"] = True
+        settings = {"scrape_interval": "8s", "scrape_timeout": "8s"}
         jobs = [
             job(stack.enter_context(proxy(server, accept=accept)), f"{name}-{format}", **settings)
             for name, server in servers.items()
             for format, accept in ACCEPT.items()
         ]
-        yield stack.enter_context(prometheus(*jobs, flags=flags))
+        yield stack.enter_context(prometheus(*jobs, flags=["--enable-feature=native-histograms"]))
 
 
 def parsed(server, format):

@@ -52,6 +52,9 @@ class Prometheus:
 @contextlib.contextmanager
 def prometheus(*jobs, rule_files=(), flags=()):
     """Gives a `Prometheus` that scrapes each second, once every job's target is up."""
+    if "--enable-feature=native-histograms" in flags and not is_version_2():
+        # Version 3 passes over that flag, and has this setting in its place.
+        jobs = [{"scrape_native_histograms": True, **each} for each in jobs]
     settings = {
         "global": {"scrape_interval": "1s", "evaluation_interval": "1s"},
         "rule_files": [str(file) for file in rule_files],
