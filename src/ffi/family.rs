@@ -5,7 +5,7 @@ use super::guard::{self, Handle, call, update};
 use super::queue::schedm_queue_t;
 use super::registry::schedm_registry_t;
 use super::status::{schedm_error_t, schedm_status_t};
-use super::text::{schedm_label_t, schedm_str_t, texts};
+use super::text::{schedm_label_t, schedm_str_t, with_texts};
 use crate::base::error::{ErrorKind, Result, ensure};
 use crate::base::options::{Options, View};
 use crate::instruments::{Declaration, Family, Kind, MAX_BUCKETS, Owner};
@@ -102,7 +102,7 @@ impl schedm_family_options_t<'_> {
                 array(self.buckets, self.bucket_count, "buckets")?,
             )
         };
-        let labels = texts(labels, "a label name")?;
+        let labels = with_texts(labels, "a label name", |names| Ok(names.to_vec()))?;
         let (name, help) = (self.name.text("the family's name")?, self.help.text("the help")?);
         // Before they are copied.
         labels
@@ -138,8 +138,14 @@ impl Handle for schedm_family_t {
 }
 
 impl schedm_family_t {
-    pub(super) fn open(&self, kind: Kind, queue: Option<&schedm_queue_t>, values: &[&str]) -> Result<Arc<Series>> {
-        self.registry.open(&self.family, kind, self.key_of(queue)?, values)
+    pub(super) fn open(
+        &self,
+        kind: Kind,
+        queue: Option<&schedm_queue_t>,
+        values: &[schedm_str_t],
+    ) -> Result<Arc<Series>> {
+        let queue = self.key_of(queue)?;
+        with_texts(values, "a label value", |values| self.registry.open(&self.family, kind, queue, values))
     }
 
     pub(super) fn key_of(&self, queue: Option<&schedm_queue_t>) -> Result<Option<QueueKey>> {

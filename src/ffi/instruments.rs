@@ -6,7 +6,7 @@ use super::guard::{self, Handle, call, record};
 use super::queue::schedm_queue_t;
 use super::registry::schedm_registry_t;
 use super::status::{schedm_error_t, schedm_status_t};
-use super::text::{Texts, schedm_str_t, texts};
+use super::text::schedm_str_t;
 use crate::base::error::Result;
 use crate::instruments::{BuiltIn, Kind};
 use crate::registry::{Registry, Series};
@@ -58,13 +58,6 @@ macro_rules! series_handle {
 series_handle!(schedm_counter_t, "the counter");
 series_handle!(schedm_gauge_t, "the gauge");
 series_handle!(schedm_histogram_t, "the histogram");
-
-/// # Safety
-/// The array follows the header.
-pub(super) unsafe fn label_texts<'a>(values: *const schedm_str_t<'a>, count: usize) -> Result<Texts<'a>> {
-    // SAFETY: this function's condition.
-    texts(unsafe { array(values, count, "the label values") }?, "a label value")
-}
 
 /// Opens the counter of one type of message. The caller frees it with `schedm_counter_free`.
 ///
@@ -120,8 +113,8 @@ pub unsafe extern "C" fn schedm_counter_open(
 ) -> schedm_status_t {
     call(family, error, |family| {
         // SAFETY: the header's rule for arrays.
-        let values = unsafe { label_texts(label_values, label_count) }?;
-        schedm_counter_t::give(counter, || family.open(Kind::Counter, queue, &values))
+        let values = unsafe { array(label_values, label_count, "the label values") }?;
+        schedm_counter_t::give(counter, || family.open(Kind::Counter, queue, values))
     })
 }
 
@@ -150,8 +143,8 @@ pub unsafe extern "C" fn schedm_gauge_open(
 ) -> schedm_status_t {
     call(family, error, |family| {
         // SAFETY: the header's rule for arrays.
-        let values = unsafe { label_texts(label_values, label_count) }?;
-        schedm_gauge_t::give(gauge, || family.open(Kind::Gauge, queue, &values))
+        let values = unsafe { array(label_values, label_count, "the label values") }?;
+        schedm_gauge_t::give(gauge, || family.open(Kind::Gauge, queue, values))
     })
 }
 
@@ -186,8 +179,8 @@ pub unsafe extern "C" fn schedm_histogram_open(
 ) -> schedm_status_t {
     call(family, error, |family| {
         // SAFETY: the header's rule for arrays.
-        let values = unsafe { label_texts(label_values, label_count) }?;
-        schedm_histogram_t::give(histogram, || family.open(Kind::Histogram, queue, &values))
+        let values = unsafe { array(label_values, label_count, "the label values") }?;
+        schedm_histogram_t::give(histogram, || family.open(Kind::Histogram, queue, values))
     })
 }
 

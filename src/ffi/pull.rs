@@ -1,13 +1,12 @@
 //! Pull gauges.
 
-use super::arguments::{copy_handle, give_handle, required};
+use super::arguments::{array, copy_handle, give_handle, required};
 use super::context::{Context, schedm_release_fn};
 use super::family::schedm_family_t;
 use super::guard::{self, call};
-use super::instruments::label_texts;
 use super::queue::schedm_queue_t;
 use super::status::{schedm_error_t, schedm_status_t};
-use super::text::schedm_str_t;
+use super::text::{schedm_str_t, with_texts};
 use crate::registry::Series;
 use std::ffi::c_void;
 use std::mem::MaybeUninit;
@@ -58,10 +57,11 @@ pub unsafe extern "C" fn schedm_pull_gauge_open(
             (unsafe { pull(context.pointer(), &mut value) } == 0).then_some(value)
         });
         // SAFETY: the header's rule for arrays.
-        let values = unsafe { label_texts(label_values, label_count) }?;
+        let values = unsafe { array(label_values, label_count, "the label values") }?;
         give_handle(gauge, || {
             let queue = family.key_of(queue.as_ref())?;
-            family.registry.open_pull_gauge(&family.family, queue, &values, callback).map(schedm_pull_gauge_t)
+            let open = |values: &[&str]| family.registry.open_pull_gauge(&family.family, queue, values, callback);
+            with_texts(values, "a label value", open).map(schedm_pull_gauge_t)
         })
     })
 }

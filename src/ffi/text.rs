@@ -5,7 +5,6 @@ use crate::base::error::{ErrorKind, Result, ensure, quoted};
 use crate::base::label::Label;
 use crate::base::limits::Limits;
 use crate::base::options::MAX_LABELS;
-use smallvec::SmallVec;
 use std::ffi::c_char;
 use std::marker::PhantomData;
 
@@ -90,14 +89,16 @@ impl<'a> schedm_label_t<'a> {
     }
 }
 
-pub type Texts<'a> = SmallVec<[&'a str; MAX_LABELS]>;
-
-/// The texts of an array of label names or values.
-pub fn texts<'a>(strings: &[schedm_str_t<'a>], what: &str) -> Result<Texts<'a>> {
+/// Lends the texts of an array of label names or values. They stay on the stack.
+pub fn with_texts<'a, T>(
+    strings: &[schedm_str_t<'a>],
+    what: &str,
+    use_texts: impl FnOnce(&[&'a str]) -> Result<T>,
+) -> Result<T> {
     ensure!(strings.len() <= MAX_LABELS, InvalidArgument, "more than {MAX_LABELS} labels");
-    let mut texts = Texts::new();
-    for string in strings {
-        texts.push(string.text(what)?);
+    let mut texts = [""; MAX_LABELS];
+    for (text, string) in texts.iter_mut().zip(strings) {
+        *text = string.text(what)?;
     }
-    Ok(texts)
+    use_texts(&texts[..strings.len()])
 }

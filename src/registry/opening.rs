@@ -1,6 +1,6 @@
 //! Opening the series of a family.
 
-use super::store::key::{self, Probe};
+use super::store::key;
 use super::{Registry, Series};
 use crate::base::error::{Result, ensure, quoted};
 use crate::instruments::{BuiltIn, Callback, Family, Kind, MAX_VALUE, Owner, PullGauge};
@@ -32,9 +32,8 @@ fn write_whole_number(series: &Series, number: u64) -> Result<()> {
 }
 
 impl Registry {
-    fn probe(&self, queue: QueueKey, values: &[&str]) -> Result<Probe> {
-        values.iter().try_for_each(|value| self.options.limits.admit_text(value, "bytes in a label value"))?;
-        Ok(key::probe(queue.serial, values))
+    fn admit_values(&self, values: &[&str]) -> Result<()> {
+        values.iter().try_for_each(|value| self.options.limits.admit_text(value, "bytes in a label value"))
     }
 
     /// No queue is the cluster. A series that exists costs a read lock and a lookup, and no allocation.
@@ -74,7 +73,8 @@ impl Registry {
         check_shape(family, kind, values)?;
         check_queue(family, queue)?;
         let queue = queue.unwrap_or(QueueKey::CLUSTER);
-        let key = self.probe(queue, values)?;
+        self.admit_values(values)?;
+        let key = key::probe(queue.serial, values);
         if let Some(series) = self.store()?.tables[family.id].shared(&key, pull_gauge.is_some())? {
             return Ok(series.clone());
         }
@@ -104,7 +104,8 @@ impl Registry {
     /// Adds to, sets or records in a series of a built-in family, for hosts that keep no handle.
     pub fn write_built_in(self: &Arc<Self>, built_in: BuiltIn, values: &[&str], number: u64) -> Result<()> {
         ensure!(number <= MAX_VALUE, InvalidNumber, "{number} is negative or beyond 2^63");
-        let key = self.probe(QueueKey::CLUSTER, values)?;
+        self.admit_values(values)?;
+        let key = key::probe(QueueKey::CLUSTER.serial, values);
         if let Some(series) = self.store()?.tables[built_in as usize].series(&key) {
             return write_whole_number(series, number);
         }

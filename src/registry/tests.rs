@@ -182,7 +182,7 @@ fn what_is_not_selected_is_neither_shown_nor_pulled() {
     let shallow = shown(&registry, Selection { depth: Some(1), ..named("sched_queue_work_count") });
     assert_eq!(shallow, [("".into(), 7, 0), ("a".into(), 3, 0), ("d".into(), 4, 0)]);
     assert_eq!(shown(&registry, named("sched_work_total")), []);
-    let without = Snapshot::take(&registry, Selection::built_in()).unwrap();
+    let without = Snapshot::take(&registry, named("sched_nodes")).unwrap();
     assert_eq!(
         ["queue_work_sum", "level", "nodes", "wor"].map(|name| without.host_claims(name)),
         [true, true, false, false]

@@ -7,7 +7,7 @@ mod selection;
 
 pub use families::{ShownFamily, ShownSeries, read_built_in};
 pub use queues::ShownQueue;
-pub use selection::{Detail, Families, Selection};
+pub use selection::{Detail, Selection};
 
 use crate::base::budget::{Budget, Charge};
 use crate::base::clock::{Time, elapsed};
@@ -22,7 +22,6 @@ use std::sync::Arc;
 
 pub struct Snapshot {
     pub options: Arc<Options>,
-    pub selection: Selection,
     pub now: Time,
     /// `now`, in nanoseconds since 1970.
     pub wall_time: i64,
@@ -56,7 +55,7 @@ impl Snapshot {
         let RegistryCapture { model, retained, families, pulled, counters_start_time, used } =
             registry.capture(&|family| selection.includes(&options.namespace, family), pull_timeout, &mut charge)?;
         let mut queues = queues::arrange(&model.queues, &mut charge)?;
-        let roll_up = options.roll_up && selection.roll_up;
+        let roll_up = options.roll_up;
         if roll_up {
             queues::roll_up(&mut queues, &model, &selection, &mut charge)?;
         }
@@ -82,7 +81,6 @@ impl Snapshot {
             families,
             queues,
             options,
-            selection,
             used,
         })
     }

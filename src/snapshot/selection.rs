@@ -3,14 +3,6 @@
 use crate::instruments::{Family, Kind, Owner};
 use std::time::Duration;
 
-/// Which families of instruments a snapshot reads.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Families {
-    None,
-    BuiltIn,
-    All,
-}
-
 /// How much of each histogram a snapshot keeps. Each level includes those before it.
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
 pub enum Detail {
@@ -22,39 +14,21 @@ pub enum Detail {
 
 #[derive(Clone, Debug)]
 pub struct Selection {
-    pub families: Families,
     pub detail: Detail,
     /// Whole names on the native page, of families or of their samples. Empty selects every name.
+    /// The model is always captured, so naming only its families reads no instrument.
     pub names: Vec<String>,
     /// The most segments in the path of a queue that is shown. Deeper queues still count in the sums.
     pub depth: Option<usize>,
-    /// False leaves each queue with its own values, whatever the registry's option.
-    pub roll_up: bool,
     /// In place of the registry's option.
     pub pull_timeout: Option<Duration>,
 }
 
 impl Selection {
-    pub const ALL: Selection = Selection {
-        families: Families::All,
-        detail: Detail::LastWindow,
-        names: Vec::new(),
-        depth: None,
-        roll_up: true,
-        pull_timeout: None,
-    };
-
-    /// The model and the built-in families.
-    pub fn built_in() -> Selection {
-        Selection { families: Families::BuiltIn, ..Selection::ALL }
-    }
+    pub const ALL: Selection =
+        Selection { detail: Detail::LastWindow, names: Vec::new(), depth: None, pull_timeout: None };
 
     pub(super) fn includes(&self, namespace: &str, family: &Family) -> bool {
-        let is_in_group = match self.families {
-            Families::None => false,
-            Families::BuiltIn => family.is_built_in(),
-            Families::All => true,
-        };
         let is_named = |asked: &str| {
             let in_partitions = asked.strip_prefix("partition_").filter(|_| family.declared.owner != Owner::Registry);
             // A page counts its own failed pulls, so asking for that count runs every pull gauge.
@@ -62,6 +36,6 @@ impl Selection {
             counts_pulls || in_partitions.into_iter().chain([asked]).any(|name| family.claims(name))
         };
         let mut asked = self.names.iter().filter_map(|name| name.strip_prefix(namespace)?.strip_prefix('_'));
-        is_in_group && (self.names.is_empty() || asked.any(is_named))
+        self.names.is_empty() || asked.any(is_named)
     }
 }

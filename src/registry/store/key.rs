@@ -12,8 +12,10 @@ pub type Key = Arc<[u8]>;
 /// A key, or the start of one, that is only looked up. Up to its inline size it allocates nothing.
 pub type Probe = SmallVec<[u8; 256]>;
 
+#[inline(always)]
 pub fn probe(queue: QueueSerial, values: &[&str]) -> Probe {
-    let mut key = Probe::from_slice(&queue.to_be_bytes());
+    let mut key = Probe::new();
+    key.extend_from_slice(&queue.to_be_bytes());
     for value in values {
         key.extend_from_slice(value.as_bytes());
         // UTF-8 never holds this byte, so different lists of values give different keys.
