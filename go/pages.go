@@ -35,7 +35,6 @@ func (r *relay) writeTo(w io.Writer) func([]byte) bool {
 
 // A reply holds a thread while it is written.
 const (
-	usualReplies = 2
 	maxReplies   = 64
 	replyTimeout = 10 * time.Second
 )
@@ -62,10 +61,6 @@ func (r *Registry) ServeHTTP(w http.ResponseWriter, request *http.Request) {
 	begun := false
 	err := r.takeSnapshot(func(relayed *relay, e *abi.Error) int32 {
 		head := func(status int, headers []abi.Label) bool {
-			// glibc keeps a freed snapshot's memory for the thread that took it, and each slow client has a thread.
-			if replies.Load() > usualReplies {
-				abi.ShimTrimHeap()
-			}
 			return relayed.toCaller(func() error {
 				begun = true
 				limitWriteTime(w, request)

@@ -424,10 +424,6 @@ func ShimVisit(registry *Registry, view uint32, receiver uintptr, error *Error) 
 	return int32(C.schedmgo_visit((*C.schedm_registry_t)(unsafe.Pointer(registry)), C.schedm_view_t(view), C.uintptr_t(receiver), (*C.schedm_error_t)(unsafe.Pointer(error))))
 }
 
-func ShimTrimHeap() {
-	C.schedmgo_trim_heap()
-}
-
 func PrivateRemoved(series *PrivateSeries) *uint32 {
 	return (*uint32)(unsafe.Pointer(C.schedm_private_removed((*C.schedm_private_series_t)(unsafe.Pointer(series)))))
 }

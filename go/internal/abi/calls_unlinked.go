@@ -296,8 +296,6 @@ func ShimVisit(registry *Registry, view uint32, receiver uintptr, error *Error) 
 	return refuse(error)
 }
 
-func ShimTrimHeap() {}
-
 func PrivateRemoved(series *PrivateSeries) (_ *uint32) { return }
 
 func PrivateRemove(series *PrivateSeries) {}

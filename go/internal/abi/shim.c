@@ -4,8 +4,6 @@
 
 #include "_cgo_export.h"
 
-#include <malloc.h>
-
 static void on_log(void *context, uint32_t level, schedm_str_t message) {
     schedmgoLog((uintptr_t)context, level, message);
 }
@@ -77,10 +75,4 @@ schedm_status_t schedmgo_respond(const schedm_registry_t *registry, schedm_reque
 schedm_status_t schedmgo_visit(const schedm_registry_t *registry, schedm_view_t view, uintptr_t receiver,
                                schedm_error_t *error) {
     return schedm_visit(registry, view, on_sample, (void *)receiver, error);
-}
-
-void schedmgo_trim_heap(void) {
-#ifdef __GLIBC__
-    malloc_trim(0);
-#endif
 }

@@ -48,9 +48,6 @@ schedm_status_t schedmgo_respond(const schedm_registry_t *registry, schedm_reque
 schedm_status_t schedmgo_visit(const schedm_registry_t *registry, schedm_view_t view, uintptr_t receiver,
                                schedm_error_t *error);
 
-// Gives the C heap's free pages back to the system.
-void schedmgo_trim_heap(void);
-
 // The handle of a counter, a gauge or a histogram.
 typedef struct schedm_private_series_t schedm_private_series_t;
 
