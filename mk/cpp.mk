@@ -68,12 +68,12 @@ lint-clang-format:
 
 # The path-by-path analyzer takes minutes on the tests and benchmarks, so it reads only the rest.
 tidy_command = clang-tidy --quiet $(if $(filter bench/% c-tests/%,$1),'--checks=-clang-analyzer-*') $1 -- \
-	-std=$(if $(filter %.c,$1),gnu11,c++17) -Iinclude -isystem build/cpp/cgo -Igo $(TIDY_FLAGS)
+	-std=$(if $(filter %.c,$1),gnu11,c++17) -Iinclude -isystem build/cpp/cgo -Igo/internal/abi $(TIDY_FLAGS)
 
-# What cgo declares for go/shim.c.
-build/cpp/cgo/_cgo_export.h: go/callbacks.go go/shim.h | need-go
+# What cgo declares for the Go binding's shim.c.
+build/cpp/cgo/_cgo_export.h: go/internal/abi/callbacks.go go/internal/abi/shim.h | need-go
 	@mkdir -p $(@D)
-	cd go && go tool cgo -objdir $(CURDIR)/$(@D) -- -I$(CURDIR)/include -I. callbacks.go
+	cd $(<D) && go tool cgo -objdir $(CURDIR)/$(@D) -- -I$(CURDIR)/include -I. callbacks.go
 
 lint-clang-tidy: need-gtest build/cpp/cgo/_cgo_export.h $$(TIDY_NEEDS)
 	mk/need clang-tidy clang-tidy
