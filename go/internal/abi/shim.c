@@ -1,5 +1,6 @@
 // clang-format off
 //go:build cgo && linux && (amd64 || arm64 || schedmetrics_system)
+
 // clang-format on
 
 #include "shim.h"
