@@ -35,6 +35,7 @@ impl Budget {
         self.limit
     }
 
+    #[cfg(any(test, feature = "exporter"))]
     pub fn used(&self) -> usize {
         self.used.load(Relaxed)
     }
