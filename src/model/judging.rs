@@ -46,7 +46,10 @@ impl Model {
                 slice.step()?;
                 let after = judge.done_until.filter(|(queue, _)| *queue == key).map(|(_, wait)| wait);
                 match self.count_next_ask(slot, after, now) {
-                    Some(wait) => judge.done_until = Some((key, wait)),
+                    Some(wait) => {
+                        slice.weigh(self.ledger.tasks.get(wait.task).amounts().len());
+                        judge.done_until = Some((key, wait));
+                    }
                     None => self.tree.note_all_asks(slot),
                 }
             }

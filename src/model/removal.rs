@@ -24,7 +24,7 @@ pub struct ResetOptions {
     pub keep_settings: bool,
 }
 
-/// A reset that is under way. What is reported meanwhile comes after it.
+/// A reset that is under way. An id that is reported meanwhile stays live, so that reporters cannot keep it from ending.
 pub struct Reset {
     options: ResetOptions,
     /// Of the registry, and not of one queue.

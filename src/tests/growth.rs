@@ -52,3 +52,12 @@ fn a_family_with_its_own_partition_label_stays_out_of_the_partitions() {
     assert!(open("a").is_none());
     assert_eq!(open("p/a").map(|refusal| refusal.kind), Some(ErrorKind::Conflict));
 }
+
+#[test]
+fn a_dimension_cannot_have_the_name_of_another_label() {
+    let registry = registry(Options::default());
+    for name in ["queue", "partition", "phase", "resource", "le", "quantile", "__name__", "a-b"] {
+        let refusal = registry.model().unwrap().declare_dimension(name, 0, false).unwrap_err();
+        assert_eq!(refusal.kind, ErrorKind::InvalidArgument, "{name}");
+    }
+}

@@ -94,3 +94,14 @@ fn what_an_earlier_snapshot_keeps_from_being_freed_counts_toward_the_budget() {
     kept.clear();
     assert_eq!(take().unwrap().cluster().queue.key, QueueKey::CLUSTER);
 }
+
+#[test]
+fn a_max_that_is_raised_beyond_two_to_the_64_stays_unlimited() {
+    let registry = registry(Options::default());
+    let add = |amount| {
+        let (queue, amounts) = (queue(&registry, "q"), amounts(&registry, [("cpu", amount)]));
+        registry.change(|model, now| model.change_set(queue, StateId::MAX, SetChange::Add, &amounts, now)).unwrap();
+        samples(&registry)[r#"sched_queue_resource{queue="q",state="max",resource="cpu"}"#]
+    };
+    assert_eq!([1e19, 1e19, 1e19, -1e19].map(add), [1e19, f64::INFINITY, f64::INFINITY, f64::INFINITY]);
+}

@@ -8,8 +8,8 @@ pub const MAX_DIMENSIONS: usize = 4;
 const DEFAULT_ROWS: u64 = 1000;
 const MAX_ROWS: u64 = 10_000_000;
 
-/// The other labels of a dimension's families.
-const TAKEN_LABELS: [&str; 5] = ["partition", "queue", "phase", "resource", "le"];
+/// The other labels of a dimension's families, and the one that Prometheus keeps for summaries.
+const TAKEN_LABELS: [&str; 6] = ["partition", "queue", "phase", "resource", "le", "quantile"];
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Dimension {

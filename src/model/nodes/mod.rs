@@ -185,6 +185,7 @@ impl Model {
         while *next < self.nodes.table.end() {
             slice.step()?;
             if self.nodes.table.is_live(*next) {
+                slice.weigh(self.nodes.table.get(*next).amounts().len());
                 self.count_node(*next, -1);
                 self.nodes.table.get_mut(*next).value.shapes = self.names.shapes.len() as u8;
                 self.count_node(*next, 1);

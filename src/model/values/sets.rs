@@ -217,8 +217,9 @@ impl ResourceSets {
                 self.drop_given(next..index, &mut changed);
             }
             let base = if how == SetChange::Add { self.direct_at(index) } else { Fixed::ZERO };
-            let is_unlimited = amount.given > Fixed::LARGEST_GIVEN || base == Fixed::UNLIMITED;
-            let direct = if is_unlimited { Fixed::UNLIMITED } else { base + amount.fixed() };
+            let sum = if amount.given > Fixed::LARGEST_GIVEN { Fixed::UNLIMITED } else { base + amount.fixed() };
+            let is_unlimited = state == StateId::MAX && sum.max(base) > Fixed::nearest(Fixed::LARGEST_GIVEN);
+            let direct = if is_unlimited { Fixed::UNLIMITED } else { sum };
             changed(amount.resource, self.set_direct(index, Some(direct)));
             next = index + 1;
         }
