@@ -66,7 +66,7 @@
 #define SCHEDM_VERSION_MAJOR 1
 
 // The minor version of this header.
-#define SCHEDM_VERSION_MINOR 0
+#define SCHEDM_VERSION_MINOR 1
 
 // The patch version of this header.
 #define SCHEDM_VERSION_PATCH 0

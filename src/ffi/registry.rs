@@ -13,7 +13,7 @@ use std::sync::Arc;
 /// The major version of this header. The ABI only grows within one.
 pub const SCHEDM_VERSION_MAJOR: u32 = 1;
 /// The minor version of this header.
-pub const SCHEDM_VERSION_MINOR: u32 = 0;
+pub const SCHEDM_VERSION_MINOR: u32 = 1;
 /// The patch version of this header.
 pub const SCHEDM_VERSION_PATCH: u32 = 0;
 
