@@ -35,14 +35,15 @@ pub struct RegistryCapture {
 }
 
 impl Registry {
-    /// Runs the pull gauges of the families that are wanted, and then captures those and the model.
+    /// Runs the pull gauges of the families that are `pulled`, and then captures the model and those that are `wanted`.
     pub fn capture(
         &self,
         wanted: &dyn Fn(&Family) -> bool,
+        pulled: &dyn Fn(&Family) -> bool,
         pull_timeout: Duration,
         charge: &mut Charge,
     ) -> Result<RegistryCapture> {
-        let pulled = self.pull(wanted, pull_timeout.min(self.options.pull_timeout.max(LONGEST_ASKED_TIMEOUT)))?;
+        let pulled = self.pull(pulled, pull_timeout.min(self.options.pull_timeout.max(LONGEST_ASKED_TIMEOUT)))?;
         let _bulk = self.bulk.lock();
         let mut used = Limits::NONE;
         let model = self.change(|model, now| {

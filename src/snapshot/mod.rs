@@ -15,7 +15,7 @@ use crate::base::error::Result;
 use crate::base::health::Health;
 use crate::base::limits::Limits;
 use crate::base::options::Options;
-use crate::instruments::BuiltIn;
+use crate::instruments::{BuiltIn, Family};
 use crate::model::{Capture, Names, QueueKey};
 use crate::registry::{Registry, RegistryCapture, Retained};
 use std::sync::Arc;
@@ -52,8 +52,9 @@ impl Snapshot {
         let options = registry.options.clone();
         let mut charge = registry.budget.open();
         let pull_timeout = selection.pull_timeout.unwrap_or(options.pull_timeout);
+        let wanted = |family: &Family| selection.includes(&options.namespace, family);
         let RegistryCapture { model, retained, families, pulled, counters_start_time, used } =
-            registry.capture(&|family| selection.includes(&options.namespace, family), pull_timeout, &mut charge)?;
+            registry.capture(&wanted, &|family| selection.pulls_all || wanted(family), pull_timeout, &mut charge)?;
         let mut queues = queues::arrange(&model.queues, &mut charge)?;
         let roll_up = options.roll_up;
         if roll_up {

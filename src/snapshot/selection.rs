@@ -1,6 +1,6 @@
-//! What a snapshot is to hold. What is left out is neither read nor pulled.
+//! What a snapshot is to hold. What is left out is not read.
 
-use crate::instruments::{Family, Kind, Owner};
+use crate::instruments::{Family, Owner};
 use std::time::Duration;
 
 /// How much of each histogram a snapshot keeps. Each level includes those before it.
@@ -20,20 +20,20 @@ pub struct Selection {
     pub names: Vec<String>,
     /// The most segments in the path of a queue that is shown. Deeper queues still count in the sums.
     pub depth: Option<usize>,
+    /// Whether the pull gauges of families that are left out run too.
+    pub pulls_all: bool,
     /// In place of the registry's option.
     pub pull_timeout: Option<Duration>,
 }
 
 impl Selection {
     pub const ALL: Selection =
-        Selection { detail: Detail::LastWindow, names: Vec::new(), depth: None, pull_timeout: None };
+        Selection { detail: Detail::LastWindow, names: Vec::new(), depth: None, pulls_all: true, pull_timeout: None };
 
     pub(super) fn includes(&self, namespace: &str, family: &Family) -> bool {
         let is_named = |asked: &str| {
             let in_partitions = asked.strip_prefix("partition_").filter(|_| family.declared.owner != Owner::Registry);
-            // A page counts its own failed pulls, so asking for that count runs every pull gauge.
-            let counts_pulls = family.kind() == Kind::Gauge && asked == "pull_failures_total";
-            counts_pulls || in_partitions.into_iter().chain([asked]).any(|name| family.claims(name))
+            in_partitions.into_iter().chain([asked]).any(|name| family.claims(name))
         };
         let mut asked = self.names.iter().filter_map(|name| name.strip_prefix(namespace)?.strip_prefix('_'));
         self.names.is_empty() || asked.any(is_named)

@@ -48,8 +48,8 @@ class CallbackTest {
       }, "a");
       System.gc();
       Reclaimer.freeDead();
-      assertEquals(2.5, sample(registry, "sched_pulled"));
       assertEquals(4, sample(registry, "sched_nodes"));
+      assertEquals(2.5, sample(registry, "sched_pulled"));
     }
     assertNotSame(Thread.currentThread(), worker.get());
     assertTrue(worker.get().isDaemon());
