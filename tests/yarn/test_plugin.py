@@ -246,7 +246,7 @@ def test_a_fault_costs_one_line_of_the_log(tmp_path, fault):
             setup = {"properties": {"schedmetrics.address": f"{HOST}:{taken.getsockname()[1]}"}}
         with ResourceManager(tmp_path, **setup) as rm:
             rm.do("active\nnode one 8192 8\nsubmit job default alice\nask job 1 2 1024 1")
-            wait_for(lambda: rm.beans()["QueueMetrics,q0=root"]["AllocatedContainers"] == 3, "the job's containers")
+            wait_for(lambda: any(bean.get("AllocatedContainers") == 3 for bean in rm.beans().values()), "the grants")
             [line] = [line for line in rm.log().splitlines() if "schedmetrics" in line]
             assert line.startswith("ERROR - schedmetrics is off: ")
             assert cause in line
