@@ -16,6 +16,8 @@ use std::time::{Duration, Instant};
 const FIRST_CREDIT: i64 = 1_000_000;
 const CREDIT_PER_MOVE: i64 = 2;
 const FREE_AFTER: Duration = Duration::from_secs(20);
+/// How long a sample waits for the model. A tick must go on even if the model's lock is never let go.
+const PATIENCE: Duration = Duration::from_secs(1);
 
 /// Whoever samples holds `pace`, and nobody waits for that.
 pub(super) struct Sampler {
@@ -73,10 +75,9 @@ impl Registry {
 
     /// Gives the cost.
     fn record_trends(&self, first: u64, last: u64) -> Result<usize> {
-        let model = self.change(|model, now| Ok(model.capture(now)))?;
-        if model.stale.is_some() {
-            return Ok(0);
-        }
+        let captured =
+            self.model.try_lock_for(PATIENCE).and_then(|model| Some(model.as_ref()?.capture(self.clock.now())));
+        let Some(model) = captured.filter(|model| model.stale.is_none()) else { return Ok(0) };
         let mut charge = self.budget.open();
         let survey = Survey::new(&model, self.options.roll_up, &mut charge)?;
         let followed = self.sampler.trends.lock().followed();
