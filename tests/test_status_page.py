@@ -81,6 +81,7 @@ def test_free_room_that_no_node_has_in_one_piece_is_not_a_full_cluster(page, rep
         expect(row(page, "root.big&partition=h100")).to_contain_text(inferred)
         expect(row(page, "root.told&partition=h100")).to_contain_text("Scheduler says: waits for a user's limit")
         expect(page.locator("#nodes-h100 tbody tr")).to_have_text(["gpu80404", "eight0"])
+        expect(page.locator("#shown")).to_have_text("4 queues")
         expect(page.locator("#nodes-h100")).to_contain_text("10 active")
         page.get_by_role("link", name="big", exact=True).click()
         expect(page.locator("#verdict h2")).to_have_text("h100 / root.big")

@@ -66,6 +66,7 @@ impl Listing {
             queues.push(index);
             next.extend(children[&index].iter().rev());
         }
-        Listing { found: descendants.len(), cut_short, queues }
+        let found = descendants.iter().filter(|&&index| !survey.queues[index].queue.is_top()).count();
+        Listing { found, cut_short, queues }
     }
 }

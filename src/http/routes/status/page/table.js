@@ -37,7 +37,7 @@ function queueRow(row, name, level, canFold) {
       make("div", "title", queueLink(row, name), !isTroubleWithin && badge(row)),
       remark && make("small", "remark", remark)),
     figureCell("oldest wait", row.oldest_wait !== null && age(row.oldest_wait), false),
-    figureCell(`${noun} waiting`, work ? whole(work.waiting) : "–", !work?.waiting),
+    figureCell(noun === "apps" ? "waiting (apps)" : "waiting", work ? whole(work.waiting) : "–", !work?.waiting),
     figureCell("running", work ? whole(work.running) : "–", !work?.running),
     make("td", "usage", meters(row)));
 }
@@ -82,9 +82,9 @@ function queuePanel(title, listing, rows, summary) {
 
 /** @param {Listing} listing */
 export function treePanel(listing) {
-  const [found, listed] = [listing.found, listing.rows.length - 1];
+  const [found, listed] = [listing.found, listing.rows.slice(1).filter(({ path }) => path).length];
   const all = listed < found ? `${whole(listed)} of ${counted(found, "queue")}` : counted(found, "queue");
-  const summary = found > 0 ? all : "This scheduler has no queues. Its work is in the cluster's row.";
+  const summary = found > 0 ? all : "This scheduler has no queues.";
   return queuePanel("Queues, worst first", listing, branchRows(asTree(listing.rows), 0), summary);
 }
 
