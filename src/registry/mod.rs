@@ -150,6 +150,9 @@ impl Registry {
     ) -> Result<()> {
         while work(&mut model, &mut Slice::default(), self.clock.now()).is_err() {
             MappedMutexGuard::unlock_fair(model);
+            // glibc merges freed small blocks at the next large allocation, which might come under the lock
+            // and find a million of them.
+            drop(std::hint::black_box(Vec::<u8>::with_capacity(4096)));
             model = self.model()?;
         }
         Ok(())

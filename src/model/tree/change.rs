@@ -65,11 +65,14 @@ impl Edit<'_> {
 
     #[inline(always)]
     pub fn change_set(&mut self, state: StateId, how: SetChange, amounts: &[Amount]) {
-        self.values.sets.change(state, how, amounts, |resource, more| {
-            if state == StateId::ALLOCATED {
-                hold(&mut self.values.held, &mut self.more_held, (resource, more), self.now);
-            }
-        });
+        let (held, more_held, now) = (&mut self.values.held, &mut self.more_held, self.now);
+        match state {
+            StateId::ALLOCATED => self
+                .values
+                .sets
+                .change(state, how, amounts, |resource, more| hold(held, more_held, (resource, more), now)),
+            _ => self.values.sets.change(state, how, amounts, |_, _| {}),
+        }
     }
 
     pub fn asks(&mut self) -> &mut Asks {
