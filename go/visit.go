@@ -69,10 +69,6 @@ const samplesPerBatch = 512
 type textPool map[string]string
 
 func (p textPool) copy(text *abi.Str) string {
-	// An empty text or array from the library has an address such as 1, which is fatal on a Go stack.
-	if text.Len == 0 {
-		return ""
-	}
 	borrowed := unsafe.String(text.Data, text.Len)
 	copied, found := p[borrowed]
 	if !found {
