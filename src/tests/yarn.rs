@@ -65,7 +65,7 @@ fn the_first_holder_keeps_a_name() {
 fn an_attribute_that_release_1_0_lacked_yields_to_the_hosts() {
     let registry = yarn();
     write(&registry, Kind::Gauge, "used", "UsedCapacity", "root", "x");
-    let page = page(&registry, "/jmx");
+    let page = page(&registry, "/jmx?qry=*:q0=root,*");
     assert_eq!(page.matches("\"UsedCapacity\"").count(), 1);
     assert_eq!(bean(&registry, "QueueMetrics,q0=root")["UsedCapacity"], 4.0);
     assert_eq!(bean(&registry, "RMInfo")["State"], "active");

@@ -41,6 +41,8 @@ class QueryTest {
   void registerQueues() {
     Arrays.stream(SEGMENTS).forEach(segment -> registry.registerQueue("root." + segment));
     registry.visit(View.YARN, sample -> queueOfBean.put(sample.labels().get("bean"), sample.labels().get("queue")));
+    // It has only a text, and so no sample.
+    queueOfBean.put("Hadoop:service=ResourceManager,name=RMInfo", null);
   }
 
   @AfterEach
