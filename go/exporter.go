@@ -15,9 +15,9 @@ type ExporterOptions struct {
 	Timeout        time.Duration // how long a client may take to send a request or to read a reply: 10 seconds
 
 	// PEM files, which are read again when they change. With the first two the exporter serves HTTPS.
-	CertificateFile string // the server's certificate, and then its chain
-	KeyFile         string // that certificate's private key
-	ClientCAFile    string // authorities, one of which must have signed each client's certificate: none
+	TLSCertFile     string // the server's certificate, and then its chain
+	TLSKeyFile      string // that certificate's private key
+	TLSClientCAFile string // authorities, one of which must have signed each client's certificate: none
 
 	AllowedHosts string // the names that a request's Host may have, without ports and separated by commas: any
 }
@@ -41,9 +41,9 @@ func (r *Registry) StartExporter(address string, options ExporterOptions) (*Expo
 		Token:           l.text(options.Token),
 		MaxConnections:  options.MaxConnections,
 		TimeoutNs:       uint64(options.Timeout),
-		TlsCertFile:     l.text(options.CertificateFile),
-		TlsKeyFile:      l.text(options.KeyFile),
-		TlsClientCaFile: l.text(options.ClientCAFile),
+		TlsCertFile:     l.text(options.TLSCertFile),
+		TlsKeyFile:      l.text(options.TLSKeyFile),
+		TlsClientCaFile: l.text(options.TLSClientCAFile),
 		AllowedHosts:    l.text(options.AllowedHosts),
 	}
 	var c call

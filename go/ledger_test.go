@@ -30,15 +30,15 @@ func TestEveryFieldOfAReportComesBack(t *testing.T) {
 	check.OK(q.RestoreTask(Task{ID: "young", State: TaskPending}, -time.Millisecond))
 	check.OK(r.SetTime(time.Unix(10, 0)))
 	want := TaskInfo{ID: "array", Partition: "gpus", Queue: "root.ml", State: TaskPending, StateName: "pending", Phase: PhaseWaiting,
-		Cause: licence, CauseName: "licence", Count: 5, Together: true, Resources: gpu, Dimensions: values, Wait: 70 * time.Second}
+		Cause: licence, CauseName: "licence", Count: 5, Together: true, Resources: gpu, Dimensions: values, Waited: 70 * time.Second}
 	check.Equal(t, check.Must(r.ReadTask("array")), want)
 	check.Equal(t, check.Must(r.Cluster().ListWaiting(Subtree, 1)), []TaskInfo{want})
-	check.Equal(t, check.Must(q.ListWaiting(Own, 9))[1].Wait, 10*time.Second)
+	check.Equal(t, check.Must(q.ListWaiting(Own, 9))[1].Waited, 10*time.Second)
 	check.Equal(t, check.Must(q.ReadWaiting(Own, licence)), Waiting{Tasks: 5, Seconds: 50})
 
 	check.OK(q.ReportTask(Task{ID: "part", State: TaskRunning, From: "array", Count: 2, Waited: waited(0)}))
 	check.OK(r.SetTime(time.Unix(13, 0)))
-	check.Equal(t, check.Must(r.ReadTask("part")).Run, 3*time.Second)
+	check.Equal(t, check.Must(r.ReadTask("part")).Ran, 3*time.Second)
 	check.Equal(t, check.Must(q.ReadHeld(Own, gpu[0].Resource)), 4)
 	check.Equal(t, sample(r, "sched_by_site_wait_seconds_count", Labels{"site": "é site"}), 2)
 	check.Equal(t, sample(r, "sched_wait_seconds_sum", nil), 0)

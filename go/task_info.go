@@ -25,8 +25,8 @@ type TaskInfo struct {
 	Resources  []Amount // of each of the Count tasks
 	Dimensions Dimensions
 
-	Wait time.Duration // so far, while it waits or is paused
-	Run  time.Duration // so far, while it holds
+	Waited time.Duration // so far, while it waits or is paused
+	Ran    time.Duration // so far, while it holds
 }
 
 // ReadTask reads a task by its id. If it is not live, the error is [ErrNotFound].
@@ -62,8 +62,8 @@ func copyTaskInfo(given *abi.TaskInfo) TaskInfo {
 		Count:     int(given.Count),
 		Together:  given.Flags&abi.REPORT_TOGETHER != 0,
 		Resources: slices.Clone(unsafe.Slice((*Amount)(unsafe.Pointer(given.Resources)), given.ResourceCount)),
-		Wait:      time.Duration(given.WaitNs),
-		Run:       time.Duration(given.RunNs),
+		Waited:    time.Duration(given.WaitNs),
+		Ran:       time.Duration(given.RunNs),
 	}
 	for i, value := range given.Dimensions {
 		task.Dimensions[i] = copyText(value)

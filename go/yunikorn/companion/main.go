@@ -41,9 +41,9 @@ func parseFlags() settings {
 	flag.DurationVar(&s.timeout, "timeout", 10*time.Second, "the deadline of a request to YuniKorn")
 	flag.Int64Var(&s.maxReplyBytes, "max-reply-bytes", 256<<20, "the largest reply that is read")
 	flag.StringVar(&s.tokenFile, "token-file", "", "a `file` with a bearer token that scrapers must send")
-	flag.StringVar(&s.exporter.CertificateFile, "tls-cert-file", "", "serve TLS, with the certificates in this PEM `file`")
-	flag.StringVar(&s.exporter.KeyFile, "tls-private-key-file", "", "the PEM `file` of the certificate's key")
-	flag.StringVar(&s.exporter.ClientCAFile, "client-ca-file", "", "require a client certificate from an authority in this PEM `file`")
+	flag.StringVar(&s.exporter.TLSCertFile, "tls-cert-file", "", "serve TLS, with the certificates in this PEM `file`")
+	flag.StringVar(&s.exporter.TLSKeyFile, "tls-private-key-file", "", "the PEM `file` of the certificate's key")
+	flag.StringVar(&s.exporter.TLSClientCAFile, "client-ca-file", "", "require a client certificate from an authority in this PEM `file`")
 	flag.TextVar(&s.logLevel, "log-level", slog.LevelInfo, "the least `level` to log: debug, info, warn or error")
 	flag.StringVar(&s.logFormat, "log-format", "text", "the `format` of the log on standard error: text or json")
 	flag.BoolVar(&s.version, "version", false, "print the version")
@@ -114,7 +114,7 @@ func run(settings settings, log *slog.Logger) error {
 	defer exporter.Close()
 
 	scheme := "http"
-	if settings.exporter.CertificateFile != "" {
+	if settings.exporter.TLSCertFile != "" {
 		scheme = "https"
 	}
 	fmt.Printf("listening on %s://%s\n", scheme, exporter.Address())
