@@ -85,7 +85,7 @@ public final class Exporter extends Owner implements AutoCloseable {
     }
 
     /** With {@link #tls}, takes only clients with a certificate from one of the authorities in this PEM file. */
-    public Builder clientAuthorities(Path authorities) {
+    public Builder tlsClientCaFile(Path authorities) {
       fields.text(Tag.TLS_CLIENT_CA_FILE, authorities.toString());
       return this;
     }

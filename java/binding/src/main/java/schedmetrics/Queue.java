@@ -32,9 +32,9 @@ public final class Queue extends Owner {
     nativeResetQueue(handle, Header.RESET_COUNTERS);
   }
 
-  /** As {@link #reset}, but keeps the settings, such as {@link State#GUARANTEED}. */
-  public void resetKeepingSettings() {
-    nativeResetQueue(handle, Header.RESET_KEEP_SETTINGS);
+  /** As {@link #reset}, but can keep the settings, zero the counters, or do both. */
+  public void resetWith(ResetOption... options) {
+    nativeResetQueue(handle, ResetOption.flags(options));
   }
 
   /** Replaces a resource set: a type that it had and that is missing now reads 0. The ledger's part stays. */

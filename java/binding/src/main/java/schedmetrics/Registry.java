@@ -70,9 +70,9 @@ public final class Registry implements AutoCloseable {
     nativeReset(handle, Header.RESET_COUNTERS);
   }
 
-  /** As {@link #reset}, but keeps the settings, such as {@link State#GUARANTEED}. */
-  public void resetKeepingSettings() {
-    nativeReset(handle, Header.RESET_KEEP_SETTINGS);
+  /** As {@link #reset}, but can keep the settings, zero the counters, or do both. */
+  public void resetWith(ResetOption... options) {
+    nativeReset(handle, ResetOption.flags(options));
   }
 
   /** Advances a {@linkplain Builder#manualClock manual clock}, and runs the ticks that fell due. */

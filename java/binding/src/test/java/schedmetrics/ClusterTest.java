@@ -7,6 +7,9 @@ import static schedmetrics.Support.manual;
 import static schedmetrics.Support.refused;
 import static schedmetrics.Support.sample;
 
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Consumer;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import schedmetrics.SchedMetricsException.Conflict;
@@ -75,10 +78,14 @@ class ClusterTest {
   @Test
   void aResetCanKeepTheSettings() {
     queue.setResource(State.GUARANTEED, gpu, 4);
-    for (Runnable reset : new Runnable[] {queue::resetKeepingSettings, registry::resetKeepingSettings}) {
+    List<Consumer<ResetOption[]>> resets = Arrays.asList(queue::resetWith, registry::resetWith);
+    for (Consumer<ResetOption[]> reset : resets) {
       queue.reportTask("t", State.TASK_RUNNING, gpus(1));
-      reset.run();
+      reset.accept(new ResetOption[] {ResetOption.KEEP_SETTINGS});
       assertEquals(0, queue.readHeld(Scope.OWN, gpu));
+      assertEquals(1, queue.readTotals(Scope.OWN).allocations());
+      reset.accept(new ResetOption[] {ResetOption.KEEP_SETTINGS, ResetOption.COUNTERS});
+      assertEquals(0, queue.readTotals(Scope.OWN).allocations());
       assertEquals(4, queue.readResource(Scope.OWN, State.GUARANTEED, gpu));
     }
   }

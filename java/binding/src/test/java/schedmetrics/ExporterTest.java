@@ -93,7 +93,7 @@ class ExporterTest {
     Path certificate = pem("CERTIFICATE", keys.getCertificate("own").getEncoded());
     Path key = pem("PRIVATE KEY", keys.getKey("own", PASSWORD.toCharArray()).getEncoded());
     try (Exporter open = registry.startExporter(options.tls(certificate, key));
-        Exporter strict = registry.startExporter(options.clientAuthorities(certificate))) {
+        Exporter strict = registry.startExporter(options.tlsClientCaFile(certificate))) {
       assertEquals(200, status(open, keys, false));
       assertEquals(200, status(strict, keys, true));
       assertThrows(IOException.class, () -> status(strict, keys, false));

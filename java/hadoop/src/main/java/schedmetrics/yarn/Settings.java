@@ -64,7 +64,7 @@ final class Settings {
   Exporter.Builder exporter() throws IOException {
     Exporter.Builder builder = Exporter.builder().address(configuration.getTrimmed(PREFIX + "address", ""))
         .allowedHosts(configuration.getTrimmedStrings(PREFIX + "allowed-hosts"))
-        .tls(path("tls.cert-file"), path("tls.key-file")).clientAuthorities(path("tls.client-ca-file"));
+        .tls(path("tls.cert-file"), path("tls.key-file")).tlsClientCaFile(path("tls.client-ca-file"));
     // Hadoop hides a property whose name ends in "secret" from its /conf page.
     char[] token = configuration.getPassword(PREFIX + "token.secret");
     return token == null ? builder : builder.token(new String(token).trim());
