@@ -104,6 +104,13 @@ TEST_F(Ledger, EachVerdictHasItsOwnField) {
     EXPECT_EQ(thrown_by([&] { registry.declare_resource({"memory", "bytes", -1}); }), Code::invalid_argument);
 }
 
+TEST_F(Ledger, IgnoringATypeKeepsItsUnit) {
+    ResourceOptions ignored{"gpu"};
+    ignored.ignored = true;
+    queue.set_resource(State::max, registry.declare_resource(ignored), 8);
+    EXPECT_NE(registry.render("/status").find(R"("unit":"GPUs")"), std::string::npos);
+}
+
 TEST_F(Ledger, PartitionsNodesAndTheirSweeps) {
     const Queue top = registry.register_partition("h100");
     EXPECT_TRUE(registry.declare_shape("pair", {{gpu, 2}}));

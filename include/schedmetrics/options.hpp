@@ -59,8 +59,8 @@ struct ResourceOptions {
     std::string name{};
     // For the status page, such as `cores`. It shows `bytes` as KiB, MiB and so on.
     std::string unit{};
-    // The units in one of the host's amounts: 0.001 for millicores.
-    double scale = 1;
+    // The units in one of the host's amounts: 0.001 for millicores. 0 is 1.
+    double scale = 0;
     // No demand has the type, so it starves and limits no queue.
     bool ignored = false;
 };
