@@ -152,4 +152,4 @@ def test_the_first_example_prints_its_page():
     lines = run(ROOT / "build/cpp/first").splitlines()
     assert 'sched_queue_resource{queue="root",state="allocated",resource="cpus"} 2' in lines
     assert 'sched_nodes{state="active"} 3' in lines
-    assert 'sched_latency_seconds_count{operation="cycle"} 1' in lines
+    assert 'sched_latency_seconds_count{operation="scheduling_cycle"} 1' in lines
