@@ -7,7 +7,8 @@
 // needs an answer from them returns SCHEDM_GONE. Freeing a handle must not race with a use of that same handle.
 //
 // Threads. Any function may be called from any thread, and from any callback. No thread starts unless the
-// exporter, the history, windows or a pull gauge needs one, and the library's threads block signals.
+// exporter, the history, windows, a pull gauge or overlapping calls of `schedm_respond` need one, and the
+// library's threads block signals.
 //
 // Statuses. A fallible call returns SCHEDM_OK, which is 0, or a status. Its last argument is an optional buffer
 // for a message that names the cause. A refused call writes no output, and changes nothing but the registry's
