@@ -17,6 +17,7 @@ type DimensionOptions struct {
 }
 
 // DeclareDimension declares a dimension, or gives the one that was declared the very same way.
+// Check the error: with one the result is 0, which is the index of the first dimension.
 func (r *Registry) DeclareDimension(options DimensionOptions) (Dimension, error) {
 	var c call
 	var dimension uint32
