@@ -899,7 +899,7 @@ schedm_status_t schedm_register_resource(const schedm_registry_t *registry,
                                          schedm_resource_t *resource,
                                          schedm_error_t *error);
 
-// As `schedm_register_resource`, and says more about the type. What is left at zero stays as it was.
+// As `schedm_register_resource`, and says more about the type. A unit or a scale replaces both.
 //
 // Statuses: `SCHEDM_CONFLICT` for ignoring a type that has had an amount; `SCHEDM_LIMIT`.
 schedm_status_t schedm_declare_resource(const schedm_registry_t *registry,

@@ -93,7 +93,7 @@ pub extern "C" fn schedm_register_resource(
     })
 }
 
-/// As `schedm_register_resource`, and says more about the type. What is left at zero stays as it was.
+/// As `schedm_register_resource`, and says more about the type. A unit or a scale replaces both.
 ///
 /// Statuses: `SCHEDM_CONFLICT` for ignoring a type that has had an amount; `SCHEDM_LIMIT`.
 #[unsafe(no_mangle)]
