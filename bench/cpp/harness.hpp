@@ -110,6 +110,7 @@ void our_timer(size_t threads);
 void peer_timer(size_t threads);
 void our_tasks(size_t tasks);
 void our_judged_tasks(size_t tasks);
+void our_judged_tasks_of_few_sizes(size_t tasks);
 void our_tasks_with_dimensions(size_t tasks);
 void our_spread_tasks(size_t tasks);
 void our_sibling_tasks(size_t tasks);

@@ -18,6 +18,7 @@ int main(int argc, char **argv) {
         {{"wait", "schedmetrics"}, our_wait},
         {{"wait", "two-registries"}, wait_floor},
         {{"tasks-judged", "schedmetrics"}, our_judged_tasks},
+        {{"tasks-judged-sizes", "schedmetrics"}, our_judged_tasks_of_few_sizes},
         {{"tasks-dimensions", "schedmetrics"}, our_tasks_with_dimensions},
         {{"tasks-spread", "schedmetrics"}, our_spread_tasks},
         {{"tasks-siblings", "schedmetrics"}, our_sibling_tasks},

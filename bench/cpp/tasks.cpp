@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <random>
 #include <vector>
 
@@ -61,6 +62,8 @@ struct Setting {
     bool is_judged = false;
     // A user, and then a priority.
     size_t dimensions = 0;
+    // Each amount is rounded up to one of 16.
+    bool has_few_sizes = false;
 };
 
 using Amounts = std::array<schedm_amount_t, types.size()>;
@@ -111,7 +114,8 @@ void serve_ours(size_t tasks, const Setting &setting) {
     const auto reporter = [&](schedm_state_t state) {
         return [&, state](const Task &task) {
             for (size_t type = 0; type < types.size(); ++type) {
-                amounts[type].amount = task.amounts[type];
+                const double amount = task.amounts[type];
+                amounts[type].amount = setting.has_few_sizes ? 62'500 * std::ceil(amount / 62'500) : amount;
             }
             schedm_task_t report{};
             report.size = sizeof report;
@@ -149,6 +153,10 @@ void our_tasks(size_t tasks) {
 
 void our_judged_tasks(size_t tasks) {
     serve_ours(tasks, {{std::string(queue_path) + ".team0"}, true, 1});
+}
+
+void our_judged_tasks_of_few_sizes(size_t tasks) {
+    serve_ours(tasks, {{std::string(queue_path) + ".team0"}, true, 1, true});
 }
 
 void our_tasks_with_dimensions(size_t tasks) {

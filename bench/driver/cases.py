@@ -54,6 +54,7 @@ def tasks() -> Group:
     rows = [
         Row("task-transition", "ns/call", "ns", ours("tasks", TASKS), peers, 4),
         Row("task-judged", "ns/call", "ns", ours("tasks-judged", TASKS), peers, 2.5),
+        Row("task-judged-sizes", "ns/call", "ns", ours("tasks-judged-sizes", TASKS), peers),
         Row("go-task", "ns/call", "ns", ours("tasks", TASKS, "go"), [Run("go", "tasks", "client_golang", TASKS)], 1.5),
         Row("task-memory", "bytes/task", "bytes", ours("tasks", TASKS), ceiling=200),
     ]
