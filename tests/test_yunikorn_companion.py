@@ -107,7 +107,7 @@ def test_events_alone_give_every_amount_and_exact_counts(core, most_events):
         core.fast_forward()
         follower.page_when(lambda page: in_queue(page, "tasks", "root.research", state="pending") == 2, "the last pods")
         page = assert_shows_the_recording(follower, follower.server.page())
-    assert core.requests["/ws/v1/partitions"] == 1
+    assert core.requests["/ws/v1/partition/default/queues"] == 1
     assert counts(page) == (38, 6)
     endings = {"finished": 2, "evicted": 4, "replaced": 2}
     assert by("state", page, "sched_tasks_entered_total") == {"pending": 54, "running": 38, **endings}
@@ -142,7 +142,7 @@ def test_a_gap_in_the_ring_is_counted_and_mended(core, lowest):
             core.fast_forward()
             core.lowest = lowest
         follower.page_when(lambda page: page.value("sched_apps", state="pending") == 3, "a sweep")
-        page = assert_shows_the_recording(follower, follower.settled_page("/ws/v1/events/batch"))
+        page = assert_shows_the_recording(follower, follower.settled_page("/ws/v1/events/batch", requests=2))
     assert interruptions(page, "gap") == 1
     assert counts(page)[0] < 38
 
@@ -324,6 +324,27 @@ def test_a_restarted_core_that_recovers_slowly_counts_only_new_work(simulated, e
     assert by("state", page, "sched_apps_entered_total") == {"pending": 1, "running": 1}
     assert counts(page) == (2, 0)
     assert interruptions(page, "restart") == 1
+
+
+@pytest.mark.parametrize("events", ["on", "off"])
+def test_a_restart_in_the_middle_of_a_listing_ends_no_work(simulated, events):
+    simulated.faults = {"batch": EVENTS_OFF} if events == "off" else {}
+
+    def restart_and_list(partition):
+        del simulated.lists
+        simulated.restart()
+        return simulated.lists(partition)
+
+    with companion(simulated) as follower:
+        follower.settled_page()
+        with simulated.lock:
+            simulated.submit("job")
+            simulated.ask("job", "runs")
+            simulated.allocate("job", "runs")
+        assert counts(follower.settled_page()) == (1, 0)
+        simulated.lists = restart_and_list
+        page = follower.page_when(lambda page: interruptions(page, "restart") == 1, "the restart")
+        assert counts(page) == counts(follower.settled_page()) == (1, 0)
 
 
 @pytest.mark.parametrize("events", ["on", "off"])

@@ -191,10 +191,10 @@ class Companion:
     def stale_page(self):
         return self.page_when(lambda page: page.value("sched_stale") == 1, "the companion to be stale")
 
-    def settled_page(self, path="/ws/v1/partitions"):
+    def settled_page(self, path="/ws/v1/partitions", requests=4):
         """The page after a whole sweep, or with the events' path a whole poll, that began from now on."""
-        # The second request from now shows that the poll of the first has ended.
-        wanted = self.core.requests[path] + 2
+        # A sweep asks for the partitions twice, and the next one's request shows that it has ended.
+        wanted = self.core.requests[path] + requests
         wait_for(lambda: self.core.requests[path] >= wanted, f"requests for {path}")
         return self.page_when(lambda page: page.value("sched_stale") == 0, "the companion to be current")
 

@@ -8,9 +8,12 @@ import (
 	"io"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 	"time"
 )
+
+var errRestarted = errors.New("it restarted while it was read")
 
 // A client reads the core's REST API. It sends nothing but GET.
 type client struct {
@@ -125,6 +128,14 @@ func (c *client) listing(ctx context.Context) (*listing, error) {
 			return nil, err
 		}
 		all.partitions = append(all.partitions, one)
+	}
+	// After a restart, the lists that came later lack work that has not ended.
+	again, err := get[list[partitionInfo]](ctx, c, "partitions")
+	if err != nil {
+		return nil, err
+	}
+	if slices.ContainsFunc(partitions, func(info partitionInfo) bool { return !slices.Contains(again, info) }) {
+		return nil, errRestarted
 	}
 	return all, nil
 }
