@@ -23,7 +23,9 @@ SAMPLES = {
     "counter": r"sched_messages_total\{",
     "timer": r"sched_latency_seconds_count\{",
     "by-label": r"sched_binds_total\{",
-    **{f"tasks{variant}": STARTS for variant in ("", "-judged", "-dimensions", "-spread", "-siblings")},
+    **{
+        f"tasks{variant}": STARTS for variant in ("", "-judged", "-judged-sizes", "-dimensions", "-spread", "-siblings")
+    },
 }
 
 
