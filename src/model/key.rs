@@ -1,7 +1,9 @@
 //! What a handle knows of its queue.
 
 /// Names one life of a queue: a later queue with the same path or slot has another key.
+/// Packed, since each queue holds two.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[repr(Rust, packed(4))]
 pub struct QueueKey {
     /// The order of registration, which puts parents before their children.
     pub serial: u64,

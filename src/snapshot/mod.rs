@@ -93,7 +93,7 @@ impl Snapshot {
     /// The queue with this key, unless it is too deep to be selected.
     pub fn queue(&self, key: QueueKey) -> Option<&ShownQueue> {
         self.queues
-            .binary_search_by_key(&key.serial, |shown| shown.queue.key.serial)
+            .binary_search_by_key(&{ key.serial }, |shown| shown.queue.key.serial)
             .ok()
             .map(|index| &self.queues[index])
     }

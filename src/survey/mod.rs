@@ -213,7 +213,7 @@ impl<'a> Survey<'a> {
     }
 
     pub fn index_of(&self, key: QueueKey) -> Option<usize> {
-        self.queues.binary_search_by_key(&key.serial, |surveyed| surveyed.queue.key.serial).ok()
+        self.queues.binary_search_by_key(&{ key.serial }, |surveyed| surveyed.queue.key.serial).ok()
     }
 
     /// A queue and its descendants, in the survey's order.

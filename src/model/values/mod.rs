@@ -28,14 +28,19 @@ impl StateCount {
     }
 }
 
+#[cold]
+fn lengthen(counts: &mut Box<[StateCount]>, len: usize) {
+    *counts = counts.iter().copied().chain(std::iter::repeat(StateCount::default())).take(len).collect();
+}
+
 /// Counters saturate, so that none falls. Gauges wrap, so that every move can be undone.
 #[derive(Clone, Debug, Default)]
 pub struct Values {
     pub sets: ResourceSets,
     /// The direct `allocated` and every holding task that is not revocable, with their resource-seconds.
     pub held: Sparse<ResourceId, Integrated>,
-    tasks: Vec<StateCount>,
-    apps: Vec<StateCount>,
+    tasks: Box<[StateCount]>,
+    apps: Box<[StateCount]>,
     pub allocations: u64,
     pub releases: u64,
     /// Allocations less releases, of those that the host counted directly.
@@ -61,7 +66,7 @@ impl Values {
         let counts = if state.is(StateKind::App) { &mut self.apps } else { &mut self.tasks };
         let index = usize::from(state.index());
         if counts.len() <= index {
-            counts.resize(index + 1, StateCount::default());
+            lengthen(counts, index + 1);
         }
         &mut counts[index]
     }
@@ -90,7 +95,9 @@ impl Values {
         self.sets.absorb(&other.sets, names);
         self.held.absorb(&other.held, now);
         for (counts, others) in [(&mut self.tasks, &other.tasks), (&mut self.apps, &other.apps)] {
-            counts.resize(counts.len().max(others.len()), StateCount::default());
+            if counts.len() < others.len() {
+                lengthen(counts, others.len());
+            }
             for (count, more) in counts.iter_mut().zip(others) {
                 count.ledger = count.ledger.wrapping_add(more.current());
                 count.entered = count.entered.saturating_add(more.entered);
@@ -121,7 +128,7 @@ impl Values {
 
     /// Zeroes the counters and histograms, and gives what they were, with no gauges.
     pub(super) fn take_counters(&mut self, now: Moment) -> Values {
-        let take_entered = |counts: &mut Vec<StateCount>| {
+        let take_entered = |counts: &mut [StateCount]| {
             let entered = counts.iter_mut().map(|count| std::mem::take(&mut count.entered));
             entered.map(|entered| StateCount { entered, ..StateCount::default() }).collect()
         };
@@ -138,7 +145,7 @@ impl Values {
 
     /// About how much memory a copy takes.
     pub fn bytes(&self) -> usize {
-        let counts = (self.tasks.capacity() + self.apps.capacity()) * size_of::<StateCount>();
+        let counts = (self.tasks.len() + self.apps.len()) * size_of::<StateCount>();
         let ledger = self.ledger.as_deref().map_or(0, LedgerValues::bytes);
         size_of::<Values>() + self.sets.bytes() + self.held.bytes() + counts + ledger
     }

@@ -10,7 +10,7 @@ pub type Rows<'a> = Vec<&'a DimensionValues>;
 pub fn rows(snapshot: &Snapshot) -> impl Iterator<Item = (usize, &Row<DimensionValues>)> {
     let rows = snapshot.names.find_dimension("user").ok().map(|dimension| &snapshot.model.dimensions[dimension].0);
     rows.into_iter().flat_map(|rows| rows.iter()).filter_map(|row| {
-        let index = snapshot.queues.binary_search_by_key(&row.queue.serial, |shown| shown.queue.key.serial);
+        let index = snapshot.queues.binary_search_by_key(&{ row.queue.serial }, |shown| shown.queue.key.serial);
         Some((index.ok()?, &**row))
     })
 }
