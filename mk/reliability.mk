@@ -82,7 +82,7 @@ reliability-tsan: $(RELIABILITY)/races.c $(patsubst %,$(RELIABILITY)/support/%.c
 		cargo rustc --quiet --locked --target $(RUST_TARGET) --target-dir $(TSAN_DIR) --crate-type staticlib
 	$(CC) $(C_FLAGS) -fsanitize=thread -r -nostdlib -o $(TSAN_DIR)/races.o $^
 	$(CXX) -o $(TSAN_DIR)/races $(TSAN_DIR)/races.o $(TSAN_DIR)/$(RUST_TARGET)/debug/libschedmetrics.a \
-		-Wl,--wrap=__tsan_atomic64_fetch_sub,--gc-sections -pthread -ldl \
+		-Wl,--wrap=__tsan_atomic64_fetch_sub,--wrap=__tsan_atomic64_compare_exchange_val,--gc-sections -pthread -ldl \
 		-Wl,--whole-archive $$(rustc --print target-libdir)/librustc-*_rt.tsan.a -Wl,--no-whole-archive
 	$(TSAN_DIR)/races
 
