@@ -25,7 +25,6 @@ pub const CAUSES: [(Name, bool); 5] =
 
 /// Each with its rows. The first keeps waits.
 pub const DIMENSIONS: [(Name, usize); 2] = [("user", 4), ("team", 2)];
-pub const MAX_PAIRS: usize = 3;
 
 /// Tasks and applications are both given these. The live ones come first.
 pub const STATES: [(Name, Phase); 8] = [

@@ -1,6 +1,6 @@
 //! The rules of a report, one step after another.
 
-use super::event::{DIMENSIONS, MAX_PAIRS, Name, Set, TYPES, Told, phase};
+use super::event::{DIMENSIONS, Name, Set, TYPES, Told, phase};
 use super::model::{Counters, Naive, is_within, noun, raise};
 use crate::base::number::Number;
 use crate::model::{Phase, StateKind};
@@ -170,8 +170,8 @@ impl Naive {
             self.count(old.path, "lost_resource_seconds_total", &format!("resource=\"{name}\""), lost);
         }
         let by = told.by.or(old.by).unwrap_or("(unknown)");
-        let has_room =
-            self.queues.values().flat_map(|queue| queue.pairs.keys()).filter(|by| **by != OTHER).count() < MAX_PAIRS;
+        let has_room = self.queues.values().flat_map(|queue| queue.pairs.keys()).filter(|by| **by != OTHER).count()
+            < self.max_pairs;
         let pairs = &mut self.queue(old.path).pairs;
         *pairs.entry(if has_room || pairs.contains_key(by) { by } else { OTHER }).or_default() += old.count as f64;
     }

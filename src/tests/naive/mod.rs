@@ -10,7 +10,8 @@ mod verdicts;
 use super::support;
 use crate::base::limit::Limit;
 use crate::base::options::Options;
-use event::{Event, MAX_PAIRS};
+use crate::model::StateKind;
+use event::Event;
 use std::collections::BTreeMap;
 
 /// Whether these are there at all is part of their meaning. Any other may be absent for 0.
@@ -43,13 +44,19 @@ fn run(seed: u64, roll_up: bool) {
     let (queue_histograms, ignored) = (random.bool(), (random.u8(..3) == 0).then_some("memory"));
     let mut options = Options { roll_up, queue_histograms, ..Options::default() };
     options.wait_buckets = vec![1 << 22, 1 << 36, 1 << 43];
-    options.limits.set(Limit::PreemptionPairs, MAX_PAIRS as u64);
-    let mut naive = model::Naive { roll_up, ignored, bounds: options.wait_buckets.clone(), ..Default::default() };
+    let has_few_pairs = seed.is_multiple_of(2);
+    let (max_pairs, bounds) = (if has_few_pairs { 3 } else { 1000 }, options.wait_buckets.clone());
+    options.limits.set(Limit::PreemptionPairs, max_pairs as u64);
+    let mut naive = model::Naive { roll_up, ignored, bounds, max_pairs, ..Default::default() };
     naive.queue("");
     let mut real = real::Real::new(options, ignored);
     let (mut log, mut before) = (Vec::new(), BTreeMap::new());
     for _ in 0..150 {
-        let event = Event::random(&mut random);
+        let mut event = Event::random(&mut random);
+        // A sweep has no stated order, so which of its preemptions would get the last pair is not known.
+        if has_few_pairs && let Event::Sweep { kind: Some(StateKind::Task), ending: Some(ending), .. } = &mut event {
+            *ending = "finished";
+        }
         log.push(format!("{event:?}"));
         let context = || format!("seed {seed}, roll-up {roll_up}:\n{}", log.join("\n"));
         assert_eq!(real.apply(&event), naive.apply(&event), "{}", context());

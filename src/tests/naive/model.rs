@@ -49,6 +49,7 @@ pub struct Naive {
     pub roll_up: bool,
     pub ignored: Option<Name>,
     pub bounds: Vec<u64>,
+    pub max_pairs: usize,
     pub now: i64,
     pub stands_by: bool,
     pub queues: BTreeMap<Name, Queue>,
@@ -154,6 +155,8 @@ impl Naive {
         self.live.retain(|_, live| live.path != path);
         self.nodes.retain(|_, (node, _)| node.top != path);
         let keeps_sums = !is_whole && self.roll_up && !self.children(path).is_empty();
+        let below: BTreeSet<_> =
+            self.children(path).iter().flat_map(|child| self.queues[child].counters.keys().cloned()).collect();
         let is_kept = |state: Name| keep_settings && !USAGE.contains(&state);
         let queue = self.queue(path);
         queue.sets.retain(|state, _| is_kept(state));
@@ -161,7 +164,9 @@ impl Naive {
         queue.counts.clear();
         queue.containers = 0;
         if counters {
-            queue.counters.retain(|_, _| keeps_sums);
+            // A host's series is a sum only where a descendant has its labels too.
+            let is_sum = |key: &(String, String)| keeps_sums && (key.0 != "work_total" || below.contains(key));
+            queue.counters.iter_mut().filter(|(key, _)| !is_sum(key)).for_each(|(_, count)| *count = 0.0);
             queue.verdict_times.clear();
             queue.pairs.clear();
             self.rows.iter_mut().for_each(|rows| rows.retain(|row| row.path != path));
