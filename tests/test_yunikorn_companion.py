@@ -347,6 +347,32 @@ def test_a_restart_in_the_middle_of_a_listing_ends_no_work(simulated, events):
         assert counts(page) == counts(follower.settled_page()) == (1, 0)
 
 
+def test_an_outage_that_begins_after_a_listing_is_not_taken_for_events_that_are_off(simulated):
+    def preempt_and_list(partition):
+        del simulated.lists
+        simulated.release("job", "runs", 501)
+        simulated.partitions = list_and_refuse_everything
+        return simulated.lists(partition)
+
+    def list_and_refuse_everything():
+        del simulated.partitions
+        simulated.faults[""] = (503, b"")
+        return simulated.partitions()
+
+    with companion(simulated) as follower:
+        follower.settled_page()
+        with simulated.lock:
+            simulated.submit("job")
+            simulated.ask("job", "runs")
+            simulated.allocate("job", "runs")
+        follower.settled_page()
+        simulated.lists = preempt_and_list
+        assert follower.stale_page().value("sched_yunikorn_events_followed") == 1
+        simulated.faults.clear()
+        page = follower.settled_page()
+    assert by("state", page, "sched_tasks_entered_total") == {"pending": 1, "running": 1, "evicted": 1}
+
+
 @pytest.mark.parametrize("events", ["on", "off"])
 def test_a_placeholder_and_its_pod_are_one_allocation(simulated, events):
     simulated.faults = {"batch": EVENTS_OFF} if events == "off" else {}

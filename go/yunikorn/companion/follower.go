@@ -158,7 +158,8 @@ func (f *follower) readEvents(ctx context.Context, sweep *sweep) error {
 			count = 1
 		}
 		batch, err := f.client.events(ctx, f.nextEvent, count)
-		if refused := (refusal{}); errors.As(err, &refused) {
+		// Events are off only if they are refused alike before and after a listing. Otherwise an outage has begun.
+		if refused := (refusal{}); errors.As(err, &refused) && (sweep == nil || refused == f.noEvents) {
 			f.setNoEvents(refused)
 			f.mirror.advanceTo(began)
 			return nil
