@@ -1,5 +1,6 @@
 //! The containers of the model. None of them stalls a caller as it grows.
 
+mod by_number;
 mod index;
 mod multiset;
 mod rows;
@@ -7,6 +8,7 @@ mod slab;
 mod sparse;
 mod table;
 
+pub use by_number::ByNumber;
 pub use index::Index;
 pub use multiset::Multiset;
 pub use rows::{OTHER, Row, Rows};

@@ -9,17 +9,20 @@ mod report;
 mod standing;
 mod sweep;
 mod transition;
+mod wait_order;
 
-pub use accumulators::{DimensionValues, PhaseValues, WaitKey};
+pub use accumulators::{DimensionValues, PhaseValues};
 pub use read::TaskInfo;
 pub use report::Report;
+pub use wait_order::WaitKey;
 
 use super::collections::{Rows, Table};
 use super::names::StateKind;
-use accumulators::{Dimensions, WaitOrder};
+use accumulators::Dimensions;
 use standing::Standing;
 use std::collections::BTreeMap;
 use std::sync::Arc;
+use wait_order::WaitOrder;
 
 #[derive(Default)]
 pub(super) struct Ledger {

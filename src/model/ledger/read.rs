@@ -1,6 +1,5 @@
 //! Reading live tasks back.
 
-use super::accumulators::WaitKey;
 use crate::base::clock::Time;
 use crate::base::error::{ErrorKind, Result, quoted};
 use crate::model::Model;
@@ -60,13 +59,14 @@ impl Model {
 
     /// The longest-waiting tasks of these queues, the longest first.
     pub fn longest_waiting(&self, queues: &[QueueKey], most: usize, now: Time) -> Vec<TaskInfo> {
-        let next =
-            |queue: u32, after: Option<WaitKey>| Some(Reverse((self.ledger.wait_order.next(queue, after)?, queue)));
+        let since = |task| self.ledger.tasks.get(task).value.time;
         let live = queues.iter().filter(|&&queue| self.tree.has(queue));
-        let mut heads: BinaryHeap<_> = live.filter_map(|queue| next(queue.slot, None)).collect();
+        let mut waits: Vec<_> = live.map(|queue| self.ledger.wait_order.iter(queue.slot, since)).collect();
+        let mut heads: BinaryHeap<_> =
+            (0..waits.len()).filter_map(|index| Some(Reverse((waits[index].next()?, index)))).collect();
         let merged = std::iter::from_fn(|| {
-            let Reverse((wait, queue)) = heads.pop()?;
-            heads.extend(next(queue, Some(wait)));
+            let Reverse((wait, index)) = heads.pop()?;
+            heads.extend(waits[index].next().map(|next| Reverse((next, index))));
             Some(self.task_info(wait.task, now))
         });
         merged.take(most).collect()

@@ -33,7 +33,6 @@ impl Running {
 
 /// One queue, while it is being changed.
 pub struct Edit<'a> {
-    pub slot: u32,
     pub values: &'a mut Values,
     pub names: &'a Names,
     pub now: Moment,
@@ -86,7 +85,6 @@ impl Tree {
         let offered = self.is_watched(slot).then(|| self.offer(slot, names));
         let (judging, mut more_held) = (&mut self.branches[slot as usize].judging, MoreHeld::new());
         let mut edit = Edit {
-            slot,
             values: &mut self.queues.get_mut(slot).own,
             names,
             now,

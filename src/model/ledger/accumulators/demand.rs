@@ -1,10 +1,10 @@
 //! The waiting tasks' part of a queue's demand.
 
-use super::waits::WaitKey;
 use crate::model::Model;
 use crate::model::amounts::ExactAmounts;
 use crate::model::ledger::standing::Activity;
 use crate::model::ledger::transition::{Side, TaskRows};
+use crate::model::ledger::wait_order::WaitKey;
 use crate::model::moment::Moment;
 use crate::model::tree::Edit;
 use crate::model::verdicts::Demand;
@@ -31,7 +31,7 @@ impl Model {
         after: Option<WaitKey>,
         now: Moment,
     ) -> Option<WaitKey> {
-        let next = self.ledger.wait_order.next(queue, after)?;
+        let next = self.ledger.wait_order.next(queue, after, |task| self.ledger.tasks.get(task).value.time)?;
         let record = self.ledger.tasks.get_mut(next.task);
         if let Activity::Waiting { in_demand: in_demand @ false, .. } = &mut record.value.activity {
             *in_demand = true;

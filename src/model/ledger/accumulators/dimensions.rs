@@ -4,7 +4,7 @@ use crate::base::clock::{Time, elapsed};
 use crate::base::distribution::Distribution;
 use crate::base::layout::Layout;
 use crate::base::number::{BILLION, Fixed};
-use crate::model::collections::{Footprint, Frozen, OTHER, Row, Rows, Sparse};
+use crate::model::collections::{ByNumber, Footprint, Frozen, OTHER, Row, Rows, Sparse};
 use crate::model::key::QueueKey;
 use crate::model::ledger::transition::{Side, TaskRows, Transition};
 use crate::model::moment::Moment;
@@ -15,8 +15,6 @@ use std::num::NonZeroU32;
 
 /// How long a row must have had no live task before another value may take its place.
 const IDLE_NANOS: u64 = 3600 * BILLION;
-
-const CHUNK: usize = 4096;
 
 #[derive(Clone, Debug, Default)]
 pub struct PhaseValues {
@@ -123,8 +121,7 @@ fn slot(row: NonZeroU32) -> u32 {
 #[derive(Default)]
 pub struct Dimensions {
     dimensions: Vec<DimensionRows>,
-    /// By task, in chunks. It is apart from the tasks, so that a host without dimensions pays nothing.
-    task_rows: Vec<Box<[TaskRows]>>,
+    task_rows: ByNumber<TaskRows>,
 }
 
 impl Dimensions {
@@ -145,7 +142,7 @@ impl Dimensions {
 
     #[inline(always)]
     pub fn rows_of(&self, task: u32) -> TaskRows {
-        self.task_rows.get(task as usize / CHUNK).map_or(TaskRows::default(), |chunk| chunk[task as usize % CHUNK])
+        self.task_rows.get(task)
     }
 
     /// The task's value in each dimension that has been declared, or an empty one.
@@ -154,7 +151,7 @@ impl Dimensions {
         rows.map(|(dimension, row)| row.map_or("", |row| dimension.rows.get(slot(row)).label.value()))
     }
 
-    pub fn take_task_rows(&mut self) -> Vec<Box<[TaskRows]>> {
+    pub fn take_task_rows(&mut self) -> ByNumber<TaskRows> {
         std::mem::take(&mut self.task_rows)
     }
 
@@ -201,10 +198,7 @@ impl Dimensions {
             }
         }
         if let Some(after) = after.filter(|after| after.rows != self.rows_of(transition.number)) {
-            let task = transition.number as usize;
-            let chunks = self.task_rows.len().max(task / CHUNK + 1);
-            self.task_rows.resize_with(chunks, || vec![TaskRows::default(); CHUNK].into());
-            self.task_rows[task / CHUNK][task % CHUNK] = after.rows;
+            *self.task_rows.get_mut(transition.number) = after.rows;
         }
     }
 

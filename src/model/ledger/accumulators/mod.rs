@@ -13,7 +13,6 @@ mod usage;
 mod waits;
 
 pub use dimensions::{DimensionValues, Dimensions, PhaseValues};
-pub use waits::{WaitKey, WaitOrder};
 
 use super::transition::{Side, Transition};
 use crate::base::layout::Layout;
@@ -21,19 +20,20 @@ use crate::model::Model;
 use crate::model::names::StateKind;
 use crate::model::tree::Edit;
 use crate::model::values::LedgerValues;
+use waits::Order;
 
 #[inline(always)]
-fn gauges(transition: &Transition, side: &Side, tasks: i64, edit: &mut Edit, order: &mut WaitOrder) {
+fn gauges(transition: &Transition, side: &Side, tasks: i64, edit: &mut Edit, order: &mut Order) {
     counts::gauges(transition.kind, side, tasks, edit);
     if transition.kind == StateKind::Task {
         usage::gauges(side, tasks, edit);
         causes::gauges(side, tasks, edit);
         demand::gauges(side, tasks, edit);
-        waits::gauges(transition.number, side, tasks, edit, order);
+        waits::gauges(transition, side, tasks, edit, order);
     }
 }
 
-fn leave(transition: &Transition, edit: &mut Edit, order: &mut WaitOrder) {
+fn leave(transition: &Transition, edit: &mut Edit, order: &mut Order) {
     if let Some(side) = transition.before() {
         gauges(transition, side, -i64::from(side.standing.count), edit, order);
     }
@@ -46,7 +46,7 @@ fn leave(transition: &Transition, edit: &mut Edit, order: &mut WaitOrder) {
     }
 }
 
-fn enter(transition: &Transition, edit: &mut Edit, order: &mut WaitOrder, layout: &Layout) {
+fn enter(transition: &Transition, edit: &mut Edit, order: &mut Order, layout: &Layout) {
     if let Some(side) = &transition.after {
         gauges(transition, side, side.standing.count.into(), edit, order);
     }
@@ -63,7 +63,8 @@ impl Model {
     pub(super) fn accumulate(&mut self, transition: &Transition) {
         let old = transition.origin.as_ref().map(|origin| origin.queue);
         let Some(new) = transition.after.as_ref().map(|after| after.queue).or(old) else { return };
-        let (order, now) = (&mut self.ledger.wait_order, transition.now);
+        let (order, now) =
+            (&mut Order { waits: &mut self.ledger.wait_order, tasks: &self.ledger.tasks }, transition.now);
         if let Some(old) = old.filter(|&old| old != new) {
             self.tree.change(old, &self.names, now, |edit| leave(transition, edit, order));
         }

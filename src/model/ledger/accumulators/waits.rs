@@ -3,48 +3,38 @@
 use crate::base::clock::Time;
 use crate::base::layout::Layout;
 use crate::model::Model;
+use crate::model::collections::Table;
+use crate::model::ledger::standing::Standing;
 use crate::model::ledger::transition::{Event, Side, Transition};
+use crate::model::ledger::wait_order::{WaitKey, WaitOrder};
 use crate::model::names::Phase;
 use crate::model::tree::Edit;
-use std::collections::BTreeSet;
-use std::ops::Bound;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-#[repr(Rust, packed(4))]
-pub struct WaitKey {
-    pub since: Time,
-    pub task: u32,
-}
-
-/// By queue slot, the waiting tasks, the longest first.
-#[derive(Default)]
-pub struct WaitOrder(Vec<BTreeSet<WaitKey>>);
-
-impl WaitOrder {
-    /// The queue's first task, or the first after another.
-    pub fn next(&self, queue: u32, after: Option<WaitKey>) -> Option<WaitKey> {
-        let start = after.map_or(Bound::Unbounded, Bound::Excluded);
-        self.0.get(queue as usize)?.range((start, Bound::Unbounded)).next().copied()
-    }
+/// The order of the waits, with the table that has their times.
+pub struct Order<'a> {
+    pub waits: &'a mut WaitOrder,
+    pub tasks: &'a Table<Standing>,
 }
 
 #[inline(always)]
-pub fn gauges(task: u32, side: &Side, tasks: i64, edit: &mut Edit, order: &mut WaitOrder) {
-    if side.standing.cause().is_none() {
+fn place(side: &Side) -> Option<(u32, Time)> {
+    side.standing.cause().map(|_| (side.queue, side.standing.time))
+}
+
+#[inline(always)]
+pub fn gauges(transition: &Transition, side: &Side, tasks: i64, edit: &mut Edit, order: &mut Order) {
+    let Some((queue, since)) = place(side) else { return };
+    if transition.before().and_then(place) == transition.after.as_ref().and_then(place) {
         return;
     }
-    let (slot, since) = (edit.slot as usize, side.standing.time);
-    if order.0.len() <= slot {
-        order.0.resize_with(slot + 1, BTreeSet::new);
-    }
-    let (waiting, oldest) = (&mut order.0[slot], &mut edit.values.ledger_mut().waiting_since);
+    let (key, oldest) = (WaitKey { since, task: transition.number }, &mut edit.values.ledger_mut().waiting_since);
     if tasks > 0 {
-        waiting.insert(WaitKey { since, task });
+        order.waits.insert(queue, key);
         *oldest = Some(oldest.map_or(since, |oldest| oldest.min(since)));
     } else {
-        waiting.remove(&WaitKey { since, task });
+        order.waits.remove(queue, key);
         if *oldest == Some(since) {
-            *oldest = waiting.first().map(|first| first.since);
+            *oldest = order.waits.iter(queue, |task| order.tasks.get(task).value.time).next().map(|first| first.since);
         }
     }
 }

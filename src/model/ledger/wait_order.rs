@@ -1,0 +1,142 @@
+//! Each queue's waiting tasks, the longest first.
+//!
+//! Most waits begin after all the others. Those go at the end of a list, which they leave without a search.
+//! The rest, such as restored or moved ones, go in a tree.
+
+use crate::base::clock::Time;
+use crate::model::collections::ByNumber;
+use std::collections::BTreeSet;
+use std::num::NonZeroU32;
+use std::ops::Bound;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[repr(Rust, packed(4))]
+pub struct WaitKey {
+    pub since: Time,
+    pub task: u32,
+}
+
+/// A task's number plus 1, which keeps a missing one small.
+type Link = Option<NonZeroU32>;
+
+fn link(task: u32) -> Link {
+    NonZeroU32::new(task + 1)
+}
+
+fn task(link: NonZeroU32) -> u32 {
+    link.get() - 1
+}
+
+/// Both are missing for a task that is in no list.
+#[derive(Clone, Copy, Default)]
+struct Neighbours {
+    previous: Link,
+    next: Link,
+}
+
+#[derive(Default)]
+struct Waiting {
+    first: Link,
+    last: Link,
+    /// The greatest key that has been here. Only a greater one joins the list.
+    latest: Option<WaitKey>,
+    tree: BTreeSet<WaitKey>,
+}
+
+/// A list's tasks do not keep their times, so its readers give `since`, which finds a task's.
+#[derive(Default)]
+pub struct WaitOrder {
+    /// By slot.
+    queues: Vec<Waiting>,
+    neighbours: ByNumber<Neighbours>,
+}
+
+impl WaitOrder {
+    #[inline(always)]
+    pub fn insert(&mut self, queue: u32, key: WaitKey) {
+        if self.queues.len() <= queue as usize {
+            self.queues.resize_with(queue as usize + 1, Waiting::default);
+        }
+        let waiting = &mut self.queues[queue as usize];
+        if Some(key) <= waiting.latest {
+            waiting.tree.insert(key);
+            return;
+        }
+        waiting.latest = Some(key);
+        let previous = std::mem::replace(&mut waiting.last, link(key.task));
+        self.neighbours.get_mut(key.task).previous = previous;
+        *previous.map_or(&mut waiting.first, |previous| &mut self.neighbours.get_mut(task(previous)).next) =
+            link(key.task);
+    }
+
+    #[inline(always)]
+    pub fn remove(&mut self, queue: u32, key: WaitKey) {
+        let waiting = &mut self.queues[queue as usize];
+        let Neighbours { previous, next } = std::mem::take(self.neighbours.get_mut(key.task));
+        if previous.is_none() && waiting.first != link(key.task) {
+            waiting.tree.remove(&key);
+            return;
+        }
+        *previous.map_or(&mut waiting.first, |previous| &mut self.neighbours.get_mut(task(previous)).next) = next;
+        *next.map_or(&mut waiting.last, |next| &mut self.neighbours.get_mut(task(next)).previous) = previous;
+    }
+
+    /// The queue's tasks, in order.
+    pub fn iter(&self, queue: u32, since: impl Fn(u32) -> Time) -> impl Iterator<Item = WaitKey> {
+        let waiting = self.queues.get(queue as usize);
+        let list = std::iter::successors(waiting.and_then(|waiting| waiting.first), |&link| {
+            self.neighbours.get(task(link)).next
+        });
+        let mut list = list.map(task).map(move |task| WaitKey { since: since(task), task }).peekable();
+        let mut tree = waiting.into_iter().flat_map(|waiting| &waiting.tree).copied().peekable();
+        std::iter::from_fn(move || {
+            tree.next_if(|key| list.peek().is_none_or(|other| key < other)).or_else(|| list.next())
+        })
+    }
+
+    /// The queue's first task, or the first after one that this gave before, which may have left since.
+    /// Only the tree can be searched for that, so each task that this gives goes there.
+    pub fn next(&mut self, queue: u32, after: Option<WaitKey>, since: impl Fn(u32) -> Time) -> Option<WaitKey> {
+        if let Some(task) = self.queues.get(queue as usize)?.first.map(task) {
+            let first = WaitKey { since: since(task), task };
+            self.remove(queue, first);
+            self.insert(queue, first);
+        }
+        let start = after.map_or(Bound::Unbounded, Bound::Excluded);
+        self.queues[queue as usize].tree.range((start, Bound::Unbounded)).next().copied()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn it_follows_a_sorted_set_and_a_walk_misses_no_task_that_stays() {
+        let mut random = fastrand::Rng::with_seed(6);
+        let (mut order, mut sorted, mut times) = (WaitOrder::default(), BTreeSet::new(), [0; 40]);
+        let (mut walked, mut unvisited) = (None, BTreeSet::new());
+        for now in 0..5000 {
+            let task = random.u32(..40);
+            let old = WaitKey { since: times[task as usize], task };
+            unvisited.remove(&old);
+            if sorted.remove(&old) {
+                order.remove(1, old);
+            } else {
+                let new = WaitKey { since: now / 3 - if random.u8(..4) == 0 { random.i64(..50) } else { 0 }, task };
+                times[task as usize] = new.since;
+                sorted.insert(new);
+                order.insert(1, new);
+            }
+            let since = |task: u32| times[task as usize];
+            assert!(order.iter(1, since).eq(sorted.iter().copied()));
+            if now % 500 < 100 {
+                walked = order.next(1, walked, since);
+                match walked {
+                    Some(key) => drop(unvisited.remove(&key)),
+                    None => assert_eq!(std::mem::replace(&mut unvisited, sorted.clone()), BTreeSet::new()),
+                }
+            }
+        }
+    }
+}
