@@ -13,8 +13,6 @@ import (
 	"time"
 )
 
-var errRestarted = errors.New("it restarted while it was read")
-
 // A client reads the core's REST API. It sends nothing but GET.
 type client struct {
 	base          string
@@ -135,7 +133,7 @@ func (c *client) listing(ctx context.Context) (*listing, error) {
 		return nil, err
 	}
 	if slices.ContainsFunc(partitions, func(info partitionInfo) bool { return !slices.Contains(again, info) }) {
-		return nil, errRestarted
+		return nil, errors.New("it restarted, or a partition changed, while it was read")
 	}
 	return all, nil
 }

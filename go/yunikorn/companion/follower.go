@@ -172,7 +172,7 @@ func (f *follower) readEvents(ctx context.Context, sweep *sweep) error {
 			f.mirror.restarted = f.mirror.restarted || f.instance != ""
 			f.instance, f.nextEvent, f.joining, f.mustSweep = batch.InstanceUUID, batch.LowestID, true, true
 			if sweep != nil {
-				return errRestarted
+				return errors.New("it restarted while it was read")
 			}
 			return nil
 		}
