@@ -47,6 +47,13 @@ impl Ledger {
         if kind == StateKind::App { &mut self.apps } else { &mut self.tasks }
     }
 
+    /// Reads what a task's transition will need, so that the processor waits for it while it waits for the task.
+    #[inline(always)]
+    fn fetch_ahead(&self, task: u32) {
+        self.wait_order.fetch_ahead(task);
+        std::hint::black_box(self.dimensions.rows_of(task));
+    }
+
     /// The room of each table that is empty, for the caller to free once it has let go of the lock.
     pub fn take_spare_room(&mut self) -> impl Sized + use<> {
         let of_tasks = (self.tasks.len() == 0).then(|| {

@@ -108,8 +108,10 @@ impl Model {
 
         let origin = self.find(report.kind, report.id).map(Origin::Itself);
         let origin = origin.or_else(|| self.find(report.kind, report.from).map(Origin::Other));
-        if origin.is_none() && report.existing {
-            return Ok(None);
+        match origin {
+            None if report.existing => return Ok(None),
+            Some(origin) if report.kind == StateKind::Task => self.ledger.fetch_ahead(origin.number()),
+            _ => {}
         }
         let table = self.ledger.table(report.kind);
         let record = origin.map(|origin| table.get(origin.number()));

@@ -81,6 +81,13 @@ impl WaitOrder {
         *next.map_or(&mut waiting.last, |next| &mut self.neighbours.get_mut(task(next)).previous) = previous;
     }
 
+    /// Reads the links that removing this task would write.
+    #[inline(always)]
+    pub fn fetch_ahead(&self, number: u32) {
+        let Neighbours { previous, next } = self.neighbours.get(number);
+        std::hint::black_box([previous, next].map(|link| link.map(|link| self.neighbours.get(task(link)))));
+    }
+
     /// The queue's tasks, in order.
     pub fn iter(&self, queue: u32, since: impl Fn(u32) -> Time) -> impl Iterator<Item = WaitKey> {
         let waiting = self.queues.get(queue as usize);
