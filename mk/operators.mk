@@ -1,6 +1,6 @@
 # The status page's script, and monitoring/. Their end-to-end tests are in tests/.
 
-STATUS_PAGE := src/http/routes/status/page
+STATUS_PAGE := src/status/page
 PAGE_CHECKS := build/status-page
 
 LINTS += lint-status-page

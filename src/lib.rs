@@ -10,12 +10,11 @@ mod instruments;
 #[forbid(unsafe_code)]
 mod model;
 
-mod survey;
-
 mod registry;
 
 mod snapshot;
 
+mod status;
 mod view;
 
 mod encode;

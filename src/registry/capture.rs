@@ -67,6 +67,11 @@ impl Registry {
         self.change(|model, now| Ok(model.capture(now)))
     }
 
+    /// Nothing if the model stays locked for so long, or is closed.
+    pub fn capture_model_within(&self, patience: Duration) -> Option<Capture> {
+        Some(self.model.try_lock_for(patience)?.as_ref()?.capture(self.clock.now()))
+    }
+
     pub fn capture_family(&self, family: Arc<Family>, charge: &mut Charge) -> Result<FamilyCapture> {
         let expected = self.store()?.tables[family.id].len();
         charge.grow(size_of::<FamilyCapture>() + expected * size_of::<(QueueSerial, usize)>(), "the list of series")?;

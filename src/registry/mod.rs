@@ -17,7 +17,6 @@ mod store;
 mod tests;
 mod ticker;
 mod timetable;
-mod trends;
 
 pub use capture::{FamilyCapture, RegistryCapture};
 pub use reads::{QueueReading, Scope};
@@ -34,6 +33,7 @@ use crate::base::log::{self, Log};
 use crate::base::options::Options;
 use crate::instruments::PullPool;
 use crate::model::{Model, Progress, Slice};
+use crate::status::sampler::Sampler;
 use parking_lot::{MappedMutexGuard, MappedRwLockReadGuard, MappedRwLockWriteGuard};
 use parking_lot::{Mutex, MutexGuard, RwLock, RwLockReadGuard, RwLockWriteGuard};
 use std::sync::Arc;
@@ -63,7 +63,7 @@ pub struct Registry {
     is_closed: AtomicBool,
     pull_pool: Arc<PullPool>,
     usage: Arc<Usage>,
-    sampler: trends::Sampler,
+    pub sampler: Sampler,
 }
 
 /// The proof that `Registry::bulk` is held.
@@ -102,7 +102,7 @@ impl Registry {
             is_closed: false.into(),
             pull_pool: Arc::default(),
             usage,
-            sampler: trends::Sampler::default(),
+            sampler: Sampler::default(),
             options,
         });
         registry.start_timetable(now).inspect_err(|_| registry.close())?;

@@ -5,7 +5,7 @@ use super::support::{SECOND, page, queue, registry};
 use crate::base::options::Options;
 use crate::model::StateId;
 use crate::registry::Registry;
-use crate::survey::trends::MOST_QUEUES;
+use crate::status::survey::trends::MOST_QUEUES;
 use serde_json::{Value, json};
 
 const MINUTE: i64 = 60 * SECOND;

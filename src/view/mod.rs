@@ -4,7 +4,6 @@ pub mod mesos;
 pub mod native;
 pub mod sample;
 pub mod setup;
-pub mod status;
 pub mod yarn;
 mod yunikorn;
 

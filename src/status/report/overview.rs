@@ -5,7 +5,7 @@ use super::listing::Listing;
 use super::row::Row;
 use crate::base::error::Result;
 use crate::model::{ResourceId, StateId};
-use crate::survey::{Condition, Counts};
+use crate::status::survey::{Condition, Counts};
 use serde::Serialize;
 
 const STARVED_ROWS: usize = 8;

@@ -1,6 +1,6 @@
 //! Which queues a report lists, and in what order.
 
-use crate::survey::{Condition, Survey, greatest};
+use crate::status::survey::{Condition, Survey, greatest};
 use std::collections::BTreeMap;
 
 /// A long run of siblings would push the next branch out of sight. The viewed queue's own children have no such cap.

@@ -6,7 +6,7 @@ use crate::base::clock::elapsed;
 use crate::base::error::Result;
 use crate::base::number::Fixed;
 use crate::model::{Queue, ResourceId, StateId};
-use crate::survey::{Condition, Counts, Severity, Sum, Work};
+use crate::status::survey::{Condition, Counts, Severity, Sum, Work};
 use serde::Serialize;
 
 /// An empty path is the cluster, or the partition's top.

@@ -4,7 +4,7 @@ use super::Source;
 use super::row::Address;
 use crate::base::number::Fixed;
 use crate::model::{CauseId, Demand, Model, Queue, ResourceId, StateId, TaskInfo};
-use crate::survey::Condition;
+use crate::status::survey::Condition;
 use serde::Serialize;
 
 #[derive(Serialize)]

@@ -9,7 +9,7 @@ use super::{Source, seconds};
 use crate::base::distribution::Distribution;
 use crate::base::error::Result;
 use crate::model::{LedgerValues, QueueKey, ResourceId, Values};
-use crate::survey::greatest;
+use crate::status::survey::greatest;
 use serde::Serialize;
 use std::cmp::Reverse;
 use std::collections::BTreeMap;

@@ -2,12 +2,12 @@
 //!
 //! That is the ticker if there is one, a move of the manual clock, or else a request for metrics or the status.
 
-use super::Registry;
+use crate::registry::Registry;
 use crate::base::clock::{Clock, Time, elapsed};
 use crate::base::error::Result;
 use crate::model::QueueKey;
-use crate::survey::Survey;
-use crate::survey::trends::{MINUTE, Sample, Trend, Trends};
+use crate::status::survey::Survey;
+use crate::status::survey::trends::{MINUTE, Sample, Trend, Trends};
 use parking_lot::Mutex;
 use std::time::{Duration, Instant};
 
@@ -20,7 +20,7 @@ const FREE_AFTER: Duration = Duration::from_secs(20);
 const PATIENCE: Duration = Duration::from_secs(1);
 
 /// Whoever samples holds `pace`, and nobody waits for that.
-pub(super) struct Sampler {
+pub struct Sampler {
     pace: Mutex<Pace>,
     trends: Mutex<Trends>,
 }
@@ -50,7 +50,7 @@ impl Registry {
         self.sampler.trends.lock().get(queue)
     }
 
-    pub(super) fn until_next_trend(&self, now: Time) -> Duration {
+    pub fn until_next_trend(&self, now: Time) -> Duration {
         Duration::from_nanos(MINUTE - elapsed(self.started, now) % MINUTE)
     }
 
@@ -75,8 +75,7 @@ impl Registry {
 
     /// Gives the cost.
     fn record_trends(&self, first: u64, last: u64) -> Result<usize> {
-        let captured =
-            self.model.try_lock_for(PATIENCE).and_then(|model| Some(model.as_ref()?.capture(self.clock.now())));
+        let captured = self.capture_model_within(PATIENCE);
         let Some(model) = captured.filter(|model| model.stale.is_none()) else { return Ok(0) };
         let mut charge = self.budget.open();
         let survey = Survey::new(&model, self.options.roll_up, &mut charge)?;

@@ -22,7 +22,7 @@ use crate::base::error::Result;
 use crate::base::number::Number;
 use crate::model::{Capture, Queue, ResourceId};
 use crate::registry::Registry;
-use crate::survey::{Condition, Survey};
+use crate::status::survey::{Condition, Survey};
 use detail::Detail;
 use listing::Listing;
 use overview::Overview;

@@ -1,13 +1,11 @@
 //! The status page, and the report that it draws.
 
-mod document;
-
 use crate::base::error::Result;
 use crate::http::message::{Reply, Request};
 use crate::registry::Registry;
-use crate::survey::Condition;
-use crate::view::status::{Status, Subject};
-use document::DOCUMENT;
+use crate::status::survey::Condition;
+use crate::status::report::{Status, Subject};
+use crate::status::document::DOCUMENT;
 
 const DEFAULT_ROWS: usize = 200;
 const MOST_ROWS: usize = 2000;
