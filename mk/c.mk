@@ -20,14 +20,14 @@ run: build/scheduler
 build/scheduler: $(wildcard examples/scheduler/*) include/schedmetrics.h | $(SHARED)
 	@$(C_PROGRAM)
 
-build/replay: $(wildcard examples/replay/*) include/schedmetrics.h | $(SHARED)
+build/replay: $(wildcard tools/replay/*) include/schedmetrics.h | $(SHARED)
 	@$(C_PROGRAM)
 
 # Warnings are errors here and not in the programs' own rules, so that a newer compiler cannot break `make run`.
 lint-c:
 	$(CC) -x c -std=c99 $(C_WARNINGS) -Wstrict-prototypes -Werror -fsyntax-only include/schedmetrics.h
 	$(CXX) -x c++ -std=c++17 $(C_WARNINGS) -Wold-style-cast -Werror -fsyntax-only include/schedmetrics.h
-	for source in examples/*.c examples/*/*.c; do $(CC) $(C_FLAGS) -O2 -Werror -c -o /dev/null $$source; done
+	for source in examples/*.c examples/*/*.c tools/*/*.c; do $(CC) $(C_FLAGS) -O2 -Werror -c -o /dev/null $$source; done
 
 C_HARNESS := c-tests/runner.c c-tests/fixture.c $(wildcard c-tests/*.h) include/schedmetrics.h
 C_SUITE := $(filter-out c-tests/null.c $(C_HARNESS),$(wildcard c-tests/*.c))

@@ -7,7 +7,7 @@
 GO_ENV := PKG_CONFIG_PATH=$(CURDIR)/build/lib/pkgconfig LD_LIBRARY_PATH=$(CURDIR)/build/lib
 GO := $(GO_ENV) go
 GO_NEEDS := $(SHARED) $(PKG_CONFIG_FILE) build/include/schedmetrics.h
-GO_MODULES := go go/promcollector tests/go
+GO_MODULES := go go/promcollector tests/go tools/replay-go
 GO_SOURCES = $(shell find go -type f)
 GO_ABI := go/internal/abi
 GO_API := tests/go/api/baseline.txt
@@ -31,8 +31,8 @@ need-go:
 	@mk/need go golang-go
 	@mk/need pkg-config pkgconf
 
-build/replay-go: $(GO_NEEDS) $(GO_SOURCES) | need-go
-	$(GO) build -C go -buildvcs=false -ldflags '-extldflags -Wl,-rpath,$(CURDIR)/build/lib' -o $(CURDIR)/$@ ./cmd/replay
+build/replay-go: $(GO_NEEDS) $(GO_SOURCES) $(wildcard tools/replay-go/*) | need-go
+	$(GO) build -C tools/replay-go -buildvcs=false -ldflags '-extldflags -Wl,-rpath,$(CURDIR)/build/lib' -o $(CURDIR)/$@
 
 generate_go_abi = go run -C go ./internal/abi/generate $(abspath $1 include/schedmetrics.h $(GO_ABI)/shim.h)
 

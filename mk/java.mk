@@ -55,10 +55,10 @@ dist-java: $$(PLATFORM_SHARED) $(JAVA_CONSTANTS) | need-java
 		-DaltDeploymentRepository=dist::file:$(abspath $(DIST))/maven deploy >&2
 	cp $(DIST)/maven/schedmetrics/*/$(VERSION)/*-$(VERSION).jar $(DIST)
 
-build/replay-java: $(wildcard examples/replay-java/*) $(JAR)
+build/replay-java: $(wildcard tools/replay-java/*) $(JAR)
 	@mkdir -p build/java/replay
 	$(JAVAC) -cp $(JAR) -d build/java/replay $(filter %.java,$^)
-	install examples/replay-java/replay-java $@
+	install tools/replay-java/replay-java $@
 
 lint-java: need-java
 	$(MVN) --non-recursive checkstyle:check

@@ -81,7 +81,7 @@ def assert_one_task_runs(page):
 
 def test_c(outside, release, share, tmp_path):
     flags = outside("pkg-config", "--cflags", "--libs", "schedmetrics", PKG_CONFIG_PATH=f"{release}/lib/pkgconfig")
-    outside("cc", *share.glob("examples/replay/*.c"), "-o", "replay", *shlex.split(flags))
+    outside("cc", *share.glob("tools/replay/*.c"), "-o", "replay", *shlex.split(flags))
     (tmp_path / "log").write_text("1 task t root running\n")
     assert_one_task_runs(outside("./replay", "log", LD_LIBRARY_PATH=f"{release}/lib"))
 

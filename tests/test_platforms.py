@@ -69,7 +69,7 @@ def test_the_c_tests_pass(build):
 def test_a_trace_gives_its_expected_samples(build, shared, tmp_path):
     trace = shared / "traces/alibaba-gpu-2023"
     (tmp_path / "log").write_bytes(gzip.decompress(trace.with_suffix(".events.gz").read_bytes()))
-    page = Page(run(*build(ROOT.glob("examples/replay/*.c"), "static"), tmp_path / "log"))
+    page = Page(run(*build(ROOT.glob("tools/replay/*.c"), "static"), tmp_path / "log"))
     expected = Page(trace.with_suffix(".expected").read_text()).samples
     assert {key: page.samples.get(key) for key in expected} == pytest.approx(expected, rel=1e-9, abs=0)
 
