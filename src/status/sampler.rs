@@ -2,10 +2,10 @@
 //!
 //! That is the ticker if there is one, a move of the manual clock, or else a request for metrics or the status.
 
-use crate::registry::Registry;
 use crate::base::clock::{Clock, Time, elapsed};
 use crate::base::error::Result;
 use crate::model::QueueKey;
+use crate::registry::Registry;
 use crate::status::survey::Survey;
 use crate::status::survey::trends::{MINUTE, Sample, Trend, Trends};
 use parking_lot::Mutex;

@@ -3,9 +3,9 @@
 use crate::base::error::Result;
 use crate::http::message::{Reply, Request};
 use crate::registry::Registry;
-use crate::status::survey::Condition;
-use crate::status::report::{Status, Subject};
 use crate::status::document::DOCUMENT;
+use crate::status::report::{Status, Subject};
+use crate::status::survey::Condition;
 
 const DEFAULT_ROWS: usize = 200;
 const MOST_ROWS: usize = 2000;
