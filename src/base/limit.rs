@@ -17,10 +17,11 @@ pub enum Limit {
     PageBytes,
     Nodes,
     PreemptionPairs,
+    ModelBytes,
 }
 
 impl Limit {
-    pub const ALL: [Limit; 15] = [
+    pub const ALL: [Limit; 16] = [
         Limit::Queues,
         Limit::Depth,
         Limit::PathBytes,
@@ -36,6 +37,7 @@ impl Limit {
         Limit::PageBytes,
         Limit::Nodes,
         Limit::PreemptionPairs,
+        Limit::ModelBytes,
     ];
 
     /// The name, the default, and the most that the indexes behind the limit can address.
@@ -57,6 +59,7 @@ impl Limit {
             Limit::PageBytes => ("page_bytes", 256 << 20, u64::MAX),
             Limit::Nodes => ("nodes", 1_000_000, SLOTS),
             Limit::PreemptionPairs => ("preemption_pairs", 10_000, SLOTS / 2),
+            Limit::ModelBytes => ("model_bytes", 2 << 30, u64::MAX),
         }
     }
 
