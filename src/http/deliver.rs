@@ -6,7 +6,7 @@ use super::message::{Headers, Question, Reply, Request};
 use super::page_threads::Lease;
 use super::routes;
 use crate::base::budget::{Budget, unfinished};
-use crate::base::error::Result;
+use crate::base::error::{ErrorKind, Result};
 use crate::encode::gzip;
 use crate::encode::spool::{Spool, Spooled};
 use crate::instruments::is_in_pull_callback;
@@ -35,44 +35,51 @@ impl Held {
     }
 }
 
-pub type SendHead<'a> = &'a mut dyn FnMut(u16, &Headers) -> io::Result<()>;
-
-enum Ready {
-    Held(Held),
-    /// To be written straight from its snapshot.
-    Direct(Reply),
+impl From<Held> for Reply {
+    fn from(Held { status, headers, body }: Held) -> Reply {
+        Reply { status, headers, body: Box::new(move |out| body.write_to(out)) }
+    }
 }
 
+pub type SendHead<'a> = &'a mut dyn FnMut(u16, &Headers) -> io::Result<()>;
+
 /// Answers through the host's own server, on its thread.
-///
-/// A lone caller builds its page itself, and a plain one is not compressed on its way. Callers that overlap with it
-/// keep only a held reply.
 pub fn to_host(registry: &Arc<Registry>, request: &Request, send_head: SendHead, out: &mut dyn Write) -> Result<()> {
+    let mut client = Client { head: None, has_begun: false, send_head, out };
+    match with_reply(registry, request, |reply| client.send(reply)) {
+        Err(error) if !client.has_begun => client.send(routes::refusal(registry, error)),
+        sent => sent,
+    }
+}
+
+/// Writes the body alone. Any other answer than 200 is an error.
+pub fn render(registry: &Arc<Registry>, target: &str, out: &mut dyn Write) -> Result<()> {
+    with_reply(registry, &Request::get(target), |Reply { status, body, .. }| {
+        if status == 200 {
+            return body(out).map_err(unfinished);
+        }
+        let mut why = Vec::new();
+        body(&mut why).map_err(unfinished)?;
+        Err(ErrorKind::InvalidArgument.because(format!("{status}: {}", String::from_utf8_lossy(&why).trim())))
+    })
+}
+
+/// A lone caller builds its page itself, and a plain one is written straight from its snapshot. Callers that overlap
+/// with it keep only a held reply.
+fn with_reply(registry: &Arc<Registry>, request: &Request, send: impl FnOnce(Reply) -> Result<()>) -> Result<()> {
+    if request.path() == routes::HEALTH_PATH {
+        return send(routes::respond(registry, request)?);
+    }
     let budget = &registry.budget;
     let threads = Lease::new();
     let lone_caller = budget.try_lone_caller();
-    let ready = if request.path() == routes::HEALTH_PATH {
-        routes::respond(registry, request).map(Ready::Direct)
-    } else if lone_caller.is_some() {
-        budget.build_in_turn(|| match routes::respond(registry, request)? {
-            reply if reply.is_compressed() => Held::new(reply, budget).map(Ready::Held),
-            reply => Ok(Ready::Direct(reply)),
-        })
-    } else {
-        budget.build_in_turn(|| hold_on_another_thread(registry, request, &threads)).map(Ready::Held)
-    };
-    let mut client = Client { head: None, has_begun: false, send_head, out };
-    let sent = ready.and_then(|ready| match ready {
-        Ready::Held(Held { status, headers, body }) => client.send(status, headers, |out| body.write_to(out)),
-        Ready::Direct(Reply { status, headers, body }) => client.send(status, headers, body),
-    });
-    match sent {
-        Err(error) if !client.has_begun => {
-            let Reply { status, headers, body } = routes::refusal(registry, error);
-            client.send(status, headers, body)
+    send(budget.build_in_turn(|| {
+        if lone_caller.is_none() {
+            return hold_on_another_thread(registry, request, &threads).map(Reply::from);
         }
-        sent => sent,
-    }
+        let reply = routes::respond(registry, request)?;
+        if reply.is_compressed() { Held::new(reply, budget).map(Reply::from) } else { Ok(reply) }
+    })?)
 }
 
 fn hold_on_another_thread(registry: &Arc<Registry>, request: &Request, threads: &Lease) -> Result<Held> {
@@ -91,12 +98,7 @@ struct Client<'a, 'b> {
 }
 
 impl Client<'_, '_> {
-    fn send(
-        &mut self,
-        status: u16,
-        headers: Headers,
-        body: impl FnOnce(&mut dyn Write) -> io::Result<()>,
-    ) -> Result<()> {
+    fn send(&mut self, Reply { status, headers, body }: Reply) -> Result<()> {
         self.head = Some((status, headers));
         body(self).and_then(|()| self.flush()).map_err(unfinished)
     }

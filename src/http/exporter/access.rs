@@ -6,13 +6,20 @@ use std::net::Ipv6Addr;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 
-use super::{head, invalid_setting};
+use super::head::{self, Caller, host_name};
+use super::invalid_setting;
 use crate::base::error::quoted;
 
 pub struct Access {
     token: Option<String>,
     /// As `host_name` spells them.
     hosts: Option<Vec<String>>,
+}
+
+pub enum Denial {
+    /// With the cause.
+    Host(String),
+    Token,
 }
 
 impl Access {
@@ -26,12 +33,15 @@ impl Access {
         Ok(Access { token: token.map(str::to_owned), hosts: allowed_hosts.map(host_list).transpose()? })
     }
 
-    pub fn allows_host(&self, name: &str) -> bool {
-        self.hosts.as_ref().is_none_or(|hosts| hosts.iter().any(|host| host == name))
+    pub fn admit(&self, caller: &Caller) -> Result<(), Denial> {
+        if self.hosts.as_ref().is_some_and(|hosts| !hosts.contains(&caller.host)) {
+            return Err(Denial::Host("the request's Host is not one of the exporter's allowed hosts".to_owned()));
+        }
+        if self.authorizes(&caller.authorization) { Ok(()) } else { Err(Denial::Token) }
     }
 
     /// Whether an `Authorization` header has the token: as a bearer, or as the password of any user.
-    pub fn authorizes(&self, authorization: &str) -> bool {
+    fn authorizes(&self, authorization: &str) -> bool {
         let Some(token) = &self.token else {
             return true;
         };
@@ -63,18 +73,4 @@ fn host_list(list: &str) -> io::Result<Vec<String>> {
     let names: Vec<_> =
         list.split(',').map(str::trim).filter(|entry| !entry.is_empty()).map(name).collect::<io::Result<_>>()?;
     if names.is_empty() { Err(invalid_setting("the list of allowed hosts names none")) } else { Ok(names) }
-}
-
-/// The host of `HOST` or `HOST:PORT`, in one spelling. Nothing if it is not legal by RFC 3986.
-pub fn host_name(authority: &str) -> Option<String> {
-    let (host, port) = authority.rsplit_once(':').filter(|_| !authority.ends_with(']')).unwrap_or((authority, ""));
-    if !port.bytes().all(|byte| byte.is_ascii_digit()) {
-        return None;
-    }
-    if let Some(literal) = host.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')) {
-        let without_zone = literal.split('%').next()?;
-        return without_zone.parse::<Ipv6Addr>().ok().map(|address| format!("[{address}]"));
-    }
-    let is_legal = host.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-._~%!$&'()*+,;=".contains(&byte));
-    is_legal.then(|| host.strip_suffix('.').unwrap_or(host).to_ascii_lowercase())
 }

@@ -5,7 +5,6 @@ use std::io::{self, Cursor, Read, Write};
 use tiny_http::{HTTPVersion, Header, Response};
 
 use super::head::Framing;
-use super::relay::Feed;
 use crate::base::budget::Budget;
 use crate::encode::spool::{Reader, Spooled};
 use crate::http::deliver::Held;
@@ -21,7 +20,7 @@ pub enum Body {
     /// Any number of connections share it.
     Whole(Spooled),
     /// Still being made, in chunks. The one connection that asked takes it.
-    Streamed(Option<Feed>),
+    Streamed(Option<Reader>),
 }
 
 impl From<Held> for Answer {

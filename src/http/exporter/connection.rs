@@ -8,13 +8,14 @@ use mio::event::Event;
 use mio::{Interest, Registry, Token};
 
 use super::Service;
+use super::access::Denial;
 use super::answer::Answer;
 use super::head::{self, Framing, Head};
 use super::stream::Stream;
 use super::workers::JobId;
 use crate::base::health::ExporterFailure;
 use crate::encode::spool::Reader;
-use crate::http::message::{Question, Reply};
+use crate::http::message::{Question, Reply, Request};
 use crate::http::routes::{CHALLENGE, HEALTH_PATH};
 
 const LINGER: Duration = Duration::from_secs(1);
@@ -154,29 +155,40 @@ impl Connection {
     }
 
     fn read(&mut self, service: &Service) -> io::Result<()> {
-        let (reply, framing) = match head::parse(&self.input, &service.access) {
+        let (reply, framing) = match head::parse(&self.input) {
             Head::Incomplete => return self.read_more(service),
-            Head::Complete { length, question, framing } => {
+            Head::Complete { length, question, caller, framing } => {
                 self.input.drain(..length);
                 let request = question.as_request();
-                // A probe of liveness must not wait behind pages.
-                if request.path() != HEALTH_PATH {
+                if let Err(denial) = service.access.admit(&caller) {
+                    (self.turn_away(denial, &request, service), Framing { keep_alive: false, ..framing })
+                } else if request.path() == HEALTH_PATH {
+                    // A probe of liveness must not wait behind pages.
+                    (service.site.respond(&request).unwrap_or_else(|error| service.site.refusal(error)), framing)
+                } else {
                     self.enter(State::Queued(question, framing));
                     return Ok(());
                 }
-                (service.site.respond(&request).unwrap_or_else(|error| service.site.refusal(error)), framing)
             }
-            Head::Unauthorized(question, framing) => {
-                let plain = || Reply::text(401, "a valid token is needed").with_header("WWW-Authenticate", CHALLENGE);
-                (service.site.sign_in(&question.as_request()).unwrap_or_else(plain), framing)
-            }
-            Head::Refused { status, cause, framing } => {
+            Head::Unreadable { status, cause, framing } => {
                 service.report(ExporterFailure::BadRequest, &format!("{}: {cause}", self.peer));
                 (Reply::text(status, cause), framing)
             }
         };
         self.send(&mut Answer::short(reply), framing);
         Ok(())
+    }
+
+    fn turn_away(&self, denial: Denial, request: &Request, service: &Service) -> Reply {
+        match denial {
+            Denial::Host(cause) => {
+                service.report(ExporterFailure::BadRequest, &format!("{}: {cause}", self.peer));
+                Reply::text(421, cause)
+            }
+            Denial::Token => service.site.sign_in(request).unwrap_or_else(|| {
+                Reply::text(401, "a valid token is needed").with_header("WWW-Authenticate", CHALLENGE)
+            }),
+        }
     }
 
     fn read_more(&mut self, service: &Service) -> io::Result<()> {

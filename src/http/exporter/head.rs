@@ -1,10 +1,10 @@
-//! Reads a request head and decides whether it may be served.
+//! Reads a request head.
 
 use std::borrow::Cow;
+use std::net::Ipv6Addr;
 
 use httparse::{EMPTY_HEADER, Header, Status};
 
-use super::access::{Access, host_name};
 use crate::http::message::{Question, Request};
 
 pub const MAX_BYTES: usize = 16 * 1024;
@@ -24,20 +24,26 @@ impl Framing {
     }
 }
 
-pub enum Head {
-    Incomplete,
-    Complete { length: usize, question: Question, framing: Framing },
-    Unauthorized(Question, Framing),
-    Refused { status: u16, cause: String, framing: Framing },
+/// What decides whether a request may be served.
+pub struct Caller {
+    /// As `host_name` spells it. It is empty if HTTP/1.0 names none.
+    pub host: String,
+    pub authorization: String,
 }
 
-pub fn parse(input: &[u8], access: &Access) -> Head {
+pub enum Head {
+    Incomplete,
+    Complete { length: usize, question: Question, caller: Caller, framing: Framing },
+    Unreadable { status: u16, cause: String, framing: Framing },
+}
+
+pub fn parse(input: &[u8]) -> Head {
     let mut headers = [EMPTY_HEADER; MAX_HEADERS];
     let mut request = httparse::Request::new(&mut headers);
     let parsed = request.parse(&input[..input.len().min(MAX_BYTES)]);
     let method = request.method.unwrap_or_default();
     let closing = Framing { http_1_0: request.version == Some(0), omit_body: method == "HEAD", keep_alive: false };
-    let refused = |status, cause| Head::Refused { status, cause, framing: closing };
+    let refused = |status, cause| Head::Unreadable { status, cause, framing: closing };
     let length = match parsed {
         Ok(Status::Complete(length)) => length,
         Ok(Status::Partial) if input.len() < MAX_BYTES => return Head::Incomplete,
@@ -53,9 +59,6 @@ pub fn parse(input: &[u8], access: &Access) -> Head {
         (Ok(host), Ok(has_body)) => (host, has_body),
         (Err(cause), _) | (_, Err(cause)) => return refused(400, cause.to_owned()),
     };
-    if !access.allows_host(&host) {
-        return refused(421, "the request's Host is not one of the exporter's allowed hosts".to_owned());
-    }
     let question = Question::from(Request {
         method,
         target: &target,
@@ -63,14 +66,12 @@ pub fn parse(input: &[u8], access: &Access) -> Head {
         accept_encoding: &joined(headers, "accept-encoding"),
         scrape_timeout: &joined(headers, "x-prometheus-scrape-timeout-seconds"),
     });
-    if !access.authorizes(&joined(headers, "authorization")) {
-        return Head::Unauthorized(question, closing);
-    }
+    let caller = Caller { host, authorization: joined(headers, "authorization") };
     let connection = joined(headers, "connection");
     let asks = |option| connection.split(',').any(|item| item.trim().eq_ignore_ascii_case(option));
     // A body is never read, so what follows it cannot be found and the connection must end.
     let keep_alive = !has_body && !asks("close") && (!closing.http_1_0 || asks("keep-alive"));
-    Head::Complete { length, question, framing: Framing { keep_alive, ..closing } }
+    Head::Complete { length, question, caller, framing: Framing { keep_alive, ..closing } }
 }
 
 fn values<'a>(headers: &[Header<'a>], name: &str) -> Vec<Cow<'a, str>> {
@@ -119,4 +120,18 @@ fn has_body(headers: &[Header]) -> Result<bool, &'static str> {
         return Err("the request's Content-Length is not one number");
     }
     Ok(length.bytes().any(|digit| digit != b'0'))
+}
+
+/// The host of `HOST` or `HOST:PORT`, in one spelling. Nothing if it is not legal by RFC 3986.
+pub fn host_name(authority: &str) -> Option<String> {
+    let (host, port) = authority.rsplit_once(':').filter(|_| !authority.ends_with(']')).unwrap_or((authority, ""));
+    if !port.bytes().all(|byte| byte.is_ascii_digit()) {
+        return None;
+    }
+    if let Some(literal) = host.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')) {
+        let without_zone = literal.split('%').next()?;
+        return without_zone.parse::<Ipv6Addr>().ok().map(|address| format!("[{address}]"));
+    }
+    let is_legal = host.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-._~%!$&'()*+,;=".contains(&byte));
+    is_legal.then(|| host.strip_suffix('.').unwrap_or(host).to_ascii_lowercase())
 }

@@ -74,7 +74,7 @@ impl<'a> Relay<'a> {
         let _buffers = self.window.split_off(WINDOW_BYTES);
         let feed = Feed { from_worker, to_worker, buffer: Cursor::default(), rest: None, _buffers };
         let headers = std::mem::take(&mut self.headers);
-        (self.event_loop.deliver)(Answer { status: self.status, headers, body: Body::Streamed(Some(feed)) });
+        (self.event_loop.deliver)(Answer { status: self.status, headers, body: Body::Streamed(Some(Box::new(feed))) });
         let chunks = self.chunks.insert(Chunks {
             wake: self.event_loop.wake,
             parts,
@@ -188,7 +188,7 @@ impl Write for Chunks<'_> {
 }
 
 /// The event loop's end. It gives `WouldBlock` while the worker is behind.
-pub struct Feed {
+struct Feed {
     from_worker: Receiver<Part>,
     to_worker: Sender<Vec<u8>>,
     buffer: Cursor<Vec<u8>>,

@@ -32,8 +32,6 @@ pub fn metrics_page(registry: &Registry, request: &Request, view: View, format: 
     if view == View::Native {
         selection.depth = depth;
         selection.names = names.iter().cloned().collect();
-        // A page counts its own failed pulls, so asking for that count runs every pull gauge.
-        selection.pulls_all = names.iter().any(|name| name.ends_with("_pull_failures_total"));
         selection.detail = if format == Format::Protobuf { Detail::Quantiles } else { Detail::ClassicBuckets };
     }
     timed(registry, || {

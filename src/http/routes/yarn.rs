@@ -14,8 +14,6 @@ use std::io::{self, Write};
 
 fn reply(status: u16, body: impl FnOnce(&mut dyn Write) -> io::Result<()> + 'static) -> Reply {
     Reply::new(status, "application/json; charset=utf8", body)
-        .with_header("Access-Control-Allow-Methods", "GET")
-        .with_header("Access-Control-Allow-Origin", "*")
 }
 
 fn error(message: String) -> Vec<Field<'static>> {

@@ -37,14 +37,10 @@ pub fn containers(registry: &Registry, _: &Request) -> Result<Reply> {
 }
 
 fn history(registry: &Registry, point: fn(Record) -> Point) -> Result<Reply> {
-    let reply = match history_page(registry, JSON, point) {
-        Ok(reply) => reply,
+    match history_page(registry, JSON, point) {
         Err(off) if off.kind == ErrorKind::Absent => {
-            Reply::json(500, JSON, json!({"status_code": 500, "message": off.message, "description": off.message}))
+            Ok(Reply::json(500, JSON, json!({"status_code": 500, "message": off.message, "description": off.message})))
         }
-        Err(error) => return Err(error),
-    };
-    Ok(reply
-        .with_header("Access-Control-Allow-Origin", "*")
-        .with_header("Access-Control-Allow-Methods", "GET, OPTIONS"))
+        page => page,
+    }
 }

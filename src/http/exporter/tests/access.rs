@@ -50,7 +50,9 @@ fn mangled_heads_never_panic_or_pass_for_the_token() {
             let replacement = [random.u8(..), sound[random.usize(..sound.len())]];
             input.splice(at..at + random.usize(..2), replacement.into_iter().skip(random.usize(..3)));
         }
-        if let Head::Complete { length, .. } = parse(&input, &access) {
+        if let Head::Complete { length, caller, .. } = parse(&input)
+            && access.admit(&caller).is_ok()
+        {
             assert!(input[..length].windows(7).any(|window| window == b" sesame"), "{}", input.escape_ascii());
             accepted += 1;
         }
