@@ -232,7 +232,7 @@ def test_a_core_that_answers_nonsense_makes_the_page_stale_until_it_stops(core, 
 
 def test_while_the_core_is_gone_the_pulses_and_the_times_stand_still(recording):
     def pulses(page):
-        names = ["sched_last_sweep_time_seconds", "sched_latency_seconds_count", "sched_queue_starved_seconds_total"]
+        names = ["sched_last_sweep_time_seconds", "sched_queue_starved_seconds_total"]
         return [page.select(name) for name in names]
 
     with recording.serving():

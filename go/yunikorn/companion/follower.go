@@ -8,14 +8,13 @@ import (
 	"time"
 
 	"schedmetrics"
+	"schedmetrics/companion"
 )
 
 const (
 	eventsPerBatch = 10_000
 	// For more new applications than this in one batch, a sweep is cheaper than asking for each.
 	mostLookups = 200
-	// The pause after a sweep, or a failure, is this many times as long as the core took to answer.
-	restFactor = 10
 )
 
 // A follower polls the core, and feeds a mirror with events and sweeps in an order that loses and repeats nothing.
@@ -31,20 +30,19 @@ type follower struct {
 	noEvents  refusal // why the core gives no events, or zero
 	mustSweep bool    // no event is applied without a listing
 	nextSweep time.Time
-	failure   string // of the last poll
 
-	polls                    *schedmetrics.Timer
 	followsEvents            *schedmetrics.Gauge
 	failures, gaps, restarts *schedmetrics.Counter
 }
 
-func newFollower(settings settings, registry *schedmetrics.Registry, log *slog.Logger) (*follower, error) {
-	mirror, err := newMirror(registry, log, settings.started)
+func newFollower(settings settings, session companion.Session) (*follower, error) {
+	registry, log := session.Registry, session.Log
+	mirror, err := newMirror(registry, log, session.Started)
 	if err != nil {
 		return nil, err
 	}
 	f := &follower{settings: settings, mirror: mirror, log: log, mustSweep: true}
-	f.client = newClient(settings.core, settings.timeout, settings.maxReplyBytes)
+	f.client = newClient(settings.core, session.Timeout, settings.maxReplyBytes)
 
 	events, eventsErr := registry.DeclareFamily(schedmetrics.FamilyOptions{
 		Kind: schedmetrics.KindGauge, Name: "yunikorn_events_followed",
@@ -56,58 +54,19 @@ func newFollower(settings settings, registry *schedmetrics.Registry, log *slog.L
 	})
 	f.followsEvents = events.Gauge()
 	f.failures, f.gaps, f.restarts = interruptions.Counter("failure"), interruptions.Counter("gap"), interruptions.Counter("restart")
-	f.polls, err = registry.OpenLatencyTimer("poll")
-	return f, errors.Join(eventsErr, interruptionsErr, err, registry.SetStale("YuniKorn has not been read yet"))
-}
-
-// run polls until the context ends.
-func (f *follower) run(ctx context.Context) {
-	for {
-		began := time.Now()
-		// Each request has a deadline, but a poll can be many requests.
-		overdue := time.AfterFunc(f.settings.timeout, func() { _ = f.mirror.registry.SetStale("YuniKorn is slow to answer") })
-		err := f.poll(ctx)
-		overdue.Stop()
-		if ctx.Err() != nil {
-			return
-		}
-		pause := f.settings.pollInterval
-		if err == nil {
-			f.succeeded(time.Since(began))
-		} else {
-			f.failed(err)
-			pause = max(pause, min(restFactor*time.Since(began), f.settings.sweepInterval))
-		}
-		select {
-		case <-ctx.Done():
-			return
-		case <-time.After(pause):
-		}
-	}
-}
-
-func (f *follower) succeeded(took time.Duration) {
-	f.polls.Record(took)
-	f.mirror.note(f.mirror.registry.SetStale(""))
-	if f.failure != "" {
-		f.log.Info("reading YuniKorn again")
-	}
-	f.failure = ""
-}
-
-func (f *follower) failed(err error) {
-	f.failures.Inc()
-	f.mirror.note(f.mirror.registry.SetStale("YuniKorn cannot be read: " + err.Error()))
-	f.mirror.advanceTo(time.Now())
-	level := slog.LevelDebug
-	if f.failure == "" {
-		level = slog.LevelWarn
-	}
-	f.log.Log(context.Background(), level, "cannot read YuniKorn", "error", err)
-	f.failure, f.mustSweep = err.Error(), true
+	return f, errors.Join(eventsErr, interruptionsErr)
 }
 
 func (f *follower) poll(ctx context.Context) error {
+	err := f.catchUp(ctx)
+	if err != nil {
+		f.failures.Inc()
+		f.mustSweep = true
+	}
+	return err
+}
+
+func (f *follower) catchUp(ctx context.Context) error {
 	if err := f.readEvents(ctx, nil); err != nil {
 		return err
 	}
@@ -138,7 +97,7 @@ func (f *follower) poll(ctx context.Context) error {
 		f.followsEvents.Set(0)
 		f.joining = true
 	}
-	f.mustSweep, f.nextSweep = false, time.Now().Add(max(f.settings.sweepInterval, restFactor*took))
+	f.mustSweep, f.nextSweep = false, time.Now().Add(max(f.settings.sweepInterval, companion.RestFactor*took))
 	f.log.Debug("swept", "applications", len(f.mirror.apps), "pods", len(f.mirror.pods), "listing", took)
 	return nil
 }

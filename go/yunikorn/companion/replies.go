@@ -3,6 +3,8 @@ package main
 import (
 	"errors"
 	"time"
+
+	"schedmetrics/companion"
 )
 
 // The parts of YuniKorn's REST replies that the companion reads. Each check refuses JSON that parses but is not the core's.
@@ -19,7 +21,9 @@ type partitionInfo struct {
 	LastStateTransitionTime timestamp
 }
 
-func (p partitionInfo) check() error { return require(p.Name != "", "a partition has no name") }
+func (p partitionInfo) check() error {
+	return companion.Require(p.Name != "", "a partition has no name")
+}
 
 type queueInfo struct {
 	QueueName              string
@@ -33,7 +37,7 @@ type queueInfo struct {
 }
 
 func (q queueInfo) check() error {
-	return errors.Join(require(q.QueueName != "", "a queue has no name"), checkEach(q.Children))
+	return errors.Join(companion.Require(q.QueueName != "", "a queue has no name"), checkEach(q.Children))
 }
 
 type appInfo struct {
@@ -50,7 +54,7 @@ type appInfo struct {
 
 func (a appInfo) check() error {
 	complete := a.ApplicationID != "" && a.QueueName != "" && a.ApplicationState != ""
-	return errors.Join(require(complete, "an application has no id, queue or state"), checkEach(a.Requests), checkEach(a.Allocations))
+	return errors.Join(companion.Require(complete, "an application has no id, queue or state"), checkEach(a.Requests), checkEach(a.Allocations))
 }
 
 type podInfo struct {
@@ -64,7 +68,7 @@ type podInfo struct {
 }
 
 func (p podInfo) check() error {
-	return require(p.AllocationKey != "" && p.RequestTime > 0, "a pod has no key or time")
+	return companion.Require(p.AllocationKey != "" && p.RequestTime > 0, "a pod has no key or time")
 }
 
 type failedAttempt struct {
@@ -79,7 +83,7 @@ type nodeInfo struct {
 	Schedulable bool
 }
 
-func (n nodeInfo) check() error { return require(n.NodeID != "", "a node has no id") }
+func (n nodeInfo) check() error { return companion.Require(n.NodeID != "", "a node has no id") }
 
 type eventBatch struct {
 	InstanceUUID string
@@ -89,7 +93,7 @@ type eventBatch struct {
 }
 
 func (b eventBatch) check() error {
-	return require(b.InstanceUUID != "" && b.LowestID <= b.HighestID, "the batch has no instance or range of ids")
+	return companion.Require(b.InstanceUUID != "" && b.LowestID <= b.HighestID, "the batch has no instance or range of ids")
 }
 
 type event struct {
@@ -119,7 +123,7 @@ type checked interface{ check() error }
 type list[T checked] []T
 
 func (l list[T]) check() error {
-	return errors.Join(require(l != nil, "null is not a list"), checkEach(l))
+	return errors.Join(companion.Require(l != nil, "null is not a list"), checkEach(l))
 }
 
 func checkEach[T checked](items []T) error {
@@ -129,11 +133,4 @@ func checkEach[T checked](items []T) error {
 		}
 	}
 	return nil
-}
-
-func require(holds bool, otherwise string) error {
-	if holds {
-		return nil
-	}
-	return errors.New(otherwise)
 }
