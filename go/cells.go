@@ -8,12 +8,6 @@ import (
 	"schedmetrics/internal/abi"
 )
 
-const layoutVersion = 1
-
-// directCells is false with a library that lays its cells out in a way that this package does not
-// know. Every recording is then a call.
-var directCells = abi.PrivateLayoutVersion() == layoutVersion
-
 // cells are a series' atomic words, in the library's memory. They live as long as the series' handle,
 // and the race detector cannot see them, so each write ends with a runtime.KeepAlive.
 //
@@ -21,9 +15,9 @@ var directCells = abi.PrivateLayoutVersion() == layoutVersion
 // stripe, until they are seen to run at once. The fields that change are plain ones, read and written
 // atomically, since a host may copy an instrument.
 type cells struct {
-	common unsafe.Pointer // that one stripe; nil from then on, and without directCells
+	common unsafe.Pointer // that one stripe; nil from then on
 
-	first       unsafe.Pointer // nil without directCells
+	first       unsafe.Pointer
 	strideBytes uintptr
 	mask        uintptr
 

@@ -1,7 +1,6 @@
 package schedmetrics
 
 import (
-	"fmt"
 	"os"
 	"strconv"
 	"strings"
@@ -17,7 +16,7 @@ func TestWritesAgreeWithTheLayoutsVectors(t *testing.T) {
 	var words []uint64
 	var write func(string)
 	writes := 0
-	for line := range strings.Lines(string(check.Must(os.ReadFile(fmt.Sprintf("../tests/cells/layout-%d.txt", layoutVersion))))) {
+	for line := range strings.Lines(string(check.Must(os.ReadFile("../tests/cells/layout-1.txt")))) {
 		switch fields := strings.Fields(line); fields[0] {
 		case "counter":
 			counter := check.Must(declare(r, KindCounter, "c").OpenCounter())

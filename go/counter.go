@@ -35,12 +35,7 @@ func newCounter(r *Registry, made *abi.Counter, err error) (*Counter, error) {
 	if err != nil {
 		return nil, err
 	}
-	counter := &Counter{}
-	if directCells {
-		counter.cells = newCells(abi.PrivateCounterCells(made))
-	}
-	counter.series = ownSeries(r, made, abi.CounterFree)
-	return counter, nil
+	return &Counter{newCells(abi.PrivateCounterCells(made)), ownSeries(r, made, abi.CounterFree)}, nil
 }
 
 // owner does not copy the cells, which writers change.

@@ -10,7 +10,7 @@ import (
 
 // A Gauge is one series of a gauge family. Writing to it takes no lock, allocation or cgo call.
 type Gauge struct {
-	bits   *atomic.Uint64 // of a float64; nil without directCells
+	bits   *atomic.Uint64 // of a float64
 	series series[abi.Gauge]
 }
 
@@ -23,12 +23,7 @@ func (f *Family) OpenGauge(labelValues ...string) (*Gauge, error) {
 	if err != nil {
 		return nil, err
 	}
-	gauge := &Gauge{}
-	if directCells {
-		gauge.bits = word(newCells(abi.PrivateGaugeCells(made)).first, 0)
-	}
-	gauge.series = ownSeries(f.registry(), made, abi.GaugeFree)
-	return gauge, nil
+	return &Gauge{word(newCells(abi.PrivateGaugeCells(made)).first, 0), ownSeries(f.registry(), made, abi.GaugeFree)}, nil
 }
 
 func (g *Gauge) c() *abi.Gauge { return orZero(g).series.get() }

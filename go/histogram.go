@@ -38,15 +38,13 @@ func newHistogram(r *Registry, made *abi.Histogram, err error) (*Histogram, erro
 	if err != nil {
 		return nil, err
 	}
-	h := &Histogram{}
-	if directCells {
-		given := abi.PrivateHistogramCells(made)
-		h.cells = newCells(given)
-		h.firstSlots = unsafe.Slice(given.FirstSlots, given.FirstSlotCount)
-		h.slotBounds = unsafe.Slice(given.SlotBounds, given.SlotCount)
-	}
-	h.series = ownSeries(r, made, abi.HistogramFree)
-	return h, nil
+	given := abi.PrivateHistogramCells(made)
+	return &Histogram{
+		cells:      newCells(given),
+		firstSlots: unsafe.Slice(given.FirstSlots, given.FirstSlotCount),
+		slotBounds: unsafe.Slice(given.SlotBounds, given.SlotCount),
+		series:     ownSeries(r, made, abi.HistogramFree),
+	}, nil
 }
 
 // owner does not copy the cells, which writers change.

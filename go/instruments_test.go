@@ -13,10 +13,7 @@ import (
 
 // The library's own recording is the reference for the one that is written in Go.
 func TestCellsGiveWhatCallsGive(t *testing.T) {
-	check.Equal(t, directCells, true)
-	defer func() { directCells = true }()
 	record := func(direct, striped bool) (string, Summary) {
-		directCells = direct
 		r := open(t, Options{ManualClock: true})
 		family := func(kind Kind, name string, buckets ...uint64) *Family {
 			return check.Must(r.DeclareFamily(FamilyOptions{Kind: kind, Name: name, Striped: striped, Buckets: buckets}))
@@ -24,6 +21,10 @@ func TestCellsGiveWhatCallsGive(t *testing.T) {
 		counter, gauge := check.Must(family(KindCounter, "c").OpenCounter()), check.Must(family(KindGauge, "g").OpenGauge())
 		histogram := check.Must(family(KindHistogram, "h", 0, 7, 1000, 1001, 1002).OpenHistogram())
 		timer := check.Must(family(KindTimer, "t").OpenTimer())
+		if !direct {
+			// Without cells, as in a zero instrument, each write is a call.
+			counter.cells, gauge.bits, histogram.cells, timer.cells = cells{}, nil, cells{}, cells{}
+		}
 		random := rand.New(rand.NewPCG(1, 2))
 		for i := range uint64(20_000) {
 			if i == 10_000 {

@@ -75,7 +75,7 @@ func TestTheLedgerAndItsReadings(t *testing.T) {
 	check.OK(r.Reset())
 	check.OK(q.RestoreApp("job", AppRunning))
 	check.Equal(t, check.Must(q.ReadCount(Own, AppRunning)), StateCount{Current: 1, Entered: 1})
-	check.OK(r.ResetWithCounters())
+	check.OK(r.ResetWith(ResetOptions{Counters: true}))
 	check.Equal(t, check.Must(q.ReadTotals(Own)), QueueTotals{})
 }
 

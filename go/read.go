@@ -56,7 +56,7 @@ func (q *Queue) ReadCount(scope Scope, state State) (StateCount, error) {
 	var c call
 	var count abi.StateCount
 	status := abi.ReadCount(q.c(), uint32(scope), uint32(state), &count, c.begin())
-	return StateCount{count.Current, count.Entered}, c.end(status, q)
+	return StateCount(count), c.end(status, q)
 }
 
 // ReadTotals reads a queue's allocations, releases and waits.
@@ -64,15 +64,7 @@ func (q *Queue) ReadTotals(scope Scope) (QueueTotals, error) {
 	var c call
 	var totals abi.QueueTotals
 	status := abi.ReadTotals(q.c(), uint32(scope), &totals, c.begin())
-	return QueueTotals{
-		Allocations:       totals.Allocations,
-		Releases:          totals.Releases,
-		Containers:        totals.Containers,
-		Waits:             totals.Waits,
-		WaitSeconds:       totals.WaitSeconds,
-		OldestWaitSeconds: totals.OldestWaitSeconds,
-		StarvedSeconds:    totals.StarvedSeconds,
-	}, c.end(status, q)
+	return QueueTotals(totals), c.end(status, q)
 }
 
 // ReadSample reads any value of the native page: the sum of the samples that have this whole name, such

@@ -10,10 +10,14 @@ import (
 )
 
 // Version gives the version of the library that is loaded, as in "1.0.0", or "0.0.0" if there is none.
-func Version() string {
-	version := abi.Version()
+func Version() string { return versionText(abi.Version()) }
+
+func versionText(version uint32) string {
 	return fmt.Sprintf("%d.%d.%d", version/1_000_000, version/1000%1000, version%1000)
 }
+
+// Instruments write straight to the library's memory, so no other version of it will do.
+const neededVersion = abi.VERSION_MAJOR*1_000_000 + abi.VERSION_MINOR*1000 + abi.VERSION_PATCH
 
 // A Registry owns a scheduler's metrics. Any number can coexist.
 type Registry struct {
@@ -26,10 +30,14 @@ type Registry struct {
 }
 
 // NewRegistry makes a registry. The zero Options are the defaults. In a program that was built without
-// cgo, or for a system that the library lacks, the error is [ErrSystem], and the nil registry ignores every call.
+// cgo, for a system that the library lacks, or that has loaded another version of the library than this
+// module's, the error is [ErrSystem], and the nil registry ignores every call.
 func NewRegistry(options Options) (*Registry, error) {
 	if cause := abi.WhyUnlinked(); cause != "" {
 		return nil, &refusal{ErrSystem, cause}
+	}
+	if abi.Version() != neededVersion {
+		return nil, &refusal{ErrSystem, "this Go module needs version " + versionText(neededVersion) + " of the library, and " + Version() + " is loaded"}
 	}
 	start, err := unixNanos(options.StartTime)
 	if err != nil {

@@ -16,9 +16,6 @@ func (o ResetOptions) flags() uint32 {
 // frameworks. Queues and handles stay live. For a failover [Registry.Mark] is better, since no page dips to 0.
 func (r *Registry) Reset() error { return r.ResetWith(ResetOptions{}) }
 
-// ResetWithCounters is [Registry.Reset], and zeroes the counters and histograms too.
-func (r *Registry) ResetWithCounters() error { return r.ResetWith(ResetOptions{Counters: true}) }
-
 // ResetWith is [Registry.Reset] with options.
 func (r *Registry) ResetWith(options ResetOptions) error {
 	var c bulkCall
@@ -28,11 +25,7 @@ func (r *Registry) ResetWith(options ResetOptions) error {
 // Reset is [Registry.Reset] for one queue, and not its children.
 func (q *Queue) Reset() error { return q.ResetWith(ResetOptions{}) }
 
-// ResetWithCounters is [Registry.ResetWithCounters] for one queue, and not its children. With roll-up,
-// its ancestors keep what it had counted.
-func (q *Queue) ResetWithCounters() error { return q.ResetWith(ResetOptions{Counters: true}) }
-
-// ResetWith is [Queue.Reset] with options.
+// ResetWith is [Queue.Reset] with options. With roll-up, the queue's ancestors keep what it had counted.
 func (q *Queue) ResetWith(options ResetOptions) error {
 	var c bulkCall
 	return c.end(abi.ResetQueue(q.c(), options.flags(), c.begin()), q)

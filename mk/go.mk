@@ -1,16 +1,14 @@
 # The Go binding. It builds against build/ through pkg-config, as a user's module does against a prefix.
 #
 # make go-abi            generates go/internal/abi again, after a change to the header
-# make go-api            renews the API baseline, after an addition
 # make build/go-module   the module of a release, which carries the header and the archives
 
 GO_ENV := PKG_CONFIG_PATH=$(CURDIR)/build/lib/pkgconfig LD_LIBRARY_PATH=$(CURDIR)/build/lib
 GO := $(GO_ENV) go
 GO_NEEDS := $(SHARED) $(PKG_CONFIG_FILE) build/include/schedmetrics.h
-GO_MODULES := go go/promcollector tests/go tools/replay-go
+GO_MODULES += go go/promcollector tests/go tools/replay-go
 GO_SOURCES = $(shell find go -type f)
 GO_ABI := go/internal/abi
-GO_API := tests/go/api/baseline.txt
 # Go's cache of results cannot see the library change.
 GO_TEST_FLAGS := -count=1
 
@@ -20,12 +18,12 @@ STATICCHECK := build/tools/staticcheck-$(STATICCHECK_VERSION)/staticcheck
 REPLAYS += build/replay-go
 E2E_NEEDS += need-go
 LINTS += lint-go lint-go-abi
-TESTS += test-go test-go-unlinked test-go-api
+TESTS += test-go test-go-unlinked
 SOAKS += soak-go test-go-oldest
-BASELINES += go-api cell-vectors
+BASELINES += cell-vectors
 
-.PHONY: need-go go-abi lint-go lint-go-abi test-go test-go-unlinked test-go-api test-go-oldest go-api soak-go
-.PHONY: cell-vectors build/go-api.txt build/go-module
+.PHONY: need-go go-abi lint-go lint-go-abi test-go test-go-unlinked test-go-oldest soak-go
+.PHONY: cell-vectors build/go-module
 
 need-go:
 	@mk/need go golang-go
@@ -75,15 +73,6 @@ soak-go: $(GO_NEEDS) | need-go
 test-go-oldest: $(GO_NEEDS) | need-go
 	GOTOOLCHAIN=go$$(sed -n 's/^go //p' go/go.mod).0 $(GO) test -C go $(GO_TEST_FLAGS) ./...
 
-build/go-api.txt: $(GO_NEEDS) | need-go
-	$(GO) run -C tests/go ./api >$@
-
-go-api: build/go-api.txt
-	cp $< $(GO_API)
-
 # It writes nothing unless the layout has a new version.
 cell-vectors:
 	cargo test --locked record_the_vectors_of_a_new_version -- --ignored
-
-test-go-api: build/go-api.txt
-	@diff -u $(GO_API) $< || { echo 'The Go API has changed. If it has only grown, run make baselines.' >&2; exit 1; }

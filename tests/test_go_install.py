@@ -1,6 +1,7 @@
 """A Go module outside the checkout, built from a read-only copy of go/ alone against the installed library."""
 
 import os
+import re
 import shutil
 import subprocess
 
@@ -25,9 +26,13 @@ def module(tmp_path_factory):
 
 
 @pytest.fixture
-def go(module, prefix):
+def environment(prefix):
     # With no proxy, a dependency beyond the standard library would fail.
-    environment = {**os.environ, "PKG_CONFIG_PATH": f"{prefix}/lib/pkgconfig", "GOPROXY": "off", "GOFLAGS": ""}
+    return {**os.environ, "PKG_CONFIG_PATH": f"{prefix}/lib/pkgconfig", "GOPROXY": "off", "GOFLAGS": ""}
+
+
+@pytest.fixture
+def go(module, environment):
     return lambda *arguments, **variables: run("go", *arguments, cwd=module, env=environment | variables)
 
 
@@ -60,3 +65,23 @@ def test_without_cgo_it_builds_and_names_the_cause(go, module):
     result = subprocess.run(module / "unlinked", capture_output=True, text=True, check=False)
     assert (result.returncode, result.stdout) == (1, "")
     assert "CGO_ENABLED=0" in result.stderr
+
+
+def test_another_version_of_the_library_is_named_at_the_start(go, module, prefix, tmp_path):
+    (tmp_path / "other.c").write_text("unsigned schedm_version(void) { return 7008009; }")
+    run("cc", "-shared", "-o", tmp_path / "other.so", tmp_path / "other.c")
+    go("build", "-mod=mod", "-o", "plain")
+    environment = {"LD_LIBRARY_PATH": f"{prefix}/lib", "LD_PRELOAD": str(tmp_path / "other.so")}
+    result = subprocess.run(module / "plain", env=environment, capture_output=True, text=True, check=False)
+    assert (result.returncode, result.stdout) == (1, "")
+    assert re.search(r"needs version [\d.]+ of the library, and 7.8.9 is loaded", result.stderr)
+
+
+def test_another_version_of_the_header_is_named_by_the_build(module, environment, tmp_path):
+    header = (ROOT / "include/schedmetrics.h").read_text()
+    (tmp_path / "schedmetrics.h").write_text(re.sub(r"VERSION_MINOR \d+", "VERSION_MINOR 99", header))
+    environment["CGO_CPPFLAGS"] = f"-I{tmp_path}"
+    command = ["go", "build", "-mod=mod", "-o", "other"]
+    result = subprocess.run(command, cwd=module, env=environment, capture_output=True, text=True, check=False)
+    assert result.returncode == 1
+    assert "of schedmetrics, and another is installed" in result.stderr

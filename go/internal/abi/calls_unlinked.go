@@ -300,8 +300,6 @@ func PrivateRemoved(series *PrivateSeries) (_ *uint32) { return }
 
 func PrivateRemove(series *PrivateSeries) {}
 
-func PrivateLayoutVersion() (_ uint32) { return }
-
 func PrivateCounterCells(counter *Counter) (_ PrivateCells) { return }
 
 func PrivateGaugeCells(gauge *Gauge) (_ PrivateCells) { return }

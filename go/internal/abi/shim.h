@@ -54,8 +54,7 @@ typedef struct schedm_private_series_t schedm_private_series_t;
 const uint32_t *schedm_private_removed(const schedm_private_series_t *series);
 void schedm_private_remove(const schedm_private_series_t *series);
 
-// Version 1 of the library's private layout. The functions are weak, since a library with another
-// version need not have them.
+// The library's private layout, which only this very version of it is sure to have.
 typedef struct {
     uint64_t *words;
     size_t stride;
@@ -66,9 +65,8 @@ typedef struct {
     size_t slot_count;
 } schedm_private_cells_t;
 
-uint32_t schedm_private_layout_version(void);
-__attribute__((weak)) schedm_private_cells_t schedm_private_counter_cells(const schedm_counter_t *counter);
-__attribute__((weak)) schedm_private_cells_t schedm_private_gauge_cells(const schedm_gauge_t *gauge);
-__attribute__((weak)) schedm_private_cells_t schedm_private_histogram_cells(const schedm_histogram_t *histogram);
+schedm_private_cells_t schedm_private_counter_cells(const schedm_counter_t *counter);
+schedm_private_cells_t schedm_private_gauge_cells(const schedm_gauge_t *gauge);
+schedm_private_cells_t schedm_private_histogram_cells(const schedm_histogram_t *histogram);
 
 #endif

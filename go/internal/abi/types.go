@@ -14,6 +14,9 @@ const (
 	SHOW_TASK_IDS       = 64
 	LOG_WARNING         = 1
 	LOG_ERROR           = 2
+	VERSION_MAJOR       = 1
+	VERSION_MINOR       = 1
+	VERSION_PATCH       = 0
 	RESET_COUNTERS      = 1
 	RESET_KEEP_SETTINGS = 2
 	RESOURCE_IGNORED    = 1

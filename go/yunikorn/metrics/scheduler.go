@@ -56,7 +56,7 @@ func (m *SchedulerMetrics) openFailedAttempts() {
 // Reset clears the nodes, applications and containers, and keeps the latencies and the node usage. It is
 // meant for tests.
 func (m *SchedulerMetrics) Reset() {
-	_ = m.cluster.ResetWithCounters()
+	_ = m.cluster.ResetWith(schedmetrics.ResetOptions{Counters: true})
 	_ = m.failedAttempts.RemoveSeries(nil)
 	m.openFailedAttempts()
 	for _, nodes := range []*schedmetrics.Gauge{m.active, m.failed, m.draining, m.decommissioned} {

@@ -101,7 +101,7 @@ func (t *queueTable) remove(name string, only *QueueMetrics) {
 	t.byName.Delete(name)
 	// A queue that has children stays in the tree, emptied, until the last of them goes.
 	m.clearCluster()
-	_ = m.queue.Swap(nil).ResetWithCounters()
+	_ = m.queue.Swap(nil).ResetWith(schedmetrics.ResetOptions{Counters: true})
 	for _, level := range levels(m.path) {
 		if t.users[level]--; t.users[level] == 0 {
 			delete(t.users, level)

@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -36,7 +37,7 @@ type variable struct {
 }
 
 var (
-	noise         = regexp.MustCompile(`//.*|\bconst\b|__attribute__\(\(\w+\)\)|static inline`)
+	noise         = regexp.MustCompile(`//.*|\bconst\b|static inline`)
 	constantForm  = regexp.MustCompile(`(?m)^#define SCHEDM_(\w+) (.+)$`)
 	aliasForm     = regexp.MustCompile(`(?m)^typedef (\w+) (\w+);`)
 	opaqueForm    = regexp.MustCompile(`(?m)^typedef struct \w+ (\w+);`)
@@ -52,10 +53,7 @@ func parseHeader(text string) header {
 		"uint8_t": "uint8", "uint16_t": "uint16", "uint32_t": "uint32", "uint64_t": "uint64", "int32_t": "int32", "int64_t": "int64",
 	}}
 	for _, match := range constantForm.FindAllStringSubmatch(text, -1) {
-		// The version that matters is that of the library which is loaded.
-		if !strings.HasPrefix(match[1], "VERSION_") {
-			h.constants = append(h.constants, constant{match[1], match[2]})
-		}
+		h.constants = append(h.constants, constant{match[1], match[2]})
 	}
 	for _, match := range aliasForm.FindAllStringSubmatch(text, -1) {
 		h.goTypes[match[2]] = h.goTypes[match[1]]
@@ -75,6 +73,10 @@ func parseHeader(text string) header {
 		}
 	}
 	return h
+}
+
+func (h header) constant(name string) string {
+	return h.constants[slices.IndexFunc(h.constants, func(c constant) bool { return c.name == name })].value
 }
 
 func parseVariables(list, separator string) (variables []variable) {

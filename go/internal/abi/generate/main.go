@@ -14,6 +14,15 @@ import (
 
 const linked = "cgo && linux && (amd64 || arm64 || schedmetrics_system)"
 
+// The calls that a scheduler makes for each decision keep their arguments and their error buffer on
+// the stack. That is sound only for functions that never run a callback, such as a log or a release.
+const onStack = `
+	schedm_set_resources schedm_add_resources schedm_set_resource schedmgo_task schedmgo_app schedmgo_report_node
+	schedm_remove_node schedm_read_verdicts schedm_read_held schedm_read_waiting schedm_restore_app schedm_move_count
+	schedm_set_count schedm_count_allocations schedm_count_releases schedm_count_task_status schedm_count_message
+	schedm_record_latency schedm_set_nodes schedm_set_frameworks schedm_read_resource schedm_read_resource_seconds
+	schedm_read_count schedm_read_totals schedm_counter_read schedm_gauge_read`
+
 func main() {
 	if len(os.Args) < 3 {
 		log.Fatal("usage: generate FOLDER HEADER...")
@@ -59,8 +68,20 @@ func (h header) types() string {
 	return source
 }
 
+func (h header) preamble() string {
+	source := fmt.Sprintf(`#include "shim.h"
+#if SCHEDM_VERSION_MAJOR != %[1]s || SCHEDM_VERSION_MINOR != %[2]s || SCHEDM_VERSION_PATCH != %[3]s
+#error "this Go module needs version %[1]s.%[2]s.%[3]s of schedmetrics, and another is installed"
+#endif
+`, h.constant("VERSION_MAJOR"), h.constant("VERSION_MINOR"), h.constant("VERSION_PATCH"))
+	for name := range strings.FieldsSeq(onStack) {
+		source += "#cgo noescape " + name + "\n#cgo nocallback " + name + "\n"
+	}
+	return source
+}
+
 func (h header) calls() string {
-	source := "//go:build " + linked + "\n\npackage abi\n\n// #include \"shim.h\"\nimport \"C\"\n\nimport \"unsafe\"\n\n"
+	source := "//go:build " + linked + "\n\npackage abi\n\n/*\n" + h.preamble() + "*/\nimport \"C\"\n\nimport \"unsafe\"\n\n"
 	source += "// This compiles only where Go's structs are as long as C's.\nvar (\n"
 	for _, s := range h.structs {
 		if len(s.fields) > 0 {
