@@ -39,14 +39,6 @@ impl Model {
         let slot = self.tree.live(queue)?;
         self.tree.change(slot, &self.names, self.clock.at(now), |edit| edit.change_set(state, how, amounts));
         self.note_used(amounts);
-        let is_judged_by = match state {
-            StateId::GUARANTEED | StateId::MAX => true,
-            StateId::TOTAL => self.tree.get(slot).is_top(),
-            _ => false,
-        };
-        if is_judged_by && !amounts.is_empty() {
-            self.need_judge(slot);
-        }
         Ok(())
     }
 

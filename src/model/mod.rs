@@ -4,7 +4,6 @@ mod amounts;
 mod collections;
 mod declarations;
 mod direct;
-mod judging;
 mod key;
 mod ledger;
 mod moment;
@@ -30,7 +29,7 @@ pub use slice::{Progress, Slice};
 pub use statuses::Status;
 pub use tree::{Queue, Running, Subtree};
 pub use values::{Integrated, LedgerValues, SetChange, StateCount, Values};
-pub use verdicts::{Demand, Times};
+pub use verdicts::Times;
 
 use crate::base::buckets::Buckets;
 use crate::base::clock::Time;
@@ -93,7 +92,6 @@ pub struct Model {
     stands_by: bool,
     stale: Option<Arc<str>>,
     tree: tree::Tree,
-    new_judge: Option<Box<judging::NewJudge>>,
     ledger: ledger::Ledger,
     nodes: nodes::Nodes,
     statuses: statuses::Statuses,
@@ -112,8 +110,7 @@ impl Model {
             clock: moment::ActiveClock::default(),
             stands_by: false,
             stale: None,
-            tree: tree::Tree::new(options.roll_up, now),
-            new_judge: None,
+            tree: tree::Tree::new(now),
             ledger: ledger::Ledger::default(),
             nodes: nodes::Nodes::default(),
             statuses: statuses::Statuses::default(),
@@ -147,11 +144,11 @@ impl Model {
 
     /// `top` is the cluster, or a partition's top.
     pub fn register_queue(&mut self, top: QueueKey, path: &str, now: Time) -> Result<QueueKey> {
-        self.tree.register(top, path, &self.options, &self.names, self.clock.at(now))
+        self.tree.register(top, path, &self.options, now)
     }
 
     pub fn register_partition(&mut self, name: &str, now: Time) -> Result<QueueKey> {
-        self.tree.register_partition(name, &self.options, &self.names, self.clock.at(now))
+        self.tree.register_partition(name, &self.options, now)
     }
 
     pub fn queue(&self, key: QueueKey) -> Result<&Shared<Queue>> {

@@ -65,7 +65,7 @@ impl Model {
                 edit.values.sets.clear(|_| false);
                 edit.values.clear_counts(edit.names, false);
             });
-            let queue = self.tree.remove(slot, &self.names, now);
+            let queue = self.tree.remove(slot);
             for counted in [&queue.own].into_iter().chain(queue.inherited.as_deref()) {
                 self.inherit(removal.parent.slot, counted, now);
             }

@@ -133,12 +133,7 @@ impl Registry {
     /// One model call. The time is read under the lock, so calls take effect in the order of their times.
     #[inline(always)]
     pub fn change<T>(&self, change: impl FnOnce(&mut Model, Time) -> Result<T>) -> Result<T> {
-        let mut model = self.model()?;
-        let changed = change(&mut model, self.clock.now());
-        if let Some(mut judge) = model.take_new_judge() {
-            self.in_slices(model, |model, slice, now| model.gather(&mut judge, slice, now))?;
-        }
-        changed
+        change(&mut *self.model()?, self.clock.now())
     }
 
     /// Work on the model that grows with the data. Whoever waits for the lock gets it between two slices.

@@ -22,13 +22,7 @@ fn at_least_zero(nanos: Option<i64>) -> Option<u64> {
 
 /// Where a report of a live state leaves the id, and the wait that it ends.
 #[inline(always)]
-fn next_standing(
-    report: &Report,
-    checked: &Checked,
-    before: Option<Standing>,
-    in_demand: bool,
-    now: Time,
-) -> (Standing, Option<u64>) {
+fn next_standing(report: &Report, checked: &Checked, before: Option<Standing>, now: Time) -> (Standing, Option<u64>) {
     let (age, waited) = (at_least_zero(report.restored_age), at_least_zero(report.waited));
     let wait = before.and_then(|before| before.wait(now));
     let run = before.and_then(|before| before.run(now));
@@ -36,7 +30,7 @@ fn next_standing(
     let (time, activity) = match checked.phase {
         Phase::Waiting => {
             let cause = checked.cause.or(before.and_then(|before| before.cause())).unwrap_or(CauseId::UNKNOWN);
-            (began(age.or(waited).or(wait)), Activity::Waiting { cause, in_demand })
+            (began(age.or(waited).or(wait)), Activity::Waiting { cause })
         }
         Phase::Holding => {
             (began(age.or(run)), Activity::Holding { set: report.held_as.unwrap_or(StateId::ALLOCATED).index() })
@@ -174,12 +168,9 @@ impl Model {
         resources: &'a [(ResourceId, Fixed)],
         now: Moment,
     ) -> (Side<'a>, Option<u64>) {
-        let (queue, is_task) = (checked.queue, report.kind == StateKind::Task);
+        let queue = checked.queue;
         let before = origin.map(|origin| origin.standing);
-        let (standing, wait) = next_standing(report, checked, before, is_task && self.tree.is_watched(queue), now.real);
-        if standing.cause() == Some(CauseId::QUEUE_LIMIT) {
-            self.need_judge(queue);
-        }
+        let (standing, wait) = next_standing(report, checked, before, now.real);
         let mut rows = origin.map_or(TaskRows::default(), |origin| origin.rows);
         if !self.names.dimensions.is_empty() {
             let key = self.tree.get(queue).key;

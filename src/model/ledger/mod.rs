@@ -14,7 +14,6 @@ mod wait_order;
 pub use accumulators::{DimensionValues, PhaseValues};
 pub use read::TaskInfo;
 pub use report::Report;
-pub use wait_order::WaitKey;
 
 use super::collections::{Rows, Table};
 use super::names::StateKind;

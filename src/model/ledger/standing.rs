@@ -5,10 +5,8 @@ use crate::model::names::{CauseId, StateId, StateKind};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Activity {
-    /// `in_demand` says that it is among its queue's asks, which are kept only where a verdict needs them.
     Waiting {
         cause: CauseId,
-        in_demand: bool,
     },
     /// `set` is the index of the usage set that the resources count in.
     Holding {

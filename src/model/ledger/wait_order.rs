@@ -7,7 +7,6 @@ use crate::base::clock::Time;
 use crate::model::collections::ByNumber;
 use std::collections::BTreeSet;
 use std::num::NonZeroU32;
-use std::ops::Bound;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[repr(Rust, packed(4))]
@@ -100,18 +99,6 @@ impl WaitOrder {
             tree.next_if(|key| list.peek().is_none_or(|other| key < other)).or_else(|| list.next())
         })
     }
-
-    /// The queue's first task, or the first after one that this gave before, which may have left since.
-    /// Only the tree can be searched for that, so each task that this gives goes there.
-    pub fn next(&mut self, queue: u32, after: Option<WaitKey>, since: impl Fn(u32) -> Time) -> Option<WaitKey> {
-        if let Some(task) = self.queues.get(queue as usize)?.first.map(task) {
-            let first = WaitKey { since: since(task), task };
-            self.remove(queue, first);
-            self.insert(queue, first);
-        }
-        let start = after.map_or(Bound::Unbounded, Bound::Excluded);
-        self.queues[queue as usize].tree.range((start, Bound::Unbounded)).next().copied()
-    }
 }
 
 #[cfg(test)]
@@ -119,14 +106,12 @@ mod tests {
     use super::*;
 
     #[test]
-    fn it_follows_a_sorted_set_and_a_walk_misses_no_task_that_stays() {
+    fn it_follows_a_sorted_set() {
         let mut random = fastrand::Rng::with_seed(6);
         let (mut order, mut sorted, mut times) = (WaitOrder::default(), BTreeSet::new(), [0; 40]);
-        let (mut walked, mut unvisited) = (None, BTreeSet::new());
         for now in 0..5000 {
             let task = random.u32(..40);
             let old = WaitKey { since: times[task as usize], task };
-            unvisited.remove(&old);
             if sorted.remove(&old) {
                 order.remove(1, old);
             } else {
@@ -137,13 +122,6 @@ mod tests {
             }
             let since = |task: u32| times[task as usize];
             assert!(order.iter(1, since).eq(sorted.iter().copied()));
-            if now % 500 < 100 {
-                walked = order.next(1, walked, since);
-                match walked {
-                    Some(key) => drop(unvisited.remove(&key)),
-                    None => assert_eq!(std::mem::replace(&mut unvisited, sorted.clone()), BTreeSet::new()),
-                }
-            }
         }
     }
 }

@@ -1,7 +1,6 @@
 //! The queue tree: its shape, and the one way to write to it.
 
 mod change;
-mod judges;
 mod paths;
 mod queue;
 mod walk;
@@ -14,7 +13,6 @@ use super::collections::{Frozen, Index, Shared, Slab};
 use super::key::QueueKey;
 use crate::base::clock::Time;
 use crate::base::error::{ErrorKind, Result};
-use judges::Judging;
 use std::collections::BTreeSet;
 
 /// What the tree keeps about a queue, beside what snapshots share.
@@ -23,7 +21,6 @@ struct Branch {
     children: u32,
     /// Its removal has begun, so it takes no more reports.
     closed: bool,
-    judging: Judging,
 }
 
 pub(super) struct Tree {
@@ -34,7 +31,8 @@ pub(super) struct Tree {
     /// The slots of each parent and child.
     edges: BTreeSet<(u32, u32)>,
     registered: u64,
-    roll_up: bool,
+    /// Rises with each change that a verdict may depend on.
+    pub changes: u64,
     /// The sum over all queues, kept so that a history tick need not visit them.
     pub running: Running,
     pub deepest: usize,
@@ -42,7 +40,7 @@ pub(super) struct Tree {
 }
 
 impl Tree {
-    pub fn new(roll_up: bool, now: Time) -> Tree {
+    pub fn new(now: Time) -> Tree {
         let mut queues = Slab::default();
         queues.insert(|_| Queue::new(QueueKey::CLUSTER, None, "", now));
         Tree {
@@ -51,7 +49,7 @@ impl Tree {
             by_path: Index::default(),
             edges: BTreeSet::new(),
             registered: 0,
-            roll_up,
+            changes: 0,
             running: Running::default(),
             deepest: 0,
             longest_path: 0,

@@ -2,14 +2,13 @@
 
 use super::queue::Queue;
 use super::{Branch, Tree};
+use crate::base::clock::Time;
 use crate::base::error::{Result, ensure, quoted};
 use crate::base::label::Label;
 use crate::base::limit::Limit;
 use crate::base::options::Options;
 use crate::model::collections::Shared;
 use crate::model::key::QueueKey;
-use crate::model::moment::Moment;
-use crate::model::names::Names;
 use std::sync::Arc;
 
 /// Stands for the top in a partition's name.
@@ -62,14 +61,7 @@ impl Tree {
         Ok(self.lookup((PARTITIONS, name)))
     }
 
-    pub fn register(
-        &mut self,
-        top: QueueKey,
-        path: &str,
-        options: &Options,
-        names: &Names,
-        now: Moment,
-    ) -> Result<QueueKey> {
+    pub fn register(&mut self, top: QueueKey, path: &str, options: &Options, now: Time) -> Result<QueueKey> {
         // Before the lookup, so that an overlong path is not hashed under the lock.
         admit_length(path, options)?;
         if let Some(key) = self.lookup((self.live_top(top)?, path)) {
@@ -83,66 +75,51 @@ impl Tree {
         let mut parent = known.last().copied().unwrap_or(top);
         for &end in &ends[known.len()..] {
             let partition = self.get(top.slot).partition.clone();
-            parent = self.insert(parent, names, now, |key| Queue {
+            parent = self.insert(parent, |key| Queue {
                 top: top.slot,
                 partition,
-                ..Queue::new(key, Some(parent), &path[..end], now.real)
+                ..Queue::new(key, Some(parent), &path[..end], now)
             });
         }
         Ok(parent)
     }
 
-    pub fn register_partition(
-        &mut self,
-        name: &str,
-        options: &Options,
-        names: &Names,
-        now: Moment,
-    ) -> Result<QueueKey> {
+    pub fn register_partition(&mut self, name: &str, options: &Options, now: Time) -> Result<QueueKey> {
         if let Some(key) = self.find_partition(name, options)? {
             return Ok(key);
         }
         options.check_free_labels(&["partition"])?;
         options.limits.admit(Limit::Queues, self.len() + 1, "queues and partitions")?;
-        Ok(self.insert(QueueKey::CLUSTER, names, now, |key| Queue {
+        Ok(self.insert(QueueKey::CLUSTER, |key| Queue {
             partition: Some(Arc::new(Label::new("partition", name))),
-            ..Queue::new(key, Some(QueueKey::CLUSTER), "", now.real)
+            ..Queue::new(key, Some(QueueKey::CLUSTER), "", now)
         }))
     }
 
-    fn insert(
-        &mut self,
-        parent: QueueKey,
-        names: &Names,
-        now: Moment,
-        make: impl FnOnce(QueueKey) -> Queue,
-    ) -> QueueKey {
+    fn insert(&mut self, parent: QueueKey, make: impl FnOnce(QueueKey) -> Queue) -> QueueKey {
         self.registered += 1;
         let slot = self.queues.insert(|slot| make(QueueKey { serial: self.registered, slot }));
         self.by_path.insert(name(self.queues.get(slot)), slot);
         self.edges.insert((parent.slot, slot));
         self.branches.resize_with(self.branches.len().max(slot as usize + 1), Branch::default);
-        self.start_judging(slot);
-        self.count_children(parent.slot, 1, names, now);
+        self.count_children(parent.slot, 1);
         self.get(slot).key
     }
 
     /// Takes out a queue that has no children, and that holds and asks for nothing.
-    pub fn remove(&mut self, slot: u32, names: &Names, now: Moment) -> Shared<Queue> {
+    pub fn remove(&mut self, slot: u32) -> Shared<Queue> {
         let queue = self.queues.remove(slot);
         let parent = queue.parent.expect("the cluster is never removed").slot;
         self.by_path.remove(name(&queue), slot);
         self.edges.remove(&(parent, slot));
         self.branches[slot as usize] = Branch::default();
-        self.count_children(parent, -1, names, now);
+        self.count_children(parent, -1);
         queue
     }
 
-    /// With roll-up off, having children takes a queue's direct `pending` out of its demand.
-    fn count_children(&mut self, slot: u32, more: i32, names: &Names, now: Moment) {
-        let offered = self.offer(slot, names);
+    fn count_children(&mut self, slot: u32, more: i32) {
         let children = &mut self.branches[slot as usize].children;
         *children = children.wrapping_add_signed(more);
-        self.settle(slot, offered, &[], names, now);
+        self.changes += 1;
     }
 }

@@ -1,8 +1,14 @@
 //! A queue's verdict, and the time that it has had each one.
 
-use super::rule::Verdict;
 use crate::base::clock::Time;
 use crate::model::moment::Moment;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Verdict {
+    pub limited: bool,
+    pub starved: bool,
+    pub underused: bool,
+}
 
 #[derive(Clone, Debug, Default)]
 pub struct Verdicts {

@@ -4,21 +4,16 @@ use super::event::{CAUSES, DIMENSIONS, Event, Name, Node, STATES, Set, Told, UNL
 use crate::base::error::Result;
 use crate::base::options::Options;
 use crate::instruments::{Declaration, Family, Kind, Owner};
-use crate::model::{Amounts, Model, Move, NodeReport, Report, Slice, StateId, StateKind};
+use crate::model::{Amounts, Move, NodeReport, Report, StateId, StateKind};
 use crate::registry::Registry;
 use crate::tests::support;
 use std::sync::Arc;
-
-/// Does one more slice of a new judge's work, and says whether any is left.
-type Gathering = Box<dyn FnMut(&mut Model, i64) -> bool>;
 
 pub struct Real {
     pub registry: Arc<Registry>,
     work: Arc<Family>,
     /// It starts with 0, which sweeps nothing.
     marks: Vec<u64>,
-    /// Later events come between their slices, as other threads' calls would. No time passes meanwhile.
-    gatherings: Vec<Gathering>,
 }
 
 impl Real {
@@ -40,7 +35,7 @@ impl Real {
         drop(model);
         let work = Declaration { owner: Owner::SummedQueue, ..Declaration::new(Kind::Counter, "work", "", &["owner"]) };
         let work = registry.store_mut().unwrap().declare(work).unwrap();
-        Real { registry, work, marks: vec![0], gatherings: Vec::new() }
+        Real { registry, work, marks: vec![0] }
     }
 
     fn state(&self, kind: StateKind, name: Name) -> StateId {
@@ -50,22 +45,6 @@ impl Real {
     fn amounts(&self, set: &Set) -> Amounts {
         let units = |amount| if amount == UNLIMITED { f64::INFINITY } else { amount as f64 / 1000.0 };
         support::amounts(&self.registry, set.iter().map(|(name, amount)| (*name, units(*amount))))
-    }
-
-    /// As `Registry::change`, but it leaves a new judge's work for later.
-    fn change<T>(&mut self, change: impl FnOnce(&mut Model, i64) -> Result<T>) -> Result<()> {
-        let mut model = self.registry.model()?;
-        change(&mut model, self.registry.clock.now())?;
-        if let Some(mut judge) = model.take_new_judge() {
-            self.gatherings
-                .push(Box::new(move |model, now| model.gather(&mut judge, &mut Slice::default(), now).is_err()));
-        }
-        Ok(())
-    }
-
-    fn gather_a_little(&mut self) {
-        let mut model = self.registry.model().unwrap();
-        self.gatherings.retain_mut(|gather| gather(&mut model, self.registry.clock.now()));
     }
 
     fn report(&mut self, told: &Told) -> Result<()> {
@@ -89,7 +68,7 @@ impl Real {
             ..support::report(&self.registry, told.kind, told.id, told.state)
         };
         let queue = support::queue(&self.registry, told.path);
-        self.change(|model, now| model.report(queue, &report, now))
+        self.registry.change(|model, now| model.report(queue, &report, now)).map(drop)
     }
 
     fn report_node(&self, id: Name, Node { top, state, capacity, free }: &Node) -> Result<()> {
@@ -103,18 +82,12 @@ impl Real {
     pub fn apply(&mut self, event: &Event) -> bool {
         let registry = &self.registry.clone();
         let queue = |path| support::queue(registry, path);
-        self.gather_a_little();
         match *event {
-            Event::Advance(nanos) => {
-                while !self.gatherings.is_empty() {
-                    self.gather_a_little();
-                }
-                registry.set_time(registry.clock.now() + nanos)
-            }
+            Event::Advance(nanos) => registry.set_time(registry.clock.now() + nanos),
             Event::Report(ref told) => self.report(told),
             Event::ChangeSet { path, state, how, ref amounts } => {
                 let (queue, state, amounts) = (queue(path), self.state(StateKind::Set, state), self.amounts(amounts));
-                self.change(|model, now| model.change_set(queue, state, how, &amounts, now))
+                self.registry.change(|model, now| model.change_set(queue, state, how, &amounts, now))
             }
             Event::Move { path, kind, from, to, count, counted } => {
                 let (queue, from, to) =

@@ -5,7 +5,6 @@
 
 mod causes;
 mod counts;
-mod demand;
 mod dimensions;
 mod preemption;
 mod runs;
@@ -28,7 +27,6 @@ fn gauges(transition: &Transition, side: &Side, tasks: i64, edit: &mut Edit, ord
     if transition.kind == StateKind::Task {
         usage::gauges(side, tasks, edit);
         causes::gauges(side, tasks, edit);
-        demand::gauges(side, tasks, edit);
         waits::gauges(transition, side, tasks, edit, order);
     }
 }
