@@ -46,6 +46,18 @@ func (c *bulkCall) begin() *abi.Error {
 
 func (c *bulkCall) end(status int32, owner any) error {
 	bulkGate.leave()
-	collectDeadHandles()
+	return c.result(status, owner)
+}
+
+// A readCall is a reading, which may sum a large subtree.
+type readCall struct{ call }
+
+func (c *readCall) begin() *abi.Error {
+	readGate.enter()
+	return &c.error
+}
+
+func (c *readCall) end(status int32, owner any) error {
+	readGate.leave()
 	return c.result(status, owner)
 }

@@ -8,10 +8,8 @@ package schedmetrics
 
 import (
 	"bytes"
-	"context"
 	"errors"
 	"fmt"
-	"log/slog"
 	"runtime"
 	"sync"
 
@@ -56,19 +54,6 @@ func isolated(run func()) {
 		thread.waitsFor(thisGoroutine(), run)
 	}()
 	thread.wait()
-}
-
-func logTo(logger *slog.Logger) abi.LogFunc {
-	return func(level uint32, message abi.Str) {
-		severity := slog.LevelWarn
-		if level >= abi.LOG_ERROR {
-			severity = slog.LevelError
-		}
-		// The call that logs may be inside the gate, and the handler may report.
-		modelGate.leave()
-		defer modelGate.enter()
-		isolated(func() { logger.Log(context.Background(), severity, copyText(message)) })
-	}
 }
 
 // A relay brings the callbacks of one call to the caller's goroutine.

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"log/slog"
 	"runtime"
 	"runtime/pprof"
 	"sync"
@@ -99,17 +98,6 @@ func TestVisitorsThatFillTheGateMayStillTakeSnapshots(t *testing.T) {
 		})
 		check.Fails(t, err, io.EOF, "")
 	})
-}
-
-func TestALogHandlerMayReportWhileTheGateIsFull(t *testing.T) {
-	var r *Registry
-	logger := slog.New(slog.NewTextHandler(writerFunc(func(line []byte) (int, error) { return len(line), r.SetNodes("logged", 1) }), nil))
-	r = open(t, Options{ManualClock: true, History: true, Logger: logger})
-	others := modelGate.vacancies.Load() - 1
-	modelGate.vacancies.Add(-others)
-	defer modelGate.vacancies.Add(others)
-	check.OK(errors.Join(r.Cluster().CountReleases(4), r.SetTime(time.Unix(60, 0))))
-	check.Equal(t, sample(r, "sched_nodes", Labels{"state": "logged"}), 1)
 }
 
 func expectThreadsBelow(t *testing.T, limit int) {

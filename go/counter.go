@@ -85,7 +85,7 @@ func (c *Counter) Remove() { c.owner().remove() }
 
 // Read gives the count, in the scope [Own] or [Subtree].
 func (c *Counter) Read(scope Scope) (uint64, error) {
-	var read call
+	var read readCall
 	var value uint64
 	status := abi.CounterRead(c.c(), uint32(scope), &value, read.begin())
 	return value, read.end(status, c)

@@ -7,12 +7,19 @@ import (
 
 // A goroutine that waits inside the library holds a thread, and a Go program that runs out of threads
 // dies. So each call that can wait passes a gate, where those beyond its width wait as goroutines.
-var modelGate, bulkGate, pageGate = newGate(modelGateWidth), newGate(bulkGateWidth), newGate(pageGateWidth)
+var (
+	modelGate = newGate(modelGateWidth)
+	readGate  = newGate(readGateWidth)
+	bulkGate  = newGate(bulkGateWidth)
+	pageGate  = newGate(pageGateWidth)
+)
 
 const (
-	// For the calls that take one of the library's locks.
+	// For reports, and the other short calls that take one of the library's locks.
 	modelGateWidth = 32
-	// For removals, resets and sweeps. They let reports pass while they work, so they must not fill that gate.
+	// For readings. A report may have to wait for each that is inside.
+	readGateWidth = 2
+	// For removals, resets, sweeps and batches. They let reports pass while they work, so they must not fill their gate.
 	bulkGateWidth = 8
 	// For the calls that take a snapshot. They wait for the host's code, which may need the other gates.
 	pageGateWidth = 2 * maxReplies

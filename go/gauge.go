@@ -66,7 +66,7 @@ func (g *Gauge) Remove() { orZero(g).series.remove() }
 
 // Read gives the value, in the scope [Own] or [Subtree]. Pull gauges are not part of a subtree here.
 func (g *Gauge) Read(scope Scope) (float64, error) {
-	var c call
+	var c readCall
 	var value float64
 	status := abi.GaugeRead(g.c(), uint32(scope), &value, c.begin())
 	return value, c.end(status, g)

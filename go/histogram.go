@@ -119,7 +119,7 @@ type Summary struct {
 
 // Read describes the recordings in a scope, with these quantiles from 0 to 1. It resets nothing.
 func (h *Histogram) Read(scope Scope, quantiles ...float64) (Summary, error) {
-	var c call
+	var c readCall
 	var read abi.Summary
 	values := make([]float64, len(quantiles))
 	status := abi.HistogramRead(h.c(), uint32(scope), unsafe.SliceData(quantiles), unsafe.SliceData(values), len(values), &read, c.begin())

@@ -40,7 +40,7 @@ func (r *Registry) ReadHistory() ([]HistoryRecord, error) {
 	var buffer []abi.HistoryRecord
 	var total int
 	for {
-		var c call
+		var c readCall
 		if err := c.end(abi.ReadHistory(r.c(), unsafe.SliceData(buffer), len(buffer), &total, c.begin()), r); err != nil {
 			return nil, err
 		}

@@ -8,7 +8,6 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
-	"runtime"
 	"strings"
 	"testing"
 	"time"
@@ -30,30 +29,6 @@ func expectGrowthBelow(t *testing.T, limit int, run func()) {
 	growth := megabytes("VmHWM") - before
 	t.Log("grew by", growth, "MB")
 	check.Equal(t, growth < limit, true)
-}
-
-func TestStressChurnUnderALargeHeapStaysSmall(t *testing.T) {
-	inOwnProcess(t, func() {
-		// To the collector this is a large heap, so it never starts by itself. The pages are never touched.
-		heap := make([]byte, 4<<30)
-		defer runtime.KeepAlive(heap)
-		r := open(t, Options{})
-		family := check.Must(r.DeclareFamily(FamilyOptions{Kind: KindTimer, Name: "bind", Summed: true, Striped: true}))
-		runtime.GC()
-		if *rounds == 1 {
-			handlesPerCollection /= 16
-		}
-		// That is 262 MB at full size. Each timer touches 8 kB or more.
-		expectGrowthBelow(t, int(handlesPerCollection*8/1000), func() {
-			for range handlesPerCollection * int64(min(3+*rounds, 30)) {
-				timer := check.Must(family.In(check.Must(r.RegisterQueue("churned"))).OpenTimer())
-				timer.Record(time.Second)
-				check.OK(r.RemoveQueue("churned"))
-				timer.Record(time.Second)
-			}
-		})
-		check.Eventually(t, func() bool { return seriesHandles.Load() < 3*handlesPerCollection })
-	})
 }
 
 func TestRemoveGivesASeriesMemoryBackWhileItsHandleLives(t *testing.T) {

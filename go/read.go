@@ -37,7 +37,7 @@ type QueueTotals struct {
 
 // ReadResource reads one type of a resource set, the ledger's part included. A type that the set lacks is 0.
 func (q *Queue) ReadResource(scope Scope, state State, resource Resource) (float64, error) {
-	var c call
+	var c readCall
 	var amount float64
 	status := abi.ReadResource(q.c(), uint32(scope), uint32(state), uint32(resource), &amount, c.begin())
 	return amount, c.end(status, q)
@@ -45,7 +45,7 @@ func (q *Queue) ReadResource(scope Scope, state State, resource Resource) (float
 
 // ReadResourceSeconds reads the integral over time of one type of what is held; see [Queue.ReadHeld].
 func (q *Queue) ReadResourceSeconds(scope Scope, resource Resource) (float64, error) {
-	var c call
+	var c readCall
 	var seconds float64
 	status := abi.ReadResourceSeconds(q.c(), uint32(scope), uint32(resource), &seconds, c.begin())
 	return seconds, c.end(status, q)
@@ -53,7 +53,7 @@ func (q *Queue) ReadResourceSeconds(scope Scope, resource Resource) (float64, er
 
 // ReadCount reads the tasks, or applications, of one state: the direct ones and the ledger's together.
 func (q *Queue) ReadCount(scope Scope, state State) (StateCount, error) {
-	var c call
+	var c readCall
 	var count abi.StateCount
 	status := abi.ReadCount(q.c(), uint32(scope), uint32(state), &count, c.begin())
 	return StateCount(count), c.end(status, q)
@@ -61,7 +61,7 @@ func (q *Queue) ReadCount(scope Scope, state State) (StateCount, error) {
 
 // ReadTotals reads a queue's allocations, releases and waits.
 func (q *Queue) ReadTotals(scope Scope) (QueueTotals, error) {
-	var c call
+	var c readCall
 	var totals abi.QueueTotals
 	status := abi.ReadTotals(q.c(), uint32(scope), &totals, c.begin())
 	return QueueTotals(totals), c.end(status, q)

@@ -185,3 +185,28 @@ func TestARegistryThatIsDroppedIsClosed(t *testing.T) {
 	check.Must(declare(check.Must(NewRegistry(Options{})), KindGauge, "g").OpenPullGauge(func() (float64, error) { return held[0], nil }))
 	check.Eventually(t, func() bool { runtime.GC(); return len(released) == 1 })
 }
+
+func TestStressReportsGoOnWhileManyGoroutinesReadALargeSubtree(t *testing.T) {
+	const readers, reports = 2 * modelGateWidth, 200
+	r := open(t, Options{})
+	for i := range 5000 {
+		check.OK(check.Must(r.RegisterQueue(fmt.Sprint("root.", i))).ReportTask(Task{ID: fmt.Sprint(i), State: TaskPending}))
+	}
+	var readings atomic.Int64
+	var done atomic.Bool
+	together(readers+1, func(goroutine int) {
+		for goroutine < readers && !done.Load() {
+			check.Must(r.Cluster().ReadTotals(Subtree))
+			readings.Add(1)
+		}
+		if goroutine == readers {
+			defer done.Store(true)
+			check.Eventually(t, func() bool { return readings.Load() > readers })
+			for range reports {
+				// The readers wait at a gate of their own, and none has a report's place.
+				check.Equal(t, modelGate.vacancies.Load(), modelGateWidth)
+				check.OK(r.Cluster().ReportTask(Task{ID: "reported", State: TaskRunning}))
+			}
+		}
+	})
+}

@@ -34,7 +34,7 @@ func (r *Registry) ReadTask(id string) (TaskInfo, error) {
 	var task TaskInfo
 	visitor := abi.Keep(abi.TaskFunc(func(given *abi.TaskInfo) { task = copyTaskInfo(given) }))
 	defer abi.Drop(visitor)
-	var c call
+	var c readCall
 	err := c.end(abi.ShimReadTask(r.c(), lend(id), visitor, c.begin()), r)
 	return task, err
 }
@@ -44,7 +44,7 @@ func (q *Queue) ListWaiting(scope Scope, most int) ([]TaskInfo, error) {
 	var tasks []TaskInfo
 	visitor := abi.Keep(abi.TaskFunc(func(given *abi.TaskInfo) { tasks = append(tasks, copyTaskInfo(given)) }))
 	defer abi.Drop(visitor)
-	var c call
+	var c readCall
 	err := c.end(abi.ShimListWaiting(q.c(), uint32(scope), most, visitor, c.begin()), q)
 	return tasks, err
 }

@@ -13,7 +13,7 @@ type Verdicts struct {
 
 // ReadVerdicts reads the queue's verdicts.
 func (q *Queue) ReadVerdicts() (Verdicts, error) {
-	var c call
+	var c readCall
 	var read abi.Verdicts
 	status := abi.ReadVerdicts(q.c(), &read, c.begin())
 	return Verdicts{
@@ -29,7 +29,7 @@ func (q *Queue) ReadVerdicts() (Verdicts, error) {
 // ReadHeld reads one type of what the verdicts count as held: the direct [Allocated], and every holding task
 // but those held as [RevocableAllocated].
 func (q *Queue) ReadHeld(scope Scope, resource Resource) (float64, error) {
-	var c call
+	var c readCall
 	var amount float64
 	status := abi.ReadHeld(q.c(), uint32(scope), uint32(resource), &amount, c.begin())
 	return amount, c.end(status, q)
@@ -43,7 +43,7 @@ type Waiting struct {
 
 // ReadWaiting reads the tasks that wait for one cause.
 func (q *Queue) ReadWaiting(scope Scope, cause Cause) (Waiting, error) {
-	var c call
+	var c readCall
 	var read abi.Waiting
 	status := abi.ReadWaiting(q.c(), uint32(scope), uint32(cause), &read, c.begin())
 	return Waiting(read), c.end(status, q)
