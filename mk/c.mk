@@ -8,11 +8,11 @@ C_PROGRAM = $(CC) $(C_FLAGS) -O2 $(CFLAGS) -o $@ $(filter %.c,$^) $(LINK_SHARED)
 
 REPLAYS += build/replay
 E2E_NEEDS += build/scheduler $(STATIC) need-pkg-config
-LINTS += lint-c
+LINTS += lint-c lint-past-alerts
 TESTS += test-c
 SOAKS += soak-c
 
-.PHONY: run lint-c test-c soak-c need-pkg-config
+.PHONY: run lint-c lint-past-alerts test-c soak-c need-pkg-config
 
 run: build/scheduler
 	@exec build/scheduler '$(ADDR)'
@@ -28,6 +28,9 @@ lint-c:
 	$(CC) -x c -std=c99 $(C_WARNINGS) -Wstrict-prototypes -Werror -fsyntax-only include/schedmetrics.h
 	$(CXX) -x c++ -std=c++17 $(C_WARNINGS) -Wold-style-cast -Werror -fsyntax-only include/schedmetrics.h
 	for source in examples/*.c examples/*/*.c tools/*/*.c; do $(CC) $(C_FLAGS) -O2 -Werror -c -o /dev/null $$source; done
+
+lint-past-alerts: $$(VENV)/installed
+	$(VENV)/bin/mypy --strict --cache-dir build/mypy tools/past_alerts.py
 
 C_HARNESS := c-tests/runner.c c-tests/fixture.c $(wildcard c-tests/*.h) include/schedmetrics.h
 C_SUITE := $(filter-out c-tests/null.c $(C_HARNESS),$(wildcard c-tests/*.c))

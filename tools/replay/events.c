@@ -2,6 +2,7 @@
 
 #include "ledger.h"
 #include "queues.h"
+#include "timeline.h"
 
 #include <stdlib.h>
 
@@ -167,7 +168,7 @@ static bool next_event(event_log *log, int64_t until, int64_t *time) {
     return until == WHOLE_LOG || *time <= until;
 }
 
-schedm_registry_t *replay_log(event_log *log, schedm_view_t view, int64_t until) {
+schedm_registry_t *replay_log(event_log *log, schedm_view_t view, int64_t until, int64_t period) {
     int64_t time = 0;
     bool has_event = next_event(log, until, &time);
     const schedm_options_t options = {
@@ -180,13 +181,19 @@ schedm_registry_t *replay_log(event_log *log, schedm_view_t view, int64_t until)
     if (schedm_registry_new(&options, &replay.registry, &replay.error) != SCHEDM_OK) {
         fail(NULL, "%s", replay.error.message);
     }
+    timeline_t *timeline = period ? timeline_new(replay.registry, options.start_time_ns, period) : NULL;
     for (; has_event; has_event = next_event(log, until, &time)) {
+        if (timeline) {
+            timeline_advance(timeline, log, time);
+        }
         if (schedm_set_time(replay.registry, time, &replay.error) != SCHEDM_OK) {
             fail(log, "the time %s is refused: %s", log->fields[0], replay.error.message);
         }
         apply_line(&replay);
     }
-    if (until != WHOLE_LOG) {
+    if (timeline) {
+        timeline_finish(timeline, until == WHOLE_LOG ? time : until);
+    } else if (until != WHOLE_LOG) {
         check(&replay, schedm_set_time(replay.registry, until, &replay.error));
     }
     forget_partitions(&replay);

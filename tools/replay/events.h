@@ -9,6 +9,7 @@
 enum { WHOLE_LOG = -1 };
 
 // Makes a registry with this view and feeds it the log, up to the time `until` or WHOLE_LOG. The caller frees it.
-schedm_registry_t *replay_log(event_log *log, schedm_view_t view, int64_t until);
+// With a `period` above 0, it scrapes the registry that often on the way, and prints the scrapes.
+schedm_registry_t *replay_log(event_log *log, schedm_view_t view, int64_t until, int64_t period);
 
 #endif

@@ -29,6 +29,10 @@ void *resize(void *array, size_t count, size_t item_size) {
     return resized;
 }
 
+int32_t write_to_file(void *file, const char *data, size_t length) {
+    return fwrite(data, 1, length, file) != length;
+}
+
 event_log log_open(const char *path) {
     FILE *file = strcmp(path, "-") == 0 ? stdin : fopen(path, "r");
     if (!file) {

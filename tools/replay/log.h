@@ -23,6 +23,9 @@ _Noreturn void fail(const event_log *log, const char *format, ...) __attribute__
 // realloc that fails the run when memory is short.
 void *resize(void *array, size_t count, size_t item_size);
 
+// A `schedm_write_fn` whose context is a FILE.
+int32_t write_to_file(void *file, const char *data, size_t length);
+
 event_log log_open(const char *path);
 void log_close(event_log *log);
 

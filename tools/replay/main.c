@@ -2,6 +2,7 @@
 
 #include "events.h"
 #include "fields.h"
+#include "timeline.h"
 
 #include <errno.h>
 #include <getopt.h>
@@ -13,7 +14,7 @@
 enum { EXIT_USAGE = 2 };
 
 static int usage(FILE *stream, int status) {
-    fputs("usage: replay [--view NAME] [--listen ADDRESS] [--until TIME] FILE\n", stream);
+    fputs("usage: replay [--view NAME] [--listen ADDRESS | --every SECONDS] [--until TIME] FILE\n", stream);
     return status;
 }
 
@@ -32,8 +33,12 @@ static schedm_view_t find_view(const char *name) {
     fail(NULL, "unknown view \"%s\"; there are native, yunikorn, mesos and yarn", name);
 }
 
-static int32_t write_to_file(void *file, const char *data, size_t length) {
-    return fwrite(data, 1, length, file) != length;
+static int64_t parse_period(const char *text) {
+    const int64_t period = parse_seconds(NULL, "--every", text);
+    if (period < SHORTEST_PERIOD) {
+        fail(NULL, "--every %s is less than 0.01 seconds", text);
+    }
+    return period;
 }
 
 static void print_page(const schedm_registry_t *registry) {
@@ -70,15 +75,14 @@ static void serve(const schedm_registry_t *registry, const char *address) {
 
 int main(int argc, char **argv) {
     static const struct option OPTIONS[] = {
-        {"view", required_argument, NULL, 'v'},
-        {"listen", required_argument, NULL, 'l'},
-        {"until", required_argument, NULL, 'u'},
-        {"help", no_argument, NULL, 'h'},
-        {0},
+        {"view", required_argument, NULL, 'v'},  {"listen", required_argument, NULL, 'l'},
+        {"until", required_argument, NULL, 'u'}, {"every", required_argument, NULL, 'e'},
+        {"help", no_argument, NULL, 'h'},        {0},
     };
     schedm_view_t view = SCHEDM_VIEW_NATIVE;
     const char *address = NULL;
     int64_t until = WHOLE_LOG;
+    int64_t period = 0;
     int option = 0;
     while ((option = getopt_long(argc, argv, "h", OPTIONS, NULL)) != -1) {
         if (option == 'v') {
@@ -87,20 +91,22 @@ int main(int argc, char **argv) {
             address = optarg;
         } else if (option == 'u') {
             until = parse_time(NULL, optarg);
+        } else if (option == 'e') {
+            period = parse_period(optarg);
         } else {
             return option == 'h' ? usage(stdout, EXIT_SUCCESS) : usage(stderr, EXIT_USAGE);
         }
     }
-    if (optind != argc - 1) {
+    if (optind != argc - 1 || (address && period)) {
         return usage(stderr, EXIT_USAGE);
     }
 
     event_log log = log_open(argv[optind]);
-    schedm_registry_t *registry = replay_log(&log, view, until);
+    schedm_registry_t *registry = replay_log(&log, view, until, period);
     log_close(&log);
     if (address) {
         serve(registry, address);
-    } else {
+    } else if (!period) {
         print_page(registry);
     }
     schedm_registry_free(registry);
