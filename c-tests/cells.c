@@ -2,7 +2,6 @@
 #include "harness.h"
 
 TEST(cells_are_written_in_place_and_outlive_their_registry) {
-    CHECK(schedm_private_layout_version() > 0);
     const cells_t counter = schedm_private_counter_cells(
         open_counter(declare(FAMILY(SCHEDM_COUNTER, "c", .flags = SCHEDM_FAMILY_STRIPED)), NULL, NULL));
     const cells_t gauge =

@@ -14,7 +14,6 @@ typedef struct {
     size_t slot_count;
 } cells_t;
 
-uint32_t schedm_private_layout_version(void);
 cells_t schedm_private_counter_cells(const schedm_counter_t *counter);
 cells_t schedm_private_gauge_cells(const schedm_gauge_t *gauge);
 cells_t schedm_private_histogram_cells(const schedm_histogram_t *histogram);

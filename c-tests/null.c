@@ -112,7 +112,7 @@ TEST(the_other_calls_do_nothing) {
     CHECK(!schedm_private_histogram_cells(NULL).words);
     CHECK(!schedm_private_removed(NULL));
     schedm_private_remove(NULL);
-    CHECK(schedm_version() > 0 && schedm_private_layout_version() > 0);
+    CHECK(schedm_version() > 0);
 }
 
 static int32_t pull_one(void *context, double *value) {

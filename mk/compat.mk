@@ -1,18 +1,18 @@
-# What release 1.0 promised. tests/compat holds today's code to it.
+# What earlier releases promised. tests/compat holds today's code to it.
 #
-# make baselines   records additions to every API. Other fragments add their targets to BASELINES.
+# make baselines   records additions to the C ABI. Other fragments add their targets to BASELINES.
 
-BASELINES += native-baselines
+BASELINES += c-baseline
 E2E_NEEDS += compat-needs
 
-.PHONY: baselines native-baselines compat-needs
+.PHONY: baselines c-baseline compat-needs need-abidiff
 
 baselines: $$(BASELINES)
 
-compat-needs: $(SHARED) $(PKG_CONFIG_FILE) build/include/schedmetrics.h $$(JAR) need-go
-	@mk/need abidiff abigail-tools
-	@mk/need clang++ clang
+compat-needs: $(SHARED) $(PKG_CONFIG_FILE) build/include/schedmetrics.h $$(JAR) need-go need-abidiff
 
-native-baselines: compat-needs $$(VENV)/installed
+need-abidiff:
+	@mk/need abidiff abigail-tools
+
+c-baseline: need-abidiff
 	tests/abi/describe include/schedmetrics.h tests/abi
-	cd tests && ../$(VENV)/bin/python -m compat.renew

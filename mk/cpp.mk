@@ -10,10 +10,10 @@ MESOS_MASTER := build/cpp/mesos-master
 INSTALLED += $(addprefix build/lib/cmake/schedmetrics/schedmetricsConfig,.cmake Version.cmake)
 E2E_NEEDS += build/cpp/first need-cmake
 LINTS += lint-clang-format lint-clang-tidy lint-telegraf
-TESTS += test-cpp test-cpp-warning test-telegraf
+TESTS += test-cpp test-cpp-misuse test-telegraf
 SOAKS += soak-cpp
 
-.PHONY: lint-clang-format lint-clang-tidy lint-telegraf test-cpp test-cpp-warning test-telegraf soak-cpp need-cmake need-gtest
+.PHONY: lint-clang-format lint-clang-tidy lint-telegraf test-cpp test-cpp-misuse test-telegraf soak-cpp need-cmake need-gtest
 
 build/lib/cmake/schedmetrics/%.cmake: mk/%.cmake.in Cargo.toml
 	@mkdir -p $(@D)
@@ -46,10 +46,10 @@ test-cpp: build/cpp/tests
 	done
 	$< --gtest_brief=1
 
-# Seconds as a bare number would be recorded as 0 ns, so the compiler must warn of it.
-test-cpp-warning:
-	echo 'void misuse(const schedm::Histogram &timer) { timer.record(0.25); }' | \
-		$(CXX) -std=c++17 -Iinclude -include schedmetrics.hpp -fsyntax-only -x c++ - 2>&1 | grep 'pass a duration' >/dev/null
+# Each line of the file that ends in `// refused` must be a compile error, and no other.
+test-cpp-misuse: c-tests/cpp/misuse.txt
+	diff <(grep -n '// refused$$' $< | cut -d: -f1) \
+		<($(CXX) -std=c++17 -Iinclude -fsyntax-only -w -x c++ $< 2>&1 | grep -oP '^$<:\K\d+(?=:\d+: error)' | uniq)
 
 soak-cpp: build/cpp/tests
 	SOAK=1 $< --gtest_filter='Races.*'

@@ -58,11 +58,9 @@ public:
         }
     }
 
+    // A timer would take seconds as nanoseconds, so pass a duration.
     template <class Number, class = std::enable_if_t<std::is_floating_point_v<Number>>>
-    [[deprecated("this drops the fraction, and a timer takes it as nanoseconds; pass a duration or an integer")]] void
-    record(Number value) const noexcept {
-        record(detail::whole_to_c(value));
-    }
+    void record(Number) const = delete;
 
     Summary read(Scope scope = Scope::own, Span<double> quantiles = {}) const {
         std::vector<double> values(quantiles.size());

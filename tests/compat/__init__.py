@@ -1,1 +1,1 @@
-"""Holds today's code to the last release, and to the baselines in tests/abi."""
+"""Holds today's code to what earlier releases promised."""

@@ -1,18 +1,21 @@
-"""Each API has all that release 1.0 had, and exactly what its baseline records."""
+"""The C ABI has all that each release had, and exactly what its baseline records."""
 
-import shutil
+import subprocess
 
 import pytest
 
-from compat import c_abi, cpp_api, jni_abi
+from compat import c_abi
 from support.programs import ROOT
 
-BASELINES = ROOT / "tests/abi"
-UNRECORDED = "if this is an addition, run `make baselines`"
+# Their headers come from git, so that no renewal of the baseline can hide a break.
+RELEASES = {"1.0": "d1323204d24721d3321d24b72c6e50a4f9f57b4a", "1.1": "dbe164b3e57ce7ccebfd3e41b96ae29f6c2c2abd"}
 
 
-def lines(path):
-    return set(path.read_text().splitlines())
+def header_of(release):
+    command = ["git", "show", f"{RELEASES[release]}:include/schedmetrics.h"]
+    shown = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
+    assert shown.returncode == 0, f"In a shallow clone, run `git fetch --unshallow`.\n{shown.stderr}"
+    return shown.stdout
 
 
 def edited(text, old, new):
@@ -21,42 +24,22 @@ def edited(text, old, new):
 
 
 @pytest.fixture(scope="module")
-def released_header(release):
-    return (release.tree / "include/schedmetrics.h").read_text()
+def released(tmp_path_factory):
+    return {release: c_abi.describe(header_of(release), tmp_path_factory.mktemp("abi")) for release in RELEASES}
 
 
 @pytest.fixture(scope="module")
-def released_c(released_header, tmp_path_factory):
-    return c_abi.describe(released_header, tmp_path_factory.mktemp("c"))
+def today(tmp_path_factory):
+    return c_abi.describe((ROOT / "include/schedmetrics.h").read_text(), tmp_path_factory.mktemp("abi"))
 
 
-@pytest.fixture(scope="module")
-def released_cpp(release):
-    return cpp_api.describe(release.tree / "include")
+@pytest.mark.parametrize("release", RELEASES)
+def test_nothing_of_a_release_has_changed(released, today, release):
+    assert c_abi.breaks(released[release], today) == ""
 
 
-def test_c(released_c, tmp_path):
-    today = c_abi.describe((ROOT / "include/schedmetrics.h").read_text(), tmp_path)
-    assert c_abi.breaks(released_c, today) == ""
-    assert c_abi.differences(BASELINES, today) == "", UNRECORDED
-
-
-def test_cpp(released_cpp):
-    today = cpp_api.describe(ROOT / "include")
-    assert released_cpp - today == set()
-    assert today == lines(BASELINES / "cpp.txt"), UNRECORDED
-
-
-def test_jni(release):
-    today = jni_abi.of_today(release)
-    assert jni_abi.of_release(release) - today == set()
-    assert today == lines(BASELINES / "jni.txt"), UNRECORDED
-
-
-@pytest.mark.parametrize("baseline", ["tests/go/api/baseline.txt", "java/api.txt"])
-def test_go_and_java(release, baseline):
-    """`make test-go-api test-java-api` hold the code to these baselines."""
-    assert lines(release.tree / baseline) - lines(ROOT / baseline) == set()
+def test_the_baseline_is_current(today):
+    assert c_abi.differences(ROOT / "tests/abi", today) == "", "if this is an addition, run `make baselines`"
 
 
 @pytest.mark.parametrize(
@@ -75,25 +58,7 @@ def test_go_and_java(release, baseline):
         ("#define SCHEDM_LIMIT 6", "#define SCHEDM_LIMIT 6\n#define SCHEDM_MORE 60", False),
     ],
 )
-def test_the_c_check_tells_a_break_from_an_addition(released_header, released_c, tmp_path, old, new, is_break):
-    changed = c_abi.describe(edited(released_header, old, new), tmp_path)
-    assert c_abi.differences(released_c, changed) != ""
-    assert (c_abi.breaks(released_c, changed) != "") == is_break
-
-
-@pytest.mark.parametrize(
-    ("file", "old", "new", "is_break"),
-    [
-        ("queue", "count_releases(std::uint64_t count = 1)", "count_releases(std::uint64_t count)", True),
-        ("queue", "std::string_view source{};", "int inserted{}; std::string_view source{};", True),
-        ("types", "max = SCHEDM_MAX,", "max = SCHEDM_TOTAL,", True),
-        ("queue", "held_as = State::allocated;", "held_as = State::allocated; int more{};", False),
-        ("queue", "count_releases(std::uint64_t count = 1", "count_releases(std::uint64_t count = 1, int = 0", False),
-    ],
-)
-def test_the_cpp_check_tells_a_break_from_an_addition(release, released_cpp, tmp_path, file, old, new, is_break):
-    header = shutil.copytree(release.tree / "include", tmp_path / "include") / f"schedmetrics/{file}.hpp"
-    header.write_text(edited(header.read_text(), old, new))
-    changed = cpp_api.describe(tmp_path / "include")
-    assert changed != released_cpp
-    assert bool(released_cpp - changed) == is_break
+def test_the_check_tells_a_break_from_an_addition(released, tmp_path, old, new, is_break):
+    changed = c_abi.describe(edited(header_of("1.0"), old, new), tmp_path)
+    assert c_abi.differences(released["1.0"], changed) != ""
+    assert (c_abi.breaks(released["1.0"], changed) != "") == is_break

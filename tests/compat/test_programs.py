@@ -1,6 +1,7 @@
-"""Programs written against release 1.0 work on today's library, whichever header or binding they are built with.
+"""Programs that follow the docs of an earlier release still work when they are built with today's bindings.
 
-Each makes the same calls, checks what it reads back, and prints its page. They are never edited to suit a change.
+Those of one release make the same calls, check what they read back, and print their page. One is edited only for a
+break whose upgrade step is in the changelog.
 """
 
 import os
@@ -11,42 +12,39 @@ import pytest
 from support.page import Page
 from support.programs import ROOT, run
 
-PROGRAMS = ROOT / "tests/compat/programs"
 LIB = ROOT / "build/lib"
+JAR = ROOT / "build/java/schedmetrics.jar"
 
 
 def compiled(compiler, standard, source):
-    def build_and_run(tree, folder):
-        flags = [f"-std={standard}", "-Wall", "-Werror", f"-I{tree}/include", "-o", folder / "host"]
-        run(compiler, *flags, PROGRAMS / source, f"-L{LIB}", "-lschedmetrics", f"-Wl,-rpath,{LIB}")
+    def build_and_run(programs, folder):
+        flags = [f"-std={standard}", "-Wall", "-Werror", f"-I{ROOT}/include", "-o", folder / "host"]
+        run(compiler, *flags, programs / source, f"-L{LIB}", "-lschedmetrics", f"-Wl,-rpath,{LIB}")
         return run(folder / "host")
 
     return build_and_run
 
 
-def go(tree, folder):
-    shutil.copy(PROGRAMS / "host.go", folder)
-    module = f"module host\ngo 1.24\nrequire schedmetrics v0.0.0\nreplace schedmetrics => {tree}/go\n"
+def go(programs, folder):
+    shutil.copy(programs / "host.go", folder)
+    module = f"module host\ngo 1.24\nrequire schedmetrics v0.0.0\nreplace schedmetrics => {ROOT}/go\n"
     (folder / "go.mod").write_text(module)
-    package = f"Name: schedmetrics\nDescription:\nVersion: 1\nCflags: -I{tree}/include\nLibs: -L{LIB} -lschedmetrics\n"
-    (folder / "schedmetrics.pc").write_text(package)
-    paths = {"PKG_CONFIG_PATH": str(folder), "LD_LIBRARY_PATH": str(LIB)}
+    paths = {"PKG_CONFIG_PATH": str(LIB / "pkgconfig"), "LD_LIBRARY_PATH": str(LIB)}
     return run("go", "run", "host.go", cwd=folder, env=os.environ | paths)
 
 
-def java(tree, folder):
-    binding = ROOT / "build/java/schedmetrics.jar" if tree == ROOT else tree / "classes"
-    run("javac", "--release", "8", "-cp", binding, "-d", folder, PROGRAMS / "OldHost.java")
-    library = f"-Dschedmetrics.library={LIB}/libschedmetrics.so"
-    return run("java", "-Xcheck:jni", library, "-cp", f"{binding}:{folder}", "OldHost")
+def java(programs, folder):
+    run("javac", "--release", "8", "-cp", JAR, "-d", folder, programs / "Host.java")
+    return run("java", "-Xcheck:jni", "-cp", f"{JAR}:{folder}", "Host")
 
 
 LANGUAGES = {"c": compiled("cc", "c99", "host.c"), "cpp": compiled("c++", "c++17", "host.cpp"), "go": go, "java": java}
 
 
-@pytest.mark.parametrize("built_with", ["release", "today"])
+@pytest.mark.parametrize("release", ["1.0", "1.1"])
 @pytest.mark.parametrize("language", LANGUAGES)
-def test_an_old_program_sees_its_old_series(release, tmp_path, language, built_with):
-    page = Page(LANGUAGES[language](release.tree if built_with == "release" else ROOT, tmp_path))
-    expected = Page((PROGRAMS / "page.txt").read_text()).samples
+def test_an_old_program_sees_its_old_series(tmp_path, language, release):
+    programs = ROOT / "tests/compat" / release
+    page = Page(LANGUAGES[language](programs, tmp_path))
+    expected = Page((programs / "page.txt").read_text()).samples
     assert {series: page.samples.get(series) for series in expected} == expected

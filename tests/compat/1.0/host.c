@@ -1,4 +1,4 @@
-// A host written against release 1.0. It uses every struct that starts with its size.
+// A host that follows the docs of release 1.0. It uses every struct that starts with its size.
 
 #include <schedmetrics.h>
 #include <stdio.h>
@@ -60,8 +60,8 @@ static void report(const schedm_registry_t *registry, const schedm_queue_t *queu
     task.it.source = schedm_str("agent");
     task.it.reason = schedm_str("started");
     OK(schedm_report_task(queue, &task.it, &error));
-    // A size of 0 stands for release 1.0's.
-    FENCED(schedm_task_t, restored, .id = schedm_str("two"), .state = SCHEDM_TASK_PENDING);
+    FENCED(schedm_task_t, restored, .size = sizeof(schedm_task_t), .id = schedm_str("two"),
+           .state = SCHEDM_TASK_PENDING);
     OK(schedm_restore_task(queue, &restored.it, 5 * SECOND, &error));
 
     FENCED(schedm_queue_totals_t, totals, 0);

@@ -1,4 +1,4 @@
-// A host written against release 1.0. It fills aggregates by position, and mixes in the C API.
+// A host that follows the docs of release 1.0. It fills aggregates by position, and mixes in the C API.
 
 #include <schedmetrics.hpp>
 

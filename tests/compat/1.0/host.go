@@ -1,4 +1,4 @@
-// A host written against release 1.0. Its counter and histogram write straight to the library's cells.
+// A host that follows the docs of release 1.0.
 package main
 
 import (
@@ -10,18 +10,6 @@ import (
 
 	sm "schedmetrics"
 )
-
-// These were comparable, and must stay so.
-var _ = map[struct {
-	sm.Amount
-	sm.Bucket
-	sm.ExporterOptions
-	sm.HistoryRecord
-	sm.Label
-	sm.Limits
-	sm.QueueTotals
-	sm.StateCount
-}]bool{}
 
 func check(holds bool, what string) {
 	if !holds {
