@@ -32,6 +32,7 @@ static const char *finish(int client, const char *request) {
 
 static schedm_exporter_t *start(schedm_exporter_options_t options) {
     schedm_exporter_t *exporter = NULL;
+    options.size = sizeof options;
     OK(schedm_start_exporter(registry, S("127.0.0.1:0"), &options, &exporter, &error));
     return exporter;
 }

@@ -64,6 +64,7 @@ static int32_t take_bytes(void *context, const char *data, size_t length) {
 
 static reply_t respond(schedm_request_t request) {
     reply_t reply = {0};
+    request.size = sizeof request;
     OK(schedm_respond(registry, &request, take_head, take_bytes, &reply, &error));
     return reply;
 }

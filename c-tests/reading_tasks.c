@@ -78,7 +78,8 @@ TEST(the_longest_waits_come_first_from_a_queue_or_its_subtree) {
 
 static int32_t end_task_and_stop(void *context, const schedm_task_info_t *task) {
     (void)context;
-    OK(schedm_report_task(queue, &(schedm_task_t){.id = task->id, .state = SCHEDM_TASK_KILLED}, &error));
+    OK(schedm_report_task(
+        queue, &(schedm_task_t){.size = sizeof(schedm_task_t), .id = task->id, .state = SCHEDM_TASK_KILLED}, &error));
     CHECK(task->id.len == 1 && is_text(task->queue, "root.a"));
     return 1;
 }

@@ -35,18 +35,16 @@ TEST(bad_options_make_no_registry) {
     CHECK(!made);
 }
 
-TEST(a_struct_may_be_all_zeros_or_from_a_newer_header) {
+TEST(a_struct_may_be_from_a_newer_header) {
     struct {
         schedm_options_t known;
         uint64_t newer;
     } options;
     memset(&options, 0, sizeof options);
     schedm_registry_t *made = NULL;
-    OK(schedm_registry_new(&options.known, &made, &error));
-    STATUS(schedm_set_time(made, START, &error), SCHEDM_INVALID_ARGUMENT);
-    schedm_registry_free(made);
     options.known.size = sizeof options;
     OK(schedm_registry_new(&options.known, &made, &error));
+    STATUS(schedm_set_time(made, START, &error), SCHEDM_INVALID_ARGUMENT);
     schedm_registry_free(made);
     options.newer = 1;
     STATUS(schedm_registry_new(&options.known, &made, &error), SCHEDM_INVALID_ARGUMENT);

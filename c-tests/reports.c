@@ -212,8 +212,10 @@ TEST(a_host_that_spells_the_overflow_value_shares_its_series) {
     CHECK(first && !strstr(first + 1, "by=\"(other)\"") && SUM("sched_preemption_pairs_total") == 3);
 }
 
-TEST(a_struct_without_a_size_is_read_as_far_as_version_1_0_had_it) {
-    OK(schedm_report_task(queue, &(schedm_task_t){.id = S("t"), .state = SCHEDM_TASK_PENDING, .count = 5}, &error));
+TEST(a_struct_of_an_earlier_header_is_read_as_far_as_its_size) {
+    schedm_task_t *task = TASK("t", SCHEDM_TASK_PENDING, .count = 5);
+    task->size = offsetof(schedm_task_t, flags);
+    OK(schedm_report_task(queue, task, &error));
     EQUAL(count_of(queue, SCHEDM_TASK_PENDING).current, 1);
 }
 

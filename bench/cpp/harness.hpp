@@ -79,12 +79,24 @@ inline schedm_registry_t *new_registry(uint32_t flags = 0) {
     return make<schedm_registry_t *>(schedm_registry_new, &options);
 }
 
+inline void report_node(const schedm_queue_t *top, const std::string &id, const schedm_amount_t *capacity,
+                        const schedm_amount_t *unused, size_t types) {
+    schedm_node_t node{};
+    node.size = sizeof node;
+    node.id = text(id);
+    node.capacity = capacity;
+    node.free_amounts = unused;
+    node.capacity_count = node.free_count = types;
+    call(schedm_report_node, top, &node);
+}
+
 inline int32_t append(void *page, const char *data, size_t len) {
     static_cast<std::string *>(page)->append(data, len);
     return 0;
 }
 
-inline void render(const schedm_registry_t *registry, const schedm_request_t &request, std::string &page) {
+inline void render(const schedm_registry_t *registry, schedm_request_t request, std::string &page) {
+    request.size = sizeof request;
     page.clear();
     const schedm_head_fn only_200 = [](void *, uint32_t status, const schedm_label_t *, size_t) {
         return static_cast<int32_t>(status != 200);

@@ -52,6 +52,7 @@ public:
         const std::string id = "task-" + std::to_string(number);
         const schedm_amount_t amount = {cpu, static_cast<double>(1 + number * 7'919 % 999'983)};
         schedm_task_t task{};
+        task.size = sizeof task;
         task.id = text(id);
         task.state = state;
         task.resources = &amount;
@@ -211,8 +212,7 @@ Figures nodes(Host &host, size_t count) {
             const std::string id = "node-" + std::to_string(index);
             const schedm_amount_t capacity = {host.cpu, 1e6};
             const schedm_amount_t unused = {host.cpu, static_cast<double>(index)};
-            const schedm_node_t node = {sizeof node, text(id), {}, &capacity, 1, &unused, 1};
-            call(schedm_report_node, cluster, &node);
+            report_node(cluster, id, &capacity, &unused, 1);
         }
     });
     uint64_t swept = 0;

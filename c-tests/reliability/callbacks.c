@@ -91,7 +91,8 @@ static void on_release(void *context) {
 // A registry that logs a warning at each tick of its history.
 static void set_up_logging(uint32_t flags) {
     releases = 0;
-    schedm_options_t options = {.flags = flags, .log = on_log, .log_context = &releases, .log_release = count_release};
+    schedm_options_t options = {
+        .size = sizeof options, .flags = flags, .log = on_log, .log_context = &releases, .log_release = count_release};
     registry = new_registry(&options);
     schedm_queue_t *queue = new_queue(registry, "root");
     OK(schedm_count_releases(queue, 1, NULL));

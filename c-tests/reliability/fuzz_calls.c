@@ -309,8 +309,7 @@ static void check_every_page(void) {
         "application/vnd.google.protobuf;proto=io.prometheus.client.MetricFamily;encoding=delimited"};
     static reply_t reply;
     for (const char *const *path = paths_of(registry); *path; path++) {
-        OK(respond(registry, &(schedm_request_t){.target = schedm_str(*path), .accept = schedm_str(PICK(formats))},
-                   &reply));
+        OK(respond(registry, REQUEST(.target = schedm_str(*path), .accept = schedm_str(PICK(formats))), &reply));
         CHECK(reply.status == 200 || strstr(*path, "history"));
     }
 }

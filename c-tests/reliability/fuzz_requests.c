@@ -9,10 +9,8 @@
 
 static schedm_registry_t *hostile_registry(schedm_view_t view) {
     schedm_label_t constant = {schedm_str("site"), schedm_str(HOSTILE)};
-    schedm_registry_t *registry = new_registry(&(schedm_options_t){.view = view,
-                                                                   .flags = SCHEDM_MANUAL_CLOCK | SCHEDM_HISTORY,
-                                                                   .constant_labels = &constant,
-                                                                   .constant_label_count = 1});
+    schedm_registry_t *registry = new_registry(OPTIONS(.view = view, .flags = SCHEDM_MANUAL_CLOCK | SCHEDM_HISTORY,
+                                                       .constant_labels = &constant, .constant_label_count = 1));
     schedm_str_t text = schedm_str(HOSTILE);
     schedm_queue_t *queue = new_queue(registry, "root." HOSTILE);
     // What a pattern with many stars would take for ever to give up on, if it backtracked.
@@ -95,7 +93,7 @@ static void fuzz(schedm_view_t view) {
     static reply_t reply;
     size_t path_count = 0;
     for (; paths[path_count]; path_count++) {
-        OK(respond(registry, &(schedm_request_t){.target = schedm_str(paths[path_count])}, &reply));
+        OK(respond(registry, REQUEST(.target = schedm_str(paths[path_count])), &reply));
         EQUAL(reply.status, 200);
         // A view may respell a name as its system does. The library's own pages may not.
         bool is_own = strcmp(paths[path_count], "/metrics") == 0 || strcmp(paths[path_count], "/status") == 0;
@@ -107,7 +105,7 @@ static void fuzz(schedm_view_t view) {
     for (int round = 0; round < rounds; round++) {
         // The view's own paths come last, and have the parsers.
         const char *path = paths[random_below(2) ? random_below(path_count) : path_count - 1];
-        schedm_request_t request = {.method = schedm_str(PICK(METHODS))};
+        schedm_request_t request = {.size = sizeof request, .method = schedm_str(PICK(METHODS))};
         request.target = random_target(&target, path);
         request.accept = random_header(&accept);
         request.accept_encoding = random_header(&encoding);

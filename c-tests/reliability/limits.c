@@ -94,7 +94,8 @@ TEST(max_resource_types) {
 }
 
 static schedm_status_t add_task(int n) {
-    return schedm_report_task(queue, &(schedm_task_t){.id = named(n), .state = SCHEDM_TASK_RUNNING}, &error);
+    return schedm_report_task(
+        queue, &(schedm_task_t){.size = sizeof(schedm_task_t), .id = named(n), .state = SCHEDM_TASK_RUNNING}, &error);
 }
 
 SOAK(max_tasks) {
@@ -224,14 +225,15 @@ TEST(a_vast_text_is_refused_without_being_copied) {
     cap_memory(16);
 
     schedm_label_t labels[] = {{x, vast}, {vast, x}};
-    const schedm_options_t registries[] = {{.name_prefix = vast},
-                                           {.separator = vast},
-                                           {.constant_labels = &labels[0], .constant_label_count = 1},
-                                           {.constant_labels = &labels[1], .constant_label_count = 1}};
+    schedm_options_t registries[] = {{.name_prefix = vast},
+                                     {.separator = vast},
+                                     {.constant_labels = &labels[0], .constant_label_count = 1},
+                                     {.constant_labels = &labels[1], .constant_label_count = 1}};
     for (size_t i = 0; i < COUNT(registries); i++) {
+        registries[i].size = sizeof *registries;
         EQUAL(schedm_registry_new(&registries[i], &(schedm_registry_t *){0}, NULL), SCHEDM_LIMIT);
     }
-    schedm_registry_t *viewed = new_registry(&(schedm_options_t){.view = SCHEDM_VIEW_MESOS});
+    schedm_registry_t *viewed = new_registry(OPTIONS(.view = SCHEDM_VIEW_MESOS));
     schedm_family_options_t families[] = {{.name = vast},
                                           {.name = x, .help = vast},
                                           {.name = x, .unit = vast},
@@ -241,13 +243,14 @@ TEST(a_vast_text_is_refused_without_being_copied) {
         families[i].kind = SCHEDM_GAUGE;
         EQUAL(schedm_declare_family(viewed, &families[i], &(schedm_family_t *){0}, NULL), SCHEDM_LIMIT);
     }
-    const schedm_request_t requests[] = {
-        {.method = vast}, {.target = vast}, {.accept = vast}, {.accept_encoding = vast}};
+    schedm_request_t requests[] = {{.method = vast}, {.target = vast}, {.accept = vast}, {.accept_encoding = vast}};
     for (size_t i = 0; i < COUNT(requests); i++) {
+        requests[i].size = sizeof *requests;
         EQUAL(schedm_respond(viewed, &requests[i], no_head, append_text, NULL, NULL), SCHEDM_INVALID_ARGUMENT);
     }
     schedm_task_t tasks[] = {{.id = vast}, {.id = x, .source = vast, .reason = x}, {.id = x, .reason = vast}};
     for (size_t i = 0; i < COUNT(tasks); i++) {
+        tasks[i].size = sizeof *tasks;
         tasks[i].state = SCHEDM_TASK_RUNNING;
         EQUAL(schedm_report_task(queue, &tasks[i], NULL), SCHEDM_LIMIT);
     }
@@ -265,6 +268,6 @@ TEST(a_vast_text_is_refused_without_being_copied) {
     REFUSED(schedm_family_remove_series(family, NULL, labels, 1, NULL));
     REFUSED(schedm_read_sample(registry, vast, NULL, 0, &(double){0}, NULL));
     REFUSED(schedm_render(registry, vast, append_text, NULL, NULL));
-    schedm_exporter_options_t guarded = {.token = vast};
+    schedm_exporter_options_t guarded = {.size = sizeof guarded, .token = vast};
     REFUSED(schedm_start_exporter(registry, schedm_str("127.0.0.1:0"), &guarded, &(schedm_exporter_t *){0}, NULL));
 }

@@ -14,7 +14,7 @@ static void count_errors(void *context, uint32_t level, schedm_str_t message) {
 
 TEST(a_panic_comes_back_as_a_status_and_the_registry_goes_on) {
     setenv("RUST_BACKTRACE", "full", 1);
-    schedm_registry_t *registry = new_registry(&(schedm_options_t){.flags = SCHEDM_HISTORY});
+    schedm_registry_t *registry = new_registry(OPTIONS(.flags = SCHEDM_HISTORY));
     schedm_queue_t *queue = new_queue(registry, "root");
     OK(report(queue, "a", SCHEDM_TASK_RUNNING, 0));
     break_clock(true);
@@ -32,7 +32,8 @@ TEST(a_panic_comes_back_as_a_status_and_the_registry_goes_on) {
 
 TEST(a_panic_in_the_very_first_call_writes_no_output_and_releases_the_log) {
     atomic_int releases = 0;
-    schedm_options_t options = {.log = count_errors, .log_context = &releases, .log_release = count_release};
+    schedm_options_t options = {
+        .size = sizeof options, .log = count_errors, .log_context = &releases, .log_release = count_release};
     schedm_registry_t *registry = NULL;
     break_clock(true);
     EQUAL(schedm_registry_new(&options, &registry, NULL), SCHEDM_INTERNAL);
@@ -41,7 +42,7 @@ TEST(a_panic_in_the_very_first_call_writes_no_output_and_releases_the_log) {
 }
 
 TEST(the_ticker_logs_a_panic_and_goes_on) {
-    schedm_registry_t *registry = new_registry(&(schedm_options_t){.log = count_errors});
+    schedm_registry_t *registry = new_registry(OPTIONS(.log = count_errors));
     break_clock(true);
     OK(schedm_start_history(registry, MILLISECOND, 0, NULL));
     EVENTUALLY(errors_logged > 0)
@@ -51,7 +52,7 @@ TEST(the_ticker_logs_a_panic_and_goes_on) {
 }
 
 TEST(the_exporter_logs_a_panic_and_goes_on) {
-    schedm_registry_t *registry = new_registry(&(schedm_options_t){.log = count_errors});
+    schedm_registry_t *registry = new_registry(OPTIONS(.log = count_errors));
     uint16_t port = schedm_exporter_port(new_exporter(registry));
     break_clock(true);
     // More panics than it has threads. The reply's Date header needs the clock too, so none may come.

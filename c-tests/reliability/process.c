@@ -21,8 +21,8 @@ static atomic_bool done;
 
 // Every feature that has a thread.
 static void start_everything(void) {
-    registry = new_registry(&(schedm_options_t){
-        .flags = SCHEDM_HISTORY | SCHEDM_WINDOWS, .history_period_ns = MILLISECOND, .window_ns = MILLISECOND});
+    registry = new_registry(
+        OPTIONS(.flags = SCHEDM_HISTORY | SCHEDM_WINDOWS, .history_period_ns = MILLISECOND, .window_ns = MILLISECOND));
     queue = new_queue(registry, "root.a");
     counter = new_counter(new_family(registry, SCHEDM_COUNTER, SCHEDM_FAMILY_STRIPED, "events"), NULL, "k");
     gauge = new_pull_gauge(new_family(registry, SCHEDM_GAUGE, 0, "up"), NULL, "k", pull_one, &releases, count_release);
@@ -122,7 +122,7 @@ static void use_in_forked_child(void) {
     schedm_registry_close(registry);
     free_everything();
     EQUAL(releases, 0);
-    schedm_options_t options = {.log_context = &releases, .log_release = count_release};
+    schedm_options_t options = {.size = sizeof options, .log_context = &releases, .log_release = count_release};
     EQUAL(schedm_registry_new(&options, &registry, NULL), SCHEDM_FORKED);
     EQUAL(releases, 1);
 }

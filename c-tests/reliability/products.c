@@ -17,8 +17,7 @@ static int sized(int full) {
 }
 
 static void set_up(uint32_t flags, size_t type_count) {
-    registry = new_registry(&(schedm_options_t){
-        .size = sizeof(schedm_options_t), .flags = flags, .max_page_bytes = (uint64_t)scale(PAGE_BUDGET / 10, 0)});
+    registry = new_registry(OPTIONS(.flags = flags, .max_page_bytes = (uint64_t)scale(PAGE_BUDGET / 10, 0)));
     for (size_t i = 0; i < type_count; i++) {
         types[i] = new_resource(registry, formatted("type%zu", i));
     }
@@ -58,7 +57,10 @@ static void add_ordinary_queues(int count) {
         for (size_t j = 0; j < COUNT(states); j++) {
             schedm_str_t id = schedm_str(formatted("task-%d-%zu", i, j));
             OK(schedm_report_task(
-                queue, &(schedm_task_t){.id = id, .state = states[j], .resources = ask, .resource_count = 4}, NULL));
+                queue,
+                &(schedm_task_t){
+                    .size = sizeof(schedm_task_t), .id = id, .state = states[j], .resources = ask, .resource_count = 4},
+                NULL));
         }
         schedm_queue_free(queue);
     }
@@ -98,7 +100,7 @@ static void *read_to_the_end(void *context) {
 // Asks for /status, and for /metrics twice at once. Gives how many of those two were served, and not refused.
 static int scrape_and_survive(size_t least_bytes) {
     schedm_exporter_t *exporter;
-    schedm_exporter_options_t patient = {.timeout_ns = 600 * SECOND};
+    schedm_exporter_options_t patient = {.size = sizeof patient, .timeout_ns = 600 * SECOND};
     OK(schedm_start_exporter(registry, schedm_str("127.0.0.1:0"), &patient, &exporter, NULL));
     uint16_t port = schedm_exporter_port(exporter);
     double before = megabytes("VmRSS:");

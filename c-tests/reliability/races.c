@@ -205,7 +205,7 @@ static void *reset_everything(void *unused) {
 }
 
 TEST(pages_are_consistent_beside_resets_and_nothing_drifts) {
-    set_up(&(schedm_options_t){.flags = SCHEDM_WINDOWS, .window_ns = 5 * MILLISECOND});
+    set_up(OPTIONS(.flags = SCHEDM_WINDOWS, .window_ns = 5 * MILLISECOND));
     start_writers();
     start(reset_everything, NULL);
     text_t page = {0};
@@ -293,7 +293,7 @@ static int32_t check_longest_first(void *last_wait, const schedm_task_info_t *ta
 }
 
 static void set_up_ledger(void) {
-    set_up(&(schedm_options_t){.size = sizeof(schedm_options_t), .max_preemption_pairs = 10});
+    set_up(OPTIONS(.max_preemption_pairs = 10));
     OK(schedm_get_cluster(registry, &cluster, NULL));
     OK(schedm_declare_dimension(registry, schedm_str("user"), 10, SCHEDM_DIMENSION_WAITS, &user, NULL));
     OK(schedm_declare_shape(registry, schedm_str("one"), &(schedm_amount_t){cpu, 1}, 1, NULL));
@@ -412,7 +412,7 @@ static void *scrape_on(void *exporter) {
 
 TEST(handles_outlive_a_registry_that_is_freed_under_them) {
     for (int round = scale(20, 2000); round > 0; round--) {
-        set_up(&(schedm_options_t){.flags = SCHEDM_HISTORY, .history_period_ns = MILLISECOND});
+        set_up(OPTIONS(.flags = SCHEDM_HISTORY, .history_period_ns = MILLISECOND));
         releases = 0;
         schedm_family_t *levels = new_family(registry, SCHEDM_GAUGE, 0, "level");
         schedm_pull_gauge_t *gauge = new_pull_gauge(levels, NULL, "k", pull_and_write, &releases, count_release);

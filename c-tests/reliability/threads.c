@@ -27,7 +27,7 @@ TEST(no_thread_starts_unless_a_feature_needs_one) {
     schedm_registry_t *plain = new_registry(NULL);
     OK(report(new_queue(plain, "root"), "a", SCHEDM_TASK_RUNNING, 0));
     EQUAL(value_of(plain, "sched_allocations_total"), 1);
-    schedm_options_t manual = {.flags = SCHEDM_MANUAL_CLOCK | SCHEDM_HISTORY | SCHEDM_WINDOWS};
+    schedm_options_t manual = {.size = sizeof manual, .flags = SCHEDM_MANUAL_CLOCK | SCHEDM_HISTORY | SCHEDM_WINDOWS};
     OK(schedm_set_time(new_registry(&manual), 3600 * SECOND, NULL));
     EQUAL(threads_left, 1000);
 }
@@ -35,7 +35,7 @@ TEST(no_thread_starts_unless_a_feature_needs_one) {
 TEST(a_ticker_that_cannot_start_is_a_status_and_changes_nothing) {
     threads_left = 0;
     schedm_registry_t *registry;
-    EQUAL(schedm_registry_new(&(schedm_options_t){.flags = SCHEDM_WINDOWS}, &registry, NULL), SCHEDM_SYSTEM);
+    EQUAL(schedm_registry_new(OPTIONS(.flags = SCHEDM_WINDOWS), &registry, NULL), SCHEDM_SYSTEM);
     registry = new_registry(NULL);
     size_t total;
     EQUAL(schedm_start_history(registry, MILLISECOND, 0, NULL), SCHEDM_SYSTEM);
@@ -47,7 +47,7 @@ TEST(a_ticker_that_cannot_start_is_a_status_and_changes_nothing) {
 
 TEST(a_ticker_that_runs_needs_no_other_to_change_its_work) {
     threads_left = 1;
-    schedm_registry_t *registry = new_registry(&(schedm_options_t){.flags = SCHEDM_WINDOWS, .window_ns = 999 * SECOND});
+    schedm_registry_t *registry = new_registry(OPTIONS(.flags = SCHEDM_WINDOWS, .window_ns = 999 * SECOND));
     pause_ms(50);
     OK(schedm_start_history(registry, MILLISECOND, 0, NULL));
     size_t total;
@@ -70,7 +70,7 @@ TEST(an_exporter_that_gets_only_some_threads_leaves_nothing_behind) {
 }
 
 TEST(a_pull_gauge_without_a_worker_is_left_out_until_one_can_start) {
-    schedm_registry_t *registry = new_registry(&(schedm_options_t){.pull_timeout_ns = 100 * MILLISECOND});
+    schedm_registry_t *registry = new_registry(OPTIONS(.pull_timeout_ns = 100 * MILLISECOND));
     new_pull_gauge(new_family(registry, SCHEDM_GAUGE, 0, "level"), NULL, "k", pull_one, NULL, NULL);
     threads_left = 0;
     CHECK(isnan(value_of(registry, "sched_level{key=\"k\"}")));
@@ -90,6 +90,7 @@ static int32_t pull_through_gate(void *context, double *value) {
 }
 
 static schedm_registry_t *with_stuck_gauges(schedm_options_t options, int count) {
+    options.size = sizeof options;
     options.pull_timeout_ns = 200 * MILLISECOND;
     schedm_registry_t *registry = new_registry(&options);
     schedm_family_t *family = new_family(registry, SCHEDM_GAUGE, 0, "level");
@@ -135,7 +136,7 @@ TEST(every_thread_of_the_library_blocks_signals) {
 TEST(a_thousand_starts_and_stops_leave_threads_and_descriptors_level) {
     int descriptors = descriptor_count();
     for (int round = 0; round < scale(1000, 10000); round++) {
-        schedm_registry_t *registry = new_registry(&(schedm_options_t){.flags = SCHEDM_HISTORY});
+        schedm_registry_t *registry = new_registry(OPTIONS(.flags = SCHEDM_HISTORY));
         schedm_exporter_t *exporter = new_exporter(registry);
         if (round % 20 == 0) {
             EQUAL(http_get(schedm_exporter_port(exporter), "/metrics", NULL), 200);

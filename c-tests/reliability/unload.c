@@ -22,7 +22,7 @@ TEST(the_exporter_runs_on_after_dlclose_and_can_be_stopped_after_dlopen) {
         FIND(library, registry_new);
         FIND(library, start_exporter);
         FIND(library, exporter_port);
-        schedm_options_t options = {.flags = SCHEDM_HISTORY, .history_period_ns = 1000000};
+        schedm_options_t options = {.size = sizeof options, .flags = SCHEDM_HISTORY, .history_period_ns = 1000000};
         schedm_registry_t *registry;
         schedm_exporter_t *exporter;
         EQUAL(registry_new(&options, &registry, NULL), SCHEDM_OK);

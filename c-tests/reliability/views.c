@@ -7,7 +7,7 @@ static int pages_that_mention(const schedm_registry_t *registry, const char *wor
     static reply_t reply;
     int pages = 0;
     for (const char *const *path = paths_of(registry); *path; path++) {
-        OK(respond(registry, &(schedm_request_t){.target = schedm_str(*path)}, &reply));
+        OK(respond(registry, REQUEST(.target = schedm_str(*path)), &reply));
         EQUAL(reply.status, 200);
         pages += strstr(reply.body.data, word) != NULL;
     }
@@ -15,8 +15,7 @@ static int pages_that_mention(const schedm_registry_t *registry, const char *wor
 }
 
 static schedm_registry_t *new_viewed(schedm_view_t view) {
-    return new_registry(
-        &(schedm_options_t){.view = view, .flags = SCHEDM_MANUAL_CLOCK | SCHEDM_HISTORY | SCHEDM_WINDOWS});
+    return new_registry(OPTIONS(.view = view, .flags = SCHEDM_MANUAL_CLOCK | SCHEDM_HISTORY | SCHEDM_WINDOWS));
 }
 
 // Every set has every type that a view has names for.
@@ -76,7 +75,7 @@ TEST(with_totals_of_zero_every_reply_is_valid_and_has_no_nan) {
 }
 
 TEST(the_mesos_view_shows_the_default_partitions_queues_and_every_partitions_resources) {
-    schedm_registry_t *mesos = new_registry(&(schedm_options_t){.view = SCHEDM_VIEW_MESOS});
+    schedm_registry_t *mesos = new_registry(OPTIONS(.view = SCHEDM_VIEW_MESOS));
     const schedm_family_t *family = new_family(mesos, SCHEDM_COUNTER, SCHEDM_FAMILY_PER_QUEUE, "hits");
     const char *partitions[] = {"gpu", "default"};
     for (uint64_t i = 0; i < COUNT(partitions); i++) {

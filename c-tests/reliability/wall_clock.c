@@ -25,7 +25,7 @@ static double json_number(const schedm_registry_t *registry, const char *target,
 }
 
 TEST(uptime_does_not_follow_the_wall_clock) {
-    const schedm_registry_t *registry = new_registry(&(schedm_options_t){.view = SCHEDM_VIEW_MESOS});
+    const schedm_registry_t *registry = new_registry(OPTIONS(.view = SCHEDM_VIEW_MESOS));
     double before = json_number(registry, "/status", "time");
     for (step_seconds = -3600; step_seconds <= 3600; step_seconds += 7200) {
         CHECK(labs((long)(json_number(registry, "/status", "time") - before) - step_seconds) < 600);

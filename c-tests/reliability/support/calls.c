@@ -67,7 +67,11 @@ schedm_exporter_t *new_exporter(const schedm_registry_t *registry) {
 
 schedm_status_t report(const schedm_queue_t *queue, const char *id, schedm_state_t state, schedm_resource_t resource) {
     schedm_amount_t amount = {resource, 1};
-    schedm_task_t task = {.id = schedm_str(id), .state = state, .resources = &amount, .resource_count = resource != 0};
+    schedm_task_t task = {.size = sizeof task,
+                          .id = schedm_str(id),
+                          .state = state,
+                          .resources = &amount,
+                          .resource_count = resource != 0};
     return schedm_report_task(queue, &task, NULL);
 }
 

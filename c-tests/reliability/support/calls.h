@@ -8,6 +8,8 @@
 #include <stdatomic.h>
 
 #define OK(call) EQUAL(call, SCHEDM_OK)
+#define OPTIONS(...) (&(schedm_options_t){.size = sizeof(schedm_options_t), __VA_ARGS__})
+#define REQUEST(...) (&(schedm_request_t){.size = sizeof(schedm_request_t), __VA_ARGS__})
 #define MILLISECOND UINT64_C(1000000)
 #define SECOND (1000 * MILLISECOND)
 

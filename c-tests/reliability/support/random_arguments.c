@@ -61,8 +61,8 @@ static schedm_str_t sometimes_text(void) {
 
 schedm_task_t any_task(const schedm_amount_t *amounts) {
     schedm_task_t task = {.id = any_text(), .resources = rarely() ? NULL : amounts, .resource_count = random_below(3)};
-    // A size of 0 leaves out all that release 1.0 lacked.
-    task.size = random_below(3) ? sizeof task : 0;
+    // A program that was built against an earlier header knows fewer fields.
+    task.size = rarely() ? 0 : random_below(3) ? sizeof task : offsetof(schedm_task_t, flags);
     task.state = any_state(SCHEDM_TASK_PENDING);
     task.held_as = rarely() ? any_state(SCHEDM_ALLOCATED) : 0;
     task.source = any_text();
@@ -84,7 +84,7 @@ static uint64_t any_limit(void) {
 
 schedm_options_t any_options(void) {
     schedm_options_t options = {.pull_timeout_ns = 60 * SECOND};
-    options.size = rarely() ? 8 : random_below(4) ? sizeof options : 0;
+    options.size = rarely() ? 8 : random_below(4) ? sizeof options : offsetof(schedm_options_t, max_page_bytes);
     options.flags = any_below(128) | SCHEDM_MANUAL_CLOCK;
     options.view = any_below(4);
     options.name_prefix = rarely() ? any_name() : schedm_str("");

@@ -187,7 +187,7 @@ schedm_status_t respond(const schedm_registry_t *registry, const schedm_request_
 const char *const *paths_of(const schedm_registry_t *registry) {
     static reply_t reply;
     static const char *paths[32];
-    OK(respond(registry, &(schedm_request_t){.target = schedm_str("/absent")}, &reply));
+    OK(respond(registry, REQUEST(.target = schedm_str("/absent")), &reply));
     char *list = strstr(reply.body.data, " /");
     CHECK(reply.status == 404 && list);
     for (size_t i = 0; (paths[i] = strtok(i ? NULL : list, " \n")); i++) {
