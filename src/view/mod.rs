@@ -46,6 +46,6 @@ pub fn write(view: View, snapshot: &Snapshot, sink: &mut dyn Sink) -> Result<u64
 fn with_constant_labels<T>(snapshot: &Snapshot, sink: &mut dyn Sink, write: fn(&Snapshot, &mut dyn Sink) -> T) -> T {
     match &snapshot.options.constant_labels[..] {
         [] => write(snapshot, sink),
-        labels => write(snapshot, &mut WithLabels { sink, labels }),
+        labels => write(snapshot, &mut WithLabels::new(sink, labels)),
     }
 }

@@ -76,14 +76,41 @@ pub trait Sink {
 
 pub type Labels<'a> = SmallVec<[&'a Label; 8]>;
 
-/// Adds the same labels to every sample.
+/// Adds the same labels to every sample. Where a family has a label of that name itself, the constant one is
+/// `exported_<name>`, as Prometheus would call it.
 pub struct WithLabels<'a> {
-    pub sink: &'a mut dyn Sink,
-    pub labels: &'a [Label],
+    sink: &'a mut dyn Sink,
+    constant: &'a [Label],
+    /// As the present family has them. Its first sample decides.
+    in_family: Option<Vec<Label>>,
+}
+
+impl<'a> WithLabels<'a> {
+    pub fn new(sink: &'a mut dyn Sink, constant: &'a [Label]) -> Self {
+        WithLabels { sink, constant, in_family: None }
+    }
+
+    fn join<'s>(&'s mut self, own: &[&'s Label]) -> (&'s mut dyn Sink, Labels<'s>) {
+        let constant = self.constant;
+        let added =
+            self.in_family.get_or_insert_with(|| constant.iter().map(|label| beside(label, own, constant)).collect());
+        (self.sink, own.iter().copied().chain(&*added).collect())
+    }
+}
+
+fn beside(label: &Label, own: &[&Label], constant: &[Label]) -> Label {
+    let mut name = label.name().to_owned();
+    if own.iter().any(|other| other.name() == name) {
+        while own.iter().copied().chain(constant).any(|other| other.name() == name) {
+            name.insert_str(0, "exported_");
+        }
+    }
+    Label::new(&name, label.value())
 }
 
 impl Sink for WithLabels<'_> {
     fn family(&mut self, header: Header) {
+        self.in_family = None;
         self.sink.family(header);
     }
 
@@ -96,10 +123,12 @@ impl Sink for WithLabels<'_> {
     }
 
     fn sample(&mut self, labels: &[&Label], value: Number) {
-        self.sink.sample(&labels.iter().copied().chain(self.labels).collect::<Labels>(), value);
+        let (sink, labels) = self.join(labels);
+        sink.sample(&labels, value);
     }
 
     fn histogram(&mut self, labels: &[&Label], histogram: HistogramSample) {
-        self.sink.histogram(&labels.iter().copied().chain(self.labels).collect::<Labels>(), histogram);
+        let (sink, labels) = self.join(labels);
+        sink.histogram(&labels, histogram);
     }
 }

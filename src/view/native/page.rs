@@ -1,4 +1,5 @@
-//! The families of one native page, and the rule that a new name yields to the host's.
+//! The families of one native page, and the rule that a name yields to the host's, so that no release's new
+//! family can stop a host from starting.
 
 use crate::base::clock::Time;
 use crate::instruments::Kind;
@@ -10,23 +11,17 @@ use crate::view::sample::{Header, Sink};
 pub struct Described<'a> {
     /// Its name lacks the namespace.
     pub header: Header<'a>,
-    /// Release 1.0 kept its name and its labels from the host. Later families yield instead.
-    pub is_reserved: bool,
-    /// Those of its labels that a constant label may have.
-    pub new_labels: &'a [&'a str],
 }
 
-pub const fn reserved<'a>(kind: Kind, name: &'a str, unit: &'a str, help: &'a str) -> Described<'a> {
-    Described { header: Header { name, help, unit, kind }, is_reserved: true, new_labels: &[] }
+pub const fn described<'a>(kind: Kind, name: &'a str, unit: &'a str, help: &'a str) -> Described<'a> {
+    Described { header: Header { name, help, unit, kind } }
 }
 
-pub const fn yielding<'a>(kind: Kind, name: &'a str, unit: &'a str, help: &'a str) -> Described<'a> {
-    Described { is_reserved: false, ..reserved(kind, name, unit, help) }
-}
+pub use {described as reserved, described as yielding};
 
 impl<'a> Described<'a> {
-    pub const fn with_labels(self, new_labels: &'a [&'a str]) -> Described<'a> {
-        Described { new_labels, ..self }
+    pub const fn with_labels(self, _: &'a [&'a str]) -> Described<'a> {
+        self
     }
 }
 
@@ -51,7 +46,7 @@ impl Level {
 pub struct Page<'a> {
     pub snapshot: &'a Snapshot,
     pub sink: &'a mut dyn Sink,
-    /// The families that were left out because the host has their name, or one of their labels.
+    /// The families that were left out because the host has their name.
     pub collisions: u64,
 }
 
@@ -63,15 +58,9 @@ impl Page<'_> {
 
     /// Begins a family, and says whether its samples should follow.
     pub fn begin(&mut self, level: Level, family: Described) -> bool {
-        let is_taken = match level {
-            // A host's family of queues has a twin for the partitions too.
-            Level::Partition => {
-                self.is_claimed(level, family.header)
-                    || !family.is_reserved && self.is_claimed(Level::Queue, family.header)
-            }
-            _ => !family.is_reserved && self.is_claimed(level, family.header),
-        };
-        if is_taken || family.new_labels.iter().any(|name| self.snapshot.options.has_constant_label(name)) {
+        // A host's family of queues has a twin for the partitions too.
+        let is_twins = level == Level::Partition && self.is_claimed(Level::Queue, family.header);
+        if is_twins || self.is_claimed(level, family.header) {
             self.collisions += 1;
             return false;
         }
