@@ -20,6 +20,8 @@ pub enum ErrorKind {
     UnknownApp,
     UnknownCause,
     UnknownDimension,
+    /// A report came through the handle of a removed queue, and was redirected.
+    RemovedQueue,
     Limit(Limit),
     /// What was asked for is not there, which is no fault of the caller.
     Absent,
@@ -31,7 +33,7 @@ pub enum ErrorKind {
     Panic,
 }
 
-const BAD_INPUT: [(ErrorKind, &str); 14] = [
+const BAD_INPUT: [(ErrorKind, &str); 15] = [
     (ErrorKind::UnknownTask, "unknown_task"),
     (ErrorKind::UnknownApp, "unknown_app"),
     (ErrorKind::UnknownState, "unknown_state"),
@@ -39,6 +41,7 @@ const BAD_INPUT: [(ErrorKind, &str); 14] = [
     (ErrorKind::UnknownFamily, "unknown_family"),
     (ErrorKind::UnknownCause, "unknown_cause"),
     (ErrorKind::UnknownDimension, "unknown_dimension"),
+    (ErrorKind::RemovedQueue, "removed_queue"),
     (ErrorKind::NullArgument, "null_argument"),
     (ErrorKind::InvalidUtf8, "invalid_utf8"),
     (ErrorKind::InvalidPath, "invalid_path"),

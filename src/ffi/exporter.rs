@@ -67,6 +67,7 @@ fn start(
             options.max_connections as usize
         },
         timeout: super::arguments::duration(options.timeout_ns, "the timeout")?.unwrap_or(defaults.timeout),
+        ..Settings::default()
     };
     drop(registry.0.store()?);
     let exporter = Exporter::start(settings, registry.0.clone()).map_err(|failure| {

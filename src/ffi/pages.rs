@@ -52,6 +52,7 @@ impl<'a> schedm_request_t<'a> {
             accept: self.accept.passing("the Accept header")?,
             accept_encoding: self.accept_encoding.passing("the Accept-Encoding header")?,
             scrape_timeout: self.scrape_timeout.passing("the scrape timeout")?,
+            ..Request::get("")
         })
     }
 }

@@ -50,7 +50,7 @@ impl Error {
             UnknownTask | UnknownApp => SCHEDM_UNKNOWN_ID,
             Conflict => SCHEDM_CONFLICT,
             Limit(_) => SCHEDM_LIMIT,
-            Gone => SCHEDM_GONE,
+            Gone | RemovedQueue => SCHEDM_GONE,
             System => SCHEDM_SYSTEM,
             Stopped => SCHEDM_STOPPED,
             Forked => SCHEDM_FORKED,

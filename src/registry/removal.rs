@@ -31,12 +31,18 @@ fn belongs_to_queues(family: &Family) -> bool {
     family.declared.owner != Owner::Registry
 }
 
+fn sorted_serials(queues: &[QueueKey]) -> Vec<QueueSerial> {
+    let mut serials: Vec<_> = queues.iter().map(|queue| queue.serial).collect();
+    serials.sort_unstable();
+    serials
+}
+
 impl Registry {
     fn inherits_counts(&self, family: &Family) -> bool {
         self.options.roll_up && family.declared.owner == Owner::SummedQueue && family.kind() != Kind::Gauge
     }
 
-    /// The serials of a queue and its descendants, in order, so the queue's is first.
+    /// The serials of a queue and its descendants, in order.
     pub(super) fn subtree_serials(&self, queue: QueueKey) -> Result<Vec<QueueSerial>> {
         let queues = self.subtree(queue)?;
         let mut serials: Vec<_> = queues.iter().map(|queue| queue.key.serial).collect();
@@ -48,7 +54,9 @@ impl Registry {
         let mut keepers = Keepers::default();
         if self.inherits_counts(family) {
             keepers.parent = self.model()?.queue(queue)?.parent.map(|parent| parent.serial);
-            let below = self.matching_keys(family, Some(&self.subtree_serials(queue)?[1..]), labels)?;
+            let mut descendants = self.subtree_serials(queue)?;
+            descendants.retain(|&serial| serial != { queue.serial });
+            let below = self.matching_keys(family, Some(&descendants), labels)?;
             keepers.summed_here = below.iter().map(|key| key::values_of(key).into()).collect();
         }
         Ok(keepers)
@@ -97,8 +105,7 @@ impl Registry {
     /// Removes the series of queues that have left the model. `parent` inherits their counts.
     /// Drop the result after `bulk`, since that runs the host's callbacks.
     pub(super) fn remove_series_of(&self, _: &Bulk, queues: &[QueueKey], parent: QueueKey) -> Result<Discarded> {
-        let mut serials: Vec<_> = queues.iter().map(|queue| queue.serial).collect();
-        serials.sort_unstable();
+        let serials = sorted_serials(queues);
         let mut discarded = Discarded::default();
         for family in self.families_in_use(belongs_to_queues)? {
             let keeper = self.inherits_counts(&family).then_some(parent.serial);
@@ -122,6 +129,17 @@ impl Registry {
                 let keepers = self.keepers(&family, queue, &[])?;
                 self.change_each(&family, &keys, |table, key| table.reset_counts(key, keepers.of(key), now))?;
             }
+        }
+        Ok(())
+    }
+
+    /// Zeroes the counters and histograms of queues that have been renamed. `heir`, their old parent, keeps the counts.
+    pub(super) fn restart_series_of(&self, _: &Bulk, queues: &[QueueKey], heir: QueueKey) -> Result<()> {
+        let (serials, now) = (sorted_serials(queues), self.wall_time());
+        for family in self.families_in_use(|family| belongs_to_queues(family) && family.kind() != Kind::Gauge)? {
+            let keeper = self.inherits_counts(&family).then_some(heir.serial);
+            let keys = self.matching_keys(&family, Some(&serials), &[])?;
+            self.change_each(&family, &keys, |table, key| table.reset_counts(key, keeper, now))?;
         }
         Ok(())
     }

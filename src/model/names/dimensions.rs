@@ -5,7 +5,7 @@ use crate::base::error::{ErrorKind, Result, ensure, quoted};
 use crate::base::label::is_label_name;
 
 pub const MAX_DIMENSIONS: usize = 4;
-const DEFAULT_ROWS: u64 = 1000;
+const DEFAULT_ROWS: u64 = 10_000;
 const MAX_ROWS: u64 = 10_000_000;
 
 /// The other labels of a dimension's families, and the one that Prometheus keeps for summaries.
