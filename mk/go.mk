@@ -2,6 +2,7 @@
 #
 # make go-abi            generates go/internal/abi again, after a change to the header
 # make build/go-module   the module of a release, which carries the header and the archives
+# make dist-go GO_MODULE=example.org/x/schedmetrics   that module under this path, as a Go proxy in $(DIST)/go
 
 GO_ENV := PKG_CONFIG_PATH=$(CURDIR)/build/lib/pkgconfig LD_LIBRARY_PATH=$(CURDIR)/build/lib
 GO := $(GO_ENV) go
@@ -9,6 +10,7 @@ GO_NEEDS := $(SHARED) $(PKG_CONFIG_FILE) build/include/schedmetrics.h
 GO_MODULES += go go/promcollector tests/go tools/replay-go
 GO_SOURCES = $(shell find go -type f)
 GO_ABI := go/internal/abi
+GO_ARCHIVES = $(PLATFORM_STATIC)
 # Go's cache of results cannot see the library change.
 GO_TEST_FLAGS := -count=1
 
@@ -16,14 +18,14 @@ STATICCHECK_VERSION := v0.8.2
 STATICCHECK := build/tools/staticcheck-$(STATICCHECK_VERSION)/staticcheck
 
 REPLAYS += build/replay-go
-E2E_NEEDS += need-go
+E2E_NEEDS += need-go need-zip
 LINTS += lint-go lint-go-abi
 TESTS += test-go test-go-unlinked
 SOAKS += soak-go test-go-oldest
 BASELINES += cell-vectors
 
 .PHONY: need-go go-abi lint-go lint-go-abi test-go test-go-unlinked test-go-oldest soak-go
-.PHONY: cell-vectors build/go-module
+.PHONY: cell-vectors build/go-module dist-go need-zip
 
 need-go:
 	@mk/need go golang-go
@@ -42,8 +44,14 @@ lint-go-abi: | need-go
 	$(call generate_go_abi,build/go-abi)
 	for file in build/go-abi/*; do diff -u $(GO_ABI)/$${file##*/} $$file || { echo 'Run make go-abi.' >&2; exit 1; }; done
 
-build/go-module: $$(PLATFORM_STATIC)
+need-zip:
+	@mk/need zip zip
+
+build/go-module: $$(GO_ARCHIVES)
 	mk/go-module $@ $^
+
+dist-go: $$(GO_ARCHIVES) | need-go need-zip
+	mk/go-proxy $(DIST)/go '$(GO_MODULE)' $(VERSION) $^
 
 $(STATICCHECK): | need-go
 	GOBIN=$(CURDIR)/$(@D) go install honnef.co/go/tools/cmd/staticcheck@$(STATICCHECK_VERSION)

@@ -74,7 +74,7 @@ def test_the_history_is_in_yunikorns_json(server, path, key, counts):
     points = [f'{{"timestamp":{time}000000000,"total{key}":"{n}"}}' for time, n in zip((160, 220), counts, strict=True)]
     assert reply.body.decode() == f"[{','.join(points)}]\n"
     assert reply.headers["Content-Type"] == "application/json; charset=UTF-8"
-    assert reply.headers["Access-Control-Allow-Origin"] == "*"
+    assert "Access-Control-Allow-Origin" not in reply.headers
 
 
 def test_an_empty_history_and_a_removed_queue(replay):
