@@ -22,7 +22,7 @@
 // one from a literal or any other C string. The pointer may be NULL if the length is 0.
 //
 // Structs that the caller fills start with their own size, and a field left at zero has its default. A size of
-// 0 stands for the struct of version 1.0. Enumerations are integers, and are checked.
+// 0 is refused, unless the struct has never gained a field. Enumerations are integers, and are checked.
 //
 // Callbacks get their context first. They run with no lock held, and must not throw or jump out.
 //
@@ -54,7 +54,8 @@
 // Option flag: each queue shows its histograms of runs and of applications' waits, not only the cluster.
 #define SCHEDM_QUEUE_HISTOGRAMS 32
 
-// Option flag: the status page may list the ids of tasks, and look them up.
+// Option flag: the status page may show the ids, names and notes of tasks, and look them up. A host that serves
+// the pages itself must then guard them itself.
 #define SCHEDM_SHOW_TASK_IDS 64
 
 // Log level: the host's reports look wrong.
@@ -67,7 +68,7 @@
 #define SCHEDM_VERSION_MAJOR 1
 
 // The minor version of this header.
-#define SCHEDM_VERSION_MINOR 1
+#define SCHEDM_VERSION_MINOR 2
 
 // The patch version of this header.
 #define SCHEDM_VERSION_PATCH 0
@@ -122,6 +123,10 @@
 
 // Verdict, of the cluster or a partition: a waiting task would fit inside its total.
 #define SCHEDM_UNDERUSED 4
+
+// Exporter flag: show ids, names and notes, if the registry has `SCHEDM_SHOW_TASK_IDS`, to anyone who can connect.
+// Without it they need a loopback address, a token or client certificates.
+#define SCHEDM_EXPORTER_PUBLIC_IDS 1
 
 // One series of a counter family.
 typedef struct schedm_counter_t schedm_counter_t;
@@ -218,7 +223,7 @@ typedef struct {
     uint64_t max_statuses;
     // Series of instruments: 1 million.
     uint64_t max_series;
-    // Bytes of those series' cells: 2 GiB.
+    // Bytes of those series' cells: 2 GiB, or less under a cap on memory.
     uint64_t max_series_bytes;
     // Pull gauges: 10,000.
     uint64_t max_pull_gauges;
@@ -232,7 +237,7 @@ typedef struct {
     void *log_context;
     // Called when the registry is closed, or once a log call that was running then returns.
     schedm_release_fn log_release;
-    // Bytes that all pages being made or sent may hold together: 256 MiB.
+    // Bytes that all pages being made or sent may hold together: 256 MiB, or less under a cap.
     uint64_t max_page_bytes;
     // The classic bounds of the histograms of waits and runs, in nanoseconds and rising: 1 second to 90 days.
     const uint64_t *wait_buckets;
@@ -242,6 +247,8 @@ typedef struct {
     uint64_t max_nodes;
     // Pairs of a queue and who preempted it, beyond which the preemptor is `(other)`: 10,000.
     uint64_t max_preemption_pairs;
+    // Bytes of all that the model holds: 2 GiB, or half of the process's cap on memory if that is less.
+    uint64_t max_model_bytes;
 } schedm_options_t;
 
 // Room for a message, owned by the caller. A call writes to it only when it fails.
@@ -516,7 +523,7 @@ typedef struct {
 typedef struct {
     // `sizeof(schedm_exporter_options_t)`.
     size_t size;
-    // What every request must carry, as a bearer token or as the password of Basic: none.
+    // What every request but `/healthz` must carry, as a bearer token or as the password of Basic: none.
     schedm_str_t token;
     // Open connections, beyond which the oldest idle one is closed: 64.
     uint64_t max_connections;
@@ -529,8 +536,11 @@ typedef struct {
     schedm_str_t tls_key_file;
     // The path of a PEM file of authorities, one of which must have signed each client's certificate: none.
     schedm_str_t tls_client_ca_file;
-    // The names that a request's `Host` may have, without ports and separated by commas: any.
+    // The names that a request's `Host` may have, without ports and separated by commas: any, but only loopback
+    // names on a loopback address with no token or client certificates.
     schedm_str_t allowed_hosts;
+    // 0 or `SCHEDM_EXPORTER_PUBLIC_IDS`.
+    uint32_t flags;
 } schedm_exporter_options_t;
 
 // Takes the next bytes of a page, which are valid for the call. It returns 0 to go on.
@@ -950,7 +960,7 @@ schedm_status_t schedm_find_cause(const schedm_registry_t *registry,
 
 // Declares a dimension, such as `user`, by which each queue's tasks are shown, or gives the one that was
 // declared the very same way. `name` becomes a label. A row is a queue and a value; beyond `rows` of them,
-// tasks go to their queue's `(other)`. 0 rows are 1,000. `flags` is 0 or `SCHEDM_DIMENSION_WAITS`.
+// tasks go to their queue's `(other)`. 0 rows are 10,000. `flags` is 0 or `SCHEDM_DIMENSION_WAITS`.
 //
 // Statuses: `SCHEDM_CONFLICT` if the name has other options, or is a constant label.
 schedm_status_t schedm_declare_dimension(const schedm_registry_t *registry,
@@ -1416,7 +1426,7 @@ schedm_status_t schedm_render(const schedm_registry_t *registry,
 
 // Answers a request as the exporter would, for the host's own server: it calls `head` once, and then
 // `write`, on the calling thread. A 404 is an answer, and so is the 503 of a closed registry or of
-// a page that does not fit in `max_page_bytes`.
+// a page that does not fit in `max_page_bytes`. The host's server decides who may ask.
 //
 // Statuses: `SCHEDM_STOPPED`; `SCHEDM_LIMIT` if a protobuf page ran out of memory after `head`.
 schedm_status_t schedm_respond(const schedm_registry_t *registry,
@@ -1440,7 +1450,8 @@ schedm_status_t schedm_visit(const schedm_registry_t *registry,
 // Reads any value of the native page: the sum of the samples that have this whole name, such as
 // `sched_refused_total`, and at least these labels. It takes a snapshot of the model and of that family.
 //
-// Statuses: `SCHEDM_NOT_FOUND` if no sample matches.
+// Statuses: `SCHEDM_NOT_FOUND` if no sample matches; `SCHEDM_INVALID_ARGUMENT` if the sum would add a queue to
+// its parent, which already includes it.
 schedm_status_t schedm_read_sample(const schedm_registry_t *registry,
                                    schedm_str_t name,
                                    const schedm_label_t *labels,

@@ -8,6 +8,8 @@ SONAME := libschedmetrics.so.$(firstword $(subst ., ,$(VERSION)))
 CARGO_TARGET := $(or $(CARGO_TARGET_DIR),target)
 PROFILE_FOLDER := $(if $(filter dev,$(PROFILE)),debug,$(PROFILE))
 CARGO_OUT := $(CARGO_TARGET)/$(PROFILE_FOLDER)
+# For `cargo rustc`. The manifest has only the Rust library, beside which these would lose their LTO.
+C_LIBRARY := --lib --features capi --crate-type cdylib,staticlib
 
 SHARED := build/lib/libschedmetrics.so
 STATIC := build/lib/libschedmetrics.a
@@ -28,7 +30,7 @@ SOAKS += soak-model
 
 # Cargo runs only after a change, so that `sudo make install` does not need it.
 $(CARGO_OUT)/libschedmetrics.so: Cargo.toml Cargo.lock build.rs $(shell find src)
-	@cargo build --locked --profile $(PROFILE) >&2
+	@cargo rustc --locked --profile $(PROFILE) $(C_LIBRARY) >&2
 	@touch $@
 
 cargo-build: $(CARGO_OUT)/libschedmetrics.so
@@ -70,15 +72,17 @@ lint-header: $(CBINDGEN)
 
 lint-rust:
 	cargo fmt --check
-	cargo clippy --locked --all-targets -- -D warnings
+	cargo clippy --locked --all-targets --features capi -- -D warnings
 	cargo clippy --locked --no-default-features -- -D warnings
+	cargo clippy --locked --no-default-features --features capi -- -D warnings
+	RUSTDOCFLAGS=--deny=warnings cargo doc --locked --no-deps
 
 lint-shell:
 	mk/need shellcheck shellcheck
 	grep -rlI --exclude-dir={.git,build,target} '^#!/usr/bin/env bash' . | xargs shellcheck
 
 test-rust:
-	cargo test --locked
+	cargo test --locked --features capi
 
 soak-model:
 	SEEDS=300 cargo test --locked --profile soak tests::naive

@@ -2,6 +2,7 @@
 
 use crate::base::limit::Limit;
 
+/// What a fallible call gives.
 pub type Result<T> = std::result::Result<T, Error>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -69,14 +70,17 @@ impl ErrorKind {
 
     #[cold]
     pub fn because(self, message: impl Into<String>) -> Error {
-        Error { kind: self, message: message.into() }
+        Error { kind: self, message: message.into(), is_counted: false }
     }
 }
 
+/// Why a call failed. A refused call changes nothing but the registry's count of refusals.
 #[derive(Debug)]
 pub struct Error {
-    pub kind: ErrorKind,
-    pub message: String,
+    pub(crate) kind: ErrorKind,
+    pub(crate) message: String,
+    /// Whether `refused_total` has it already.
+    pub(crate) is_counted: bool,
 }
 
 /// Quotes a user's text for a message, short enough that the cause still fits beside it.

@@ -3,9 +3,12 @@
 use parking_lot::Mutex;
 use std::sync::Arc;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// How grave a log line is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Level {
+    /// The host's reports look wrong.
     Warning,
+    /// The library could not do its work.
     Error,
 }
 

@@ -16,17 +16,23 @@ const DAY: u64 = 24 * HOUR;
 const WAIT_BUCKET_SECONDS: [u64; 14] =
     [1, 5, 15, 60, 300, 900, HOUR, 4 * HOUR, 12 * HOUR, DAY, 3 * DAY, 7 * DAY, 30 * DAY, 90 * DAY];
 
+/// A system whose names and pages a registry offers beside its own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum View {
+    /// Only the library's own names.
     Native,
+    /// Apache YuniKorn: `/ws/v1/metrics` and `/ws/v1/history/`.
     YuniKorn,
+    /// The Apache Mesos master: `/metrics/snapshot`.
     Mesos,
+    /// The Hadoop YARN ResourceManager: `/jmx`.
     Yarn,
 }
 
 impl View {
     /// The length of a window, if windows are on. YARN's averages are those of a window, so its view turns them on.
-    pub fn window(self, asked_for: bool, length: Option<Duration>) -> Option<Duration> {
+    pub(crate) fn window(self, asked_for: bool, length: Option<Duration>) -> Option<Duration> {
         (asked_for || self == View::Yarn).then(|| length.unwrap_or(DEFAULT_WINDOW))
     }
 }
@@ -95,13 +101,10 @@ impl Options {
         ensure!(self.constant_labels.len() <= MAX_LABELS, InvalidArgument, "more than {MAX_LABELS} constant labels");
         for (index, label) in self.constant_labels.iter().enumerate() {
             let name = label.name();
-            self.limits.admit_text(name, "bytes in a label name")?;
-            self.limits.admit_text(label.value(), "bytes in a label value")?;
             ensure!(is_label_name(name), InvalidArgument, "{} is not a legal label name", quoted(name));
             let repeated = self.constant_labels[..index].iter().any(|earlier| earlier.name() == name);
             ensure!(!repeated, InvalidArgument, "the constant label {} is given twice", quoted(name));
         }
-        ensure!(self.manual_clock.unwrap_or(0) >= 0, InvalidArgument, "a manual clock cannot start before 1970");
         let bounds = &self.wait_buckets;
         ensure!(bounds.len() <= MAX_WAIT_BUCKETS, InvalidArgument, "more than {MAX_WAIT_BUCKETS} wait buckets");
         ensure!(bounds.is_sorted_by(|below, above| below < above), InvalidArgument, "the wait buckets do not rise");

@@ -67,8 +67,8 @@ pub unsafe fn copy_handle<H: Clone>(handle: *const H) -> Option<H> {
 /// # Safety
 /// It is `repr(C)`, its first field is a `usize`, and all zeros is a valid value.
 pub unsafe trait Versioned: Sized {
-    /// What a size of 0 stands for. It is the size in the struct's first release, as a literal, so
-    /// that a new field cannot change it.
+    /// The size in the struct's first release, as a literal, so that a new field cannot change it. A size of 0
+    /// stands for it, but only while the struct has no later field for that to hide.
     const FIRST_SIZE: usize;
 
     fn zeroed() -> Self {
@@ -80,7 +80,12 @@ pub unsafe trait Versioned: Sized {
     ///
     /// # Safety
     /// `given` is NULL, or points to as many bytes as its size says.
+    #[inline(always)]
     unsafe fn read(given: *const Self) -> Result<Self> {
+        // SAFETY: every version starts with the size.
+        let is_unsized = !given.is_null() && unsafe { given.cast::<usize>().read() } == 0;
+        let may_hide_a_field = is_unsized && size_of::<Self>() > Self::FIRST_SIZE;
+        ensure!(!may_hide_a_field, InvalidArgument, "the struct's `size` is 0: set it to the struct's sizeof");
         // SAFETY: this function's condition.
         let (copy, is_whole) = unsafe { Self::read_known(given) }?;
         ensure!(is_whole, InvalidArgument, "the struct sets a field that needs a newer library");
@@ -91,6 +96,7 @@ pub unsafe trait Versioned: Sized {
     ///
     /// # Safety
     /// As for `read`.
+    #[inline(always)]
     unsafe fn read_known(given: *const Self) -> Result<(Self, bool)> {
         const LARGEST: usize = 4096;
         let mut copy = Self::zeroed();
@@ -102,6 +108,10 @@ pub unsafe trait Versioned: Sized {
         let size = if stated == 0 { Self::FIRST_SIZE } else { stated };
         ensure!((Self::FIRST_SIZE..=LARGEST).contains(&size), InvalidArgument, "{size} is not the size of the struct");
         let known = size.min(size_of::<Self>());
+        if size == size_of::<Self>() {
+            // SAFETY: the caller's struct is whole. A copy of a fixed length needs no call.
+            return Ok((unsafe { given.read_unaligned() }, true));
+        }
         // SAFETY: the caller's struct has `size` bytes, and ours has at least `known`.
         let unknown = unsafe {
             std::ptr::copy_nonoverlapping(given.cast::<u8>(), (&raw mut copy).cast(), known);

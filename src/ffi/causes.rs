@@ -8,7 +8,8 @@ use super::guard::call;
 use super::registry::schedm_registry_t;
 use super::status::{schedm_error_t, schedm_status_t};
 use super::text::schedm_str_t;
-use crate::base::error::ensure;
+use crate::api::CauseKind;
+use crate::base::error::ErrorKind;
 use std::mem::MaybeUninit;
 
 /// Why a task waits. Declared causes belong to their registry.
@@ -50,10 +51,12 @@ pub extern "C" fn schedm_declare_cause(
 ) -> schedm_status_t {
     call(registry, error, |registry| {
         give(cause, || {
-            let is_known = [SCHEDM_ELIGIBLE_CAUSE, SCHEDM_LIMITED_CAUSE].contains(&kind);
-            ensure!(is_known, InvalidArgument, "unknown kind of cause {kind}");
-            let name = name.text("the cause's name")?;
-            Ok(registry.0.model()?.declare_cause(name, kind == SCHEDM_LIMITED_CAUSE)?.0.into())
+            let kind = match kind {
+                SCHEDM_ELIGIBLE_CAUSE => CauseKind::Eligible,
+                SCHEDM_LIMITED_CAUSE => CauseKind::Limited,
+                _ => return Err(ErrorKind::InvalidArgument.because(format!("unknown kind of cause {kind}"))),
+            };
+            Ok(registry.0.declare_cause(name.text("the cause's name")?, kind)?.0)
         })
     })
 }
@@ -68,9 +71,7 @@ pub extern "C" fn schedm_find_cause(
     cause: Option<&mut MaybeUninit<schedm_cause_t>>,
     error: Option<&mut MaybeUninit<schedm_error_t>>,
 ) -> schedm_status_t {
-    call(registry, error, |registry| {
-        give(cause, || Ok(registry.0.model()?.names().find_cause(name.text("the cause's name")?)?.id.0.into()))
-    })
+    call(registry, error, |registry| give(cause, || Ok(registry.0.find_cause(name.text("the cause's name")?)?.0)))
 }
 
 #[cfg(test)]

@@ -1,15 +1,15 @@
 //! What a host counts itself, without ids or handles.
 
 use super::arguments::check_flags;
-use super::guard::update;
+use super::guard::call;
 use super::queue::schedm_queue_t;
 use super::registry::schedm_registry_t;
-use super::states::{optional_state, schedm_state_t};
+use super::states::{counted_state, optional_state, schedm_state_t};
 use super::status::{schedm_error_t, schedm_status_t};
 use super::text::schedm_str_t;
-use crate::instruments::BuiltIn;
-use crate::model::{Move, StateId};
+use crate::api::TaskState;
 use std::mem::MaybeUninit;
+use std::time::Duration;
 
 /// Move flag: change the gauges only, and not the counter of entries.
 pub const SCHEDM_MOVE_UNCOUNTED: u32 = 1;
@@ -28,10 +28,10 @@ pub extern "C" fn schedm_move_count(
     flags: u32,
     error: Option<&mut MaybeUninit<schedm_error_t>>,
 ) -> schedm_status_t {
-    update(queue, error, |queue| {
+    call(queue, error, |queue| {
         check_flags(flags, SCHEDM_MOVE_UNCOUNTED)?;
-        let moved = Move { from: optional_state(from), to: optional_state(to), count, counted: flags == 0 };
-        queue.change(|model, key, now| model.move_count(key, moved, now))
+        let [from, to] = [from, to].map(|state| optional_state(state).map(TaskState));
+        if flags == 0 { queue.0.move_count(from, to, count) } else { queue.0.move_uncounted(from, to, count) }
     })
 }
 
@@ -45,7 +45,7 @@ pub extern "C" fn schedm_set_count(
     count: i64,
     error: Option<&mut MaybeUninit<schedm_error_t>>,
 ) -> schedm_status_t {
-    update(queue, error, |queue| queue.change(|model, key, now| model.set_count(key, StateId(state), count, now)))
+    call(queue, error, |queue| queue.0.set_count(counted_state(state), count))
 }
 
 /// Counts allocations of containers that are not in the ledger.
@@ -55,7 +55,7 @@ pub extern "C" fn schedm_count_allocations(
     count: u64,
     error: Option<&mut MaybeUninit<schedm_error_t>>,
 ) -> schedm_status_t {
-    update(queue, error, |queue| queue.change(|model, key, now| model.count_containers(key, count, 0, now)))
+    call(queue, error, |queue| queue.0.count_allocations(count))
 }
 
 /// Counts releases of containers that are not in the ledger.
@@ -65,7 +65,7 @@ pub extern "C" fn schedm_count_releases(
     count: u64,
     error: Option<&mut MaybeUninit<schedm_error_t>>,
 ) -> schedm_status_t {
-    update(queue, error, |queue| queue.change(|model, key, now| model.count_containers(key, 0, count, now)))
+    call(queue, error, |queue| queue.0.count_releases(count))
 }
 
 /// Counts one task status. It moves no task.
@@ -79,9 +79,8 @@ pub extern "C" fn schedm_count_task_status(
     reason: schedm_str_t,
     error: Option<&mut MaybeUninit<schedm_error_t>>,
 ) -> schedm_status_t {
-    update(registry, error, |registry| {
-        let (source, reason) = (source.text("the source")?, reason.text("the reason")?);
-        registry.0.change(|model, now| model.count_status(StateId(state), source, reason, now))
+    call(registry, error, |registry| {
+        registry.0.count_task_status(counted_state(state), source.text("the source")?, reason.text("the reason")?)
     })
 }
 
@@ -94,9 +93,7 @@ pub extern "C" fn schedm_count_message(
     message_type: schedm_str_t,
     error: Option<&mut MaybeUninit<schedm_error_t>>,
 ) -> schedm_status_t {
-    update(registry, error, |registry| {
-        registry.0.write_built_in(BuiltIn::Messages, &[message_type.text("the message type")?], 1)
-    })
+    call(registry, error, |registry| registry.0.count_message(message_type.text("the message type")?))
 }
 
 /// Records one latency. It looks the operation up; `schedm_open_latency_timer` is quicker.
@@ -109,8 +106,8 @@ pub extern "C" fn schedm_record_latency(
     latency_ns: u64,
     error: Option<&mut MaybeUninit<schedm_error_t>>,
 ) -> schedm_status_t {
-    update(registry, error, |registry| {
-        registry.0.write_built_in(BuiltIn::Latency, &[operation.text("the operation")?], latency_ns)
+    call(registry, error, |registry| {
+        registry.0.record_latency(operation.text("the operation")?, Duration::from_nanos(latency_ns))
     })
 }
 
@@ -124,7 +121,7 @@ pub extern "C" fn schedm_set_nodes(
     count: u64,
     error: Option<&mut MaybeUninit<schedm_error_t>>,
 ) -> schedm_status_t {
-    update(registry, error, |registry| registry.0.write_built_in(BuiltIn::Nodes, &[state.text("the state")?], count))
+    call(registry, error, |registry| registry.0.set_nodes(state.text("the state")?, count))
 }
 
 /// Sets the number of frameworks in a state, which is any name. It writes to the family `frameworks`.
@@ -137,9 +134,7 @@ pub extern "C" fn schedm_set_frameworks(
     count: u64,
     error: Option<&mut MaybeUninit<schedm_error_t>>,
 ) -> schedm_status_t {
-    update(registry, error, |registry| {
-        registry.0.write_built_in(BuiltIn::Frameworks, &[state.text("the state")?], count)
-    })
+    call(registry, error, |registry| registry.0.set_frameworks(state.text("the state")?, count))
 }
 
 /// Says whether this scheduler leads (not 0) or stands by (0). It writes to the family `leader`. While it
@@ -152,7 +147,7 @@ pub extern "C" fn schedm_set_leader(
     leads: i32,
     error: Option<&mut MaybeUninit<schedm_error_t>>,
 ) -> schedm_status_t {
-    update(registry, error, |registry| registry.0.set_leader(leads != 0))
+    call(registry, error, |registry| registry.0.set_leader(leads != 0))
 }
 
 /// For a host that reports on another process, and has lost sight of it. Until an empty `reason` ends it,
@@ -164,8 +159,5 @@ pub extern "C" fn schedm_set_stale(
     reason: schedm_str_t,
     error: Option<&mut MaybeUninit<schedm_error_t>>,
 ) -> schedm_status_t {
-    update(registry, error, |registry| {
-        let reason = reason.text("the reason")?;
-        registry.0.change(|model, now| model.set_stale(reason, now))
-    })
+    call(registry, error, |registry| registry.0.set_stale(reason.text("the reason")?))
 }

@@ -5,6 +5,7 @@ use super::guard::call;
 use super::registry::schedm_registry_t;
 use super::status::{schedm_error_t, schedm_status_t};
 use super::text::schedm_str_t;
+use crate::api::DimensionOptions;
 use std::mem::MaybeUninit;
 
 /// How many dimensions a registry can have.
@@ -18,7 +19,7 @@ pub const SCHEDM_DIMENSION_WAITS: u32 = 1;
 
 /// Declares a dimension, such as `user`, by which each queue's tasks are shown, or gives the one that was
 /// declared the very same way. `name` becomes a label. A row is a queue and a value; beyond `rows` of them,
-/// tasks go to their queue's `(other)`. 0 rows are 1,000. `flags` is 0 or `SCHEDM_DIMENSION_WAITS`.
+/// tasks go to their queue's `(other)`. 0 rows are 10,000. `flags` is 0 or `SCHEDM_DIMENSION_WAITS`.
 ///
 /// Statuses: `SCHEDM_CONFLICT` if the name has other options, or is a constant label.
 #[unsafe(no_mangle)]
@@ -34,7 +35,8 @@ pub extern "C" fn schedm_declare_dimension(
         give(dimension, || {
             check_flags(flags, SCHEDM_DIMENSION_WAITS)?;
             let name = name.text("the dimension's name")?;
-            Ok(registry.0.model()?.declare_dimension(name, rows, flags == SCHEDM_DIMENSION_WAITS)? as u32)
+            let options = DimensionOptions { rows: (rows > 0).then_some(rows), waits: flags == SCHEDM_DIMENSION_WAITS };
+            Ok(registry.0.declare_dimension(name, options)?.0 as u32)
         })
     })
 }
@@ -50,6 +52,6 @@ pub extern "C" fn schedm_find_dimension(
     error: Option<&mut MaybeUninit<schedm_error_t>>,
 ) -> schedm_status_t {
     call(registry, error, |registry| {
-        give(dimension, || Ok(registry.0.model()?.names().find_dimension(name.text("the dimension's name")?)? as u32))
+        give(dimension, || Ok(registry.0.find_dimension(name.text("the dimension's name")?)?.0 as u32))
     })
 }

@@ -1,19 +1,23 @@
 //! The HTTP exporter.
 
-use super::arguments::{Versioned, give_handle};
+use super::arguments::{Versioned, check_flags, give_handle};
 use super::guard::{self, call};
 use super::registry::schedm_registry_t;
 use super::status::{schedm_error_t, schedm_status_t};
 use super::text::schedm_str_t;
-use crate::base::error::{ErrorKind, Result};
+use crate::api::Result;
 use std::mem::MaybeUninit;
+
+/// Exporter flag: show ids, names and notes, if the registry has `SCHEDM_SHOW_TASK_IDS`, to anyone who can connect.
+/// Without it they need a loopback address, a token or client certificates.
+pub const SCHEDM_EXPORTER_PUBLIC_IDS: u32 = 1;
 
 /// The options of an exporter. A field left at zero has the default that is given here.
 #[repr(C)]
 pub struct schedm_exporter_options_t<'a> {
     /// `sizeof(schedm_exporter_options_t)`.
     pub size: usize,
-    /// What every request must carry, as a bearer token or as the password of Basic: none.
+    /// What every request but `/healthz` must carry, as a bearer token or as the password of Basic: none.
     pub token: schedm_str_t<'a>,
     /// Open connections, beyond which the oldest idle one is closed: 64.
     pub max_connections: u64,
@@ -26,8 +30,11 @@ pub struct schedm_exporter_options_t<'a> {
     pub tls_key_file: schedm_str_t<'a>,
     /// The path of a PEM file of authorities, one of which must have signed each client's certificate: none.
     pub tls_client_ca_file: schedm_str_t<'a>,
-    /// The names that a request's `Host` may have, without ports and separated by commas: any.
+    /// The names that a request's `Host` may have, without ports and separated by commas: any, but only loopback
+    /// names on a loopback address with no token or client certificates.
     pub allowed_hosts: schedm_str_t<'a>,
+    /// 0 or `SCHEDM_EXPORTER_PUBLIC_IDS`.
+    pub flags: u32,
 }
 
 // SAFETY: `repr(C)`, the size comes first, and every field is a number or a pointer that may be NULL.
@@ -46,45 +53,32 @@ pub struct schedm_exporter_t {
 #[cfg(feature = "exporter")]
 fn start(
     registry: &schedm_registry_t,
-    address: &str,
+    address: schedm_str_t,
     options: &schedm_exporter_options_t,
 ) -> Result<schedm_exporter_t> {
-    use crate::http::exporter::{Exporter, Settings};
+    use crate::http::exporter::Settings;
     let defaults = Settings::default();
-    let given = |text: &schedm_str_t, what| -> Result<_> {
-        Ok(Some(text.passing(what)?).filter(|text| !text.is_empty()).map(str::to_owned))
-    };
-    let settings = Settings {
-        address: if address.is_empty() { defaults.address } else { address.to_owned() },
-        token: given(&options.token, "the token")?,
-        allowed_hosts: given(&options.allowed_hosts, "the allowed hosts")?,
-        tls_cert_file: given(&options.tls_cert_file, "the certificate's path")?,
-        tls_key_file: given(&options.tls_key_file, "the key's path")?,
-        tls_client_ca_file: given(&options.tls_client_ca_file, "the client authorities' path")?,
-        max_connections: if options.max_connections == 0 {
-            defaults.max_connections
-        } else {
-            options.max_connections as usize
+    let exporter = registry.0.start_exporter(crate::api::ExporterOptions(Settings {
+        address: address.setting("the address")?.unwrap_or(defaults.address),
+        token: options.token.setting("the token")?,
+        allowed_hosts: options.allowed_hosts.setting("the allowed hosts")?,
+        tls_cert_file: options.tls_cert_file.setting("the certificate's path")?,
+        tls_key_file: options.tls_key_file.setting("the key's path")?,
+        tls_client_ca_file: options.tls_client_ca_file.setting("the client authorities' path")?,
+        max_connections: match options.max_connections {
+            0 => defaults.max_connections,
+            most => most as usize,
         },
         timeout: super::arguments::duration(options.timeout_ns, "the timeout")?.unwrap_or(defaults.timeout),
         ..Settings::default()
-    };
-    drop(registry.0.store()?);
-    let exporter = Exporter::start(settings, registry.0.clone()).map_err(|failure| {
-        let cause = if failure.kind() == std::io::ErrorKind::InvalidInput {
-            ErrorKind::InvalidArgument
-        } else {
-            ErrorKind::System
-        };
-        cause.because(failure.to_string())
-    })?;
+    }))?;
     let bound = exporter.address();
     Ok(schedm_exporter_t { stop: Box::new(move || exporter.stop()), address: bound.to_string(), port: bound.port() })
 }
 
 #[cfg(not(feature = "exporter"))]
-fn start(_: &schedm_registry_t, _: &str, _: &schedm_exporter_options_t) -> Result<schedm_exporter_t> {
-    Err(ErrorKind::System.because("the library was built without the exporter"))
+fn start(_: &schedm_registry_t, _: schedm_str_t, _: &schedm_exporter_options_t) -> Result<schedm_exporter_t> {
+    Err(crate::base::error::ErrorKind::System.because("the library was built without the exporter"))
 }
 
 /// Serves the registry's pages over HTTP, on threads of its own. `address` is `host:port` or
@@ -104,7 +98,8 @@ pub unsafe extern "C" fn schedm_start_exporter(
     call(registry, error, |registry| {
         // SAFETY: the header's rule for structs.
         let options = unsafe { schedm_exporter_options_t::read(options) }?;
-        give_handle(exporter, || start(registry, address.passing("the address")?, &options))
+        check_flags(options.flags, SCHEDM_EXPORTER_PUBLIC_IDS)?;
+        give_handle(exporter, || start(registry, address, &options))
     })
 }
 
@@ -123,7 +118,9 @@ pub extern "C" fn schedm_exporter_port(exporter: Option<&schedm_exporter_t>) -> 
 /// Closes the port and the connections, and joins the exporter's threads. It may be repeated.
 #[unsafe(no_mangle)]
 pub extern "C" fn schedm_exporter_stop(exporter: Option<&schedm_exporter_t>) {
-    guard::stop(exporter, |exporter| (exporter.stop)());
+    if let Some(exporter) = exporter {
+        (exporter.stop)();
+    }
 }
 
 /// Stops the exporter and frees the handle.

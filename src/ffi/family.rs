@@ -1,16 +1,14 @@
 //! Families of instruments.
 
 use super::arguments::{Versioned, array, check_flags, copy_handle, give_handle, required};
-use super::guard::{self, Handle, call, update};
+use super::guard::{self, Handle, call};
 use super::queue::schedm_queue_t;
 use super::registry::schedm_registry_t;
 use super::status::{schedm_error_t, schedm_status_t};
 use super::text::{schedm_label_t, schedm_str_t, with_texts};
-use crate::base::error::{ErrorKind, Result, ensure};
-use crate::base::options::{Options, View};
-use crate::instruments::{Declaration, Family, Kind, MAX_BUCKETS, Owner};
-use crate::model::QueueKey;
-use crate::registry::{Registry, Series};
+use crate::api::{Core, Family, FamilyOptions, Kind, Registry, View};
+use crate::base::error::{ErrorKind, Result};
+use crate::registry::Series;
 use std::mem::MaybeUninit;
 use std::sync::Arc;
 
@@ -74,26 +72,16 @@ unsafe impl Versioned for schedm_family_options_t<'_> {
 impl schedm_family_options_t<'_> {
     /// # Safety
     /// The arrays follow the header.
-    unsafe fn declaration(&self, Options { view, limits, .. }: &Options) -> Result<Declaration> {
+    unsafe fn declare(&self, registry: &Registry) -> Result<Family> {
         let known = SCHEDM_FAMILY_STRIPED | SCHEDM_FAMILY_PER_QUEUE | SCHEDM_FAMILY_SUMMED | SCHEDM_FAMILY_NO_QUANTILES;
         check_flags(self.flags, known)?;
         let has = |flag: u32| self.flags & flag != 0;
-        let kind = match self.kind {
-            SCHEDM_COUNTER => Kind::Counter,
-            SCHEDM_GAUGE => Kind::Gauge,
-            SCHEDM_HISTOGRAM | SCHEDM_TIMER => Kind::Histogram,
+        let of_kind = match self.kind {
+            SCHEDM_COUNTER => FamilyOptions::counter,
+            SCHEDM_GAUGE => FamilyOptions::gauge,
+            SCHEDM_HISTOGRAM => FamilyOptions::histogram,
+            SCHEDM_TIMER => FamilyOptions::timer,
             other => return Err(ErrorKind::InvalidFamily.because(format!("unknown kind of family {other}"))),
-        };
-        let owner = match (has(SCHEDM_FAMILY_SUMMED), has(SCHEDM_FAMILY_PER_QUEUE)) {
-            (true, _) => Owner::SummedQueue,
-            (false, true) => Owner::Queue,
-            (false, false) => Owner::Registry,
-        };
-        let view_name = match view {
-            View::Native => schedm_str_t::new(""),
-            View::YuniKorn => self.yunikorn_name,
-            View::Mesos => self.mesos_name,
-            View::Yarn => self.yarn_name,
         };
         // SAFETY: this function's condition.
         let (labels, buckets) = unsafe {
@@ -103,37 +91,34 @@ impl schedm_family_options_t<'_> {
             )
         };
         let labels = with_texts(labels, "a label name", |names| Ok(names.to_vec()))?;
-        let (name, help) = (self.name.text("the family's name")?, self.help.text("the help")?);
-        // Before they are copied.
-        labels
-            .iter()
-            .chain([&name, &help])
-            .try_for_each(|text| limits.admit_text(text, "bytes in a text of a family"))?;
-        Ok(Declaration {
-            unit: self.unit.optional("the unit", limits)?.unwrap_or_default(),
-            timed: self.kind == SCHEDM_TIMER,
-            // One more than the most is enough for the declaration to be refused.
-            buckets: buckets.iter().copied().take(MAX_BUCKETS + 1).collect(),
-            quantiles: !has(SCHEDM_FAMILY_NO_QUANTILES),
-            striped: has(SCHEDM_FAMILY_STRIPED),
-            owner,
-            view_name: view_name.optional("the view name", limits)?,
-            ..Declaration::new(kind, name, help, &labels)
-        })
+        let mut options = of_kind(self.name.text("the family's name")?, self.help.text("the help")?)
+            .unit(self.unit.text("the unit")?)
+            .labels(&labels)
+            .buckets(buckets.iter().copied())
+            .quantiles(!has(SCHEDM_FAMILY_NO_QUANTILES))
+            .view_name(View::YuniKorn, self.yunikorn_name.text("the view name")?)
+            .view_name(View::Mesos, self.mesos_name.text("the view name")?)
+            .view_name(View::Yarn, self.yarn_name.text("the view name")?);
+        if has(SCHEDM_FAMILY_STRIPED) {
+            options = options.striped();
+        }
+        if has(SCHEDM_FAMILY_SUMMED) {
+            options = options.summed();
+        } else if has(SCHEDM_FAMILY_PER_QUEUE) {
+            options = options.per_queue();
+        }
+        registry.declare(options)
     }
 }
 
 /// A family of counters, gauges, histograms or timers.
 #[derive(Clone)]
-pub struct schedm_family_t {
-    pub(super) registry: Arc<Registry>,
-    pub(super) family: Arc<Family>,
-}
+pub struct schedm_family_t(Family);
 
 impl Handle for schedm_family_t {
     const NAME: &str = "the family";
-    fn registry(&self) -> &Registry {
-        &self.registry
+    fn core(&self) -> &Core {
+        &self.0.core
     }
 }
 
@@ -144,14 +129,11 @@ impl schedm_family_t {
         queue: Option<&schedm_queue_t>,
         values: &[schedm_str_t],
     ) -> Result<Arc<Series>> {
-        let queue = self.key_of(queue)?;
-        with_texts(values, "a label value", |values| self.registry.open(&self.family, kind, queue, values))
+        with_texts(values, "a label value", |values| self.0.open(kind, queue.map(|queue| &queue.0), values))
     }
 
-    pub(super) fn key_of(&self, queue: Option<&schedm_queue_t>) -> Result<Option<QueueKey>> {
-        let related = queue.is_none_or(|queue| Arc::ptr_eq(&queue.registry, &self.registry));
-        ensure!(related, InvalidArgument, "the queue and the family are of different registries");
-        Ok(queue.map(|queue| queue.key))
+    pub(super) fn in_queue(&self, queue: Option<&schedm_queue_t>) -> Result<Family> {
+        queue.map_or_else(|| Ok(self.0.clone()), |queue| self.0.in_queue(&queue.0))
     }
 }
 
@@ -171,8 +153,7 @@ pub unsafe extern "C" fn schedm_declare_family(
         give_handle(family, || {
             required((!options.is_null()).then_some(()), "the declaration")?;
             // SAFETY: the header's rules for structs and arrays.
-            let declaration = unsafe { schedm_family_options_t::read(options)?.declaration(&registry.0.options) }?;
-            Ok(schedm_family_t { family: registry.0.store_mut()?.declare(declaration)?, registry: registry.0.clone() })
+            unsafe { schedm_family_options_t::read(options)?.declare(&registry.0) }.map(schedm_family_t)
         })
     })
 }
@@ -189,12 +170,7 @@ pub extern "C" fn schedm_find_family(
     error: Option<&mut MaybeUninit<schedm_error_t>>,
 ) -> schedm_status_t {
     call(registry, error, |registry| {
-        give_handle(family, || {
-            Ok(schedm_family_t {
-                family: registry.0.store()?.find(name.text("the family's name")?)?,
-                registry: registry.0.clone(),
-            })
-        })
+        give_handle(family, || registry.0.find_family(name.text("the family's name")?).map(schedm_family_t))
     })
 }
 
@@ -211,11 +187,10 @@ pub unsafe extern "C" fn schedm_family_remove_series(
 ) -> schedm_status_t {
     // SAFETY: the header's rule for handles.
     let (family, queue) = unsafe { (copy_handle(family), copy_handle(queue)) };
-    update(family.as_ref(), error, |family| {
+    call(family.as_ref(), error, |family| {
         // SAFETY: the header's rule for arrays.
         let labels = unsafe { array(labels, label_count, "the labels") }?;
-        let labels = schedm_label_t::copy_all(labels, &family.registry.options.limits)?;
-        family.registry.remove_series(&family.family, family.key_of(queue.as_ref())?, &labels)
+        family.in_queue(queue.as_ref())?.remove_series(&schedm_label_t::pairs(labels)?)
     })
 }
 

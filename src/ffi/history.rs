@@ -1,7 +1,7 @@
 //! The history.
 
 use super::arguments::{give, output_array};
-use super::guard::{call, update};
+use super::guard::call;
 use super::options::history_options;
 use super::registry::schedm_registry_t;
 use super::status::{schedm_error_t, schedm_status_t};
@@ -30,7 +30,10 @@ pub extern "C" fn schedm_start_history(
     capacity: u64,
     error: Option<&mut MaybeUninit<schedm_error_t>>,
 ) -> schedm_status_t {
-    update(registry, error, |registry| registry.0.start_history(history_options(period_ns, capacity)?))
+    call(registry, error, |registry| {
+        let history = history_options(period_ns, capacity)?;
+        registry.0.start_history(history.period, history.capacity)
+    })
 }
 
 /// Stops sampling, and keeps the records. It may be repeated.
@@ -39,7 +42,7 @@ pub extern "C" fn schedm_stop_history(
     registry: Option<&schedm_registry_t>,
     error: Option<&mut MaybeUninit<schedm_error_t>>,
 ) -> schedm_status_t {
-    update(registry, error, |registry| registry.0.stop_history())
+    call(registry, error, |registry| registry.0.stop_history())
 }
 
 /// Stores a record with the present time, for a host that samples by itself.
@@ -52,7 +55,7 @@ pub extern "C" fn schedm_add_history(
     containers: i64,
     error: Option<&mut MaybeUninit<schedm_error_t>>,
 ) -> schedm_status_t {
-    update(registry, error, |registry| registry.0.add_history(apps, containers))
+    call(registry, error, |registry| registry.0.add_history(apps, containers))
 }
 
 /// Copies the newest records that fit in `capacity`, oldest first. `total` is how many the history
@@ -71,7 +74,7 @@ pub unsafe extern "C" fn schedm_read_history(
         give(total, || {
             // SAFETY: the header's rule for arrays.
             let outputs = unsafe { output_array(records, capacity, "the records") }?;
-            let history = registry.0.history()?;
+            let history = registry.0.read_history()?;
             for (output, record) in outputs.iter_mut().zip(&history[history.len().saturating_sub(capacity)..]) {
                 output.write(schedm_history_record_t {
                     time_ns: record.time,

@@ -2,14 +2,14 @@
 
 use super::arguments::{array, give};
 use super::family::schedm_family_t;
-use super::guard::{self, Handle, call, record};
+use super::guard::{self, Handle, call};
 use super::queue::schedm_queue_t;
 use super::registry::schedm_registry_t;
 use super::status::{schedm_error_t, schedm_status_t};
 use super::text::schedm_str_t;
-use crate::base::error::Result;
-use crate::instruments::{BuiltIn, Kind};
-use crate::registry::{Registry, Series};
+use crate::api::guard::record;
+use crate::api::{Core, Kind, Result};
+use crate::registry::Series;
 use std::mem::MaybeUninit;
 use std::sync::Arc;
 
@@ -32,7 +32,7 @@ macro_rules! series_handle {
     ($handle:ty, $name:literal) => {
         impl Handle for $handle {
             const NAME: &str = $name;
-            fn registry(&self) -> &Registry {
+            fn core(&self) -> &Core {
                 &self.0.registry
             }
         }
@@ -70,9 +70,7 @@ pub extern "C" fn schedm_open_message_counter(
     error: Option<&mut MaybeUninit<schedm_error_t>>,
 ) -> schedm_status_t {
     call(registry, error, |registry| {
-        schedm_counter_t::give(counter, || {
-            registry.0.open_built_in(BuiltIn::Messages, &[message_type.text("the message type")?])
-        })
+        schedm_counter_t::give(counter, || Ok(registry.0.message_counter(message_type.text("the message type")?)?.0))
     })
 }
 
@@ -87,9 +85,7 @@ pub extern "C" fn schedm_open_latency_timer(
     error: Option<&mut MaybeUninit<schedm_error_t>>,
 ) -> schedm_status_t {
     call(registry, error, |registry| {
-        schedm_histogram_t::give(timer, || {
-            registry.0.open_built_in(BuiltIn::Latency, &[operation.text("the operation")?])
-        })
+        schedm_histogram_t::give(timer, || Ok(registry.0.latency_timer(operation.text("the operation")?)?.0))
     })
 }
 
@@ -121,7 +117,9 @@ pub unsafe extern "C" fn schedm_counter_open(
 /// Adds to a counter, with no lock or allocation. A number beyond 2^63 is counted as refused.
 #[unsafe(no_mangle)]
 pub extern "C" fn schedm_counter_add(counter: Option<&schedm_counter_t>, n: u64) {
-    record(counter, |counter| counter.0.count(n));
+    if let Some(counter) = counter {
+        record(&counter.0, |series| series.count(n));
+    }
 }
 
 /// Frees the handle. The series stays.
@@ -151,13 +149,17 @@ pub unsafe extern "C" fn schedm_gauge_open(
 /// Sets a gauge, with no lock or allocation. NaN and infinities are counted as refused.
 #[unsafe(no_mangle)]
 pub extern "C" fn schedm_gauge_set(gauge: Option<&schedm_gauge_t>, value: f64) {
-    record(gauge, |gauge| gauge.0.set(value));
+    if let Some(gauge) = gauge {
+        record(&gauge.0, |series| series.set(value));
+    }
 }
 
 /// Adds to a gauge, with no lock or allocation. A sum that is not finite is counted as refused.
 #[unsafe(no_mangle)]
 pub extern "C" fn schedm_gauge_add(gauge: Option<&schedm_gauge_t>, delta: f64) {
-    record(gauge, |gauge| gauge.0.add(delta));
+    if let Some(gauge) = gauge {
+        record(&gauge.0, |series| series.add(delta));
+    }
 }
 
 /// Frees the handle. The series stays.
@@ -188,7 +190,9 @@ pub unsafe extern "C" fn schedm_histogram_open(
 /// as a negative one becomes, is counted as refused.
 #[unsafe(no_mangle)]
 pub extern "C" fn schedm_histogram_record(histogram: Option<&schedm_histogram_t>, value: u64) {
-    record(histogram, |histogram| histogram.0.record(value));
+    if let Some(histogram) = histogram {
+        record(&histogram.0, |series| series.record(value));
+    }
 }
 
 /// Frees the handle. The series stays.

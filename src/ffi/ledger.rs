@@ -3,13 +3,14 @@
 use super::arguments::{Versioned, check_flags, required};
 use super::causes::{SCHEDM_NO_CAUSE, schedm_cause_t};
 use super::dimensions::SCHEDM_MAX_DIMENSIONS;
-use super::guard::update;
+use super::guard::call;
 use super::queue::schedm_queue_t;
-use super::resources::{fill, schedm_amount_t};
+use super::resources::{amounts_of, schedm_amount_t};
 use super::states::{optional_state, schedm_state_t};
 use super::status::{schedm_error_t, schedm_status_t};
 use super::text::schedm_str_t;
-use crate::base::error::Result;
+use crate::api::Result;
+use crate::api::queue::fill;
 use crate::model::{Report, StateId, StateKind};
 use std::mem::MaybeUninit;
 use std::ptr::NonNull;
@@ -115,8 +116,8 @@ unsafe fn report_task(queue: &schedm_queue_t, task: *const schedm_task_t, restor
         *value = given.text("a dimension's value")?;
     }
     // SAFETY: this function's condition.
-    unsafe { fill(&mut report.resources, &queue.registry, task.resources, task.resource_count) }?;
-    queue.registry.report(queue.key, &report)
+    fill(&mut report.resources, &queue.0.core, unsafe { amounts_of(task.resources, task.resource_count) }?)?;
+    queue.0.submit(&report)
 }
 
 fn report_app(queue: &schedm_queue_t, app: &schedm_app_t, restored_age: Option<i64>) -> Result<()> {
@@ -127,7 +128,7 @@ fn report_app(queue: &schedm_queue_t, app: &schedm_app_t, restored_age: Option<i
         existing: app.flags & SCHEDM_REPORT_EXISTING != 0,
         ..Report::new(StateKind::App, app.id.bytes("the id")?, StateId(app.state))
     };
-    queue.registry.report(queue.key, &report)
+    queue.0.submit(&report)
 }
 
 /// # Safety
@@ -151,7 +152,7 @@ pub unsafe extern "C" fn schedm_report_task(
     error: Option<&mut MaybeUninit<schedm_error_t>>,
 ) -> schedm_status_t {
     // SAFETY: the header's rules for structs and arrays.
-    update(queue, error, |queue| unsafe { report_task(queue, task, None) })
+    call(queue, error, |queue| unsafe { report_task(queue, task, None) })
 }
 
 /// Loads a live task after a failover. It moves gauges and no counter. `age_ns` is how long a
@@ -165,7 +166,7 @@ pub unsafe extern "C" fn schedm_restore_task(
     error: Option<&mut MaybeUninit<schedm_error_t>>,
 ) -> schedm_status_t {
     // SAFETY: the header's rules for structs and arrays.
-    update(queue, error, |queue| unsafe { report_task(queue, task, Some(age_ns as i64)) })
+    call(queue, error, |queue| unsafe { report_task(queue, task, Some(age_ns as i64)) })
 }
 
 /// As `schedm_report_task`, for an application. Applications have ids of their own.
@@ -176,7 +177,7 @@ pub extern "C" fn schedm_report_app(
     state: schedm_state_t,
     error: Option<&mut MaybeUninit<schedm_error_t>>,
 ) -> schedm_status_t {
-    update(queue, error, |queue| report_app(queue, &schedm_app_t { id, state, ..schedm_app_t::zeroed() }, None))
+    call(queue, error, |queue| report_app(queue, &schedm_app_t { id, state, ..schedm_app_t::zeroed() }, None))
 }
 
 /// As `schedm_restore_task`, for an application, with an age of 0.
@@ -187,7 +188,7 @@ pub extern "C" fn schedm_restore_app(
     state: schedm_state_t,
     error: Option<&mut MaybeUninit<schedm_error_t>>,
 ) -> schedm_status_t {
-    update(queue, error, |queue| report_app(queue, &schedm_app_t { id, state, ..schedm_app_t::zeroed() }, Some(0)))
+    call(queue, error, |queue| report_app(queue, &schedm_app_t { id, state, ..schedm_app_t::zeroed() }, Some(0)))
 }
 
 /// As `schedm_report_app`, with all that a report of an application can say.
@@ -198,7 +199,7 @@ pub unsafe extern "C" fn schedm_report_app_with(
     error: Option<&mut MaybeUninit<schedm_error_t>>,
 ) -> schedm_status_t {
     // SAFETY: the header's rule for structs.
-    update(queue, error, |queue| report_app(queue, &unsafe { read_app(app) }?, None))
+    call(queue, error, |queue| report_app(queue, &unsafe { read_app(app) }?, None))
 }
 
 /// As `schedm_restore_app`, with how long a waiting application has waited. A negative age is 0.
@@ -210,5 +211,5 @@ pub unsafe extern "C" fn schedm_restore_app_with(
     error: Option<&mut MaybeUninit<schedm_error_t>>,
 ) -> schedm_status_t {
     // SAFETY: the header's rule for structs.
-    update(queue, error, |queue| report_app(queue, &unsafe { read_app(app) }?, Some(age_ns)))
+    call(queue, error, |queue| report_app(queue, &unsafe { read_app(app) }?, Some(age_ns)))
 }

@@ -1,4 +1,4 @@
-//! The C ABI. cbindgen turns this module, doc comments included, into include/schedmetrics.h.
+//! The C ABI, which only converts for `api`. cbindgen turns this module, doc comments included, into include/schedmetrics.h.
 //!
 //! Pointers arrive as `Option<&T>`, `Option<Box<T>>` and `schedm_str_t`, whose validity is the
 //! caller's side of the rules at the top of the header. A call that runs callbacks takes its handles

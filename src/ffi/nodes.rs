@@ -1,13 +1,13 @@
 //! Nodes by id, and shapes.
 
 use super::arguments::{Versioned, required};
-use super::guard::update;
+use super::guard::call;
 use super::queue::schedm_queue_t;
 use super::registry::schedm_registry_t;
-use super::resources::{fill, schedm_amount_t};
+use super::resources::{amounts_of, schedm_amount_t};
 use super::status::{schedm_error_t, schedm_status_t};
 use super::text::schedm_str_t;
-use crate::model::{Amounts, NodeReport};
+use crate::api::Node;
 use std::mem::MaybeUninit;
 
 /// A node's report. It replaces all that was known of the node.
@@ -43,18 +43,16 @@ pub unsafe extern "C" fn schedm_report_node(
     node: *const schedm_node_t,
     error: Option<&mut MaybeUninit<schedm_error_t>>,
 ) -> schedm_status_t {
-    update(top, error, |top| {
+    call(top, error, |top| {
         required(std::ptr::NonNull::new(node.cast_mut()), "the node")?;
         // SAFETY: the header's rule for structs.
         let node = unsafe { schedm_node_t::read(node) }?;
-        let (id, state) = (node.id.bytes("the id")?, node.state.text("the state")?);
-        let mut report = NodeReport { id, state, capacity: Amounts::default(), free: Amounts::default() };
+        let described = Node::new(node.id.bytes("the id")?).state(node.state.text("the state")?);
         // SAFETY: the header's rule for arrays.
-        unsafe {
-            fill(&mut report.capacity, &top.registry, node.capacity, node.capacity_count)?;
-            fill(&mut report.free, &top.registry, node.free_amounts, node.free_count)?;
-        }
-        top.registry.model()?.report_node(top.key, &report)
+        let (capacity, free) = unsafe {
+            (amounts_of(node.capacity, node.capacity_count)?, amounts_of(node.free_amounts, node.free_count)?)
+        };
+        top.0.submit_node(described, capacity, free)
     })
 }
 
@@ -65,11 +63,7 @@ pub extern "C" fn schedm_remove_node(
     id: schedm_str_t,
     error: Option<&mut MaybeUninit<schedm_error_t>>,
 ) -> schedm_status_t {
-    update(registry, error, |registry| {
-        let id = id.bytes("the id")?;
-        registry.0.model()?.remove_node(id);
-        Ok(())
-    })
+    call(registry, error, |registry| registry.0.remove_node(id.bytes("the id")?))
 }
 
 /// Declares a named ask, of amounts above 0, for the page to show how many of it would fit on the nodes.
@@ -85,10 +79,8 @@ pub unsafe extern "C" fn schedm_declare_shape(
     count: usize,
     error: Option<&mut MaybeUninit<schedm_error_t>>,
 ) -> schedm_status_t {
-    update(registry, error, |registry| {
-        let mut ask = Amounts::default();
+    call(registry, error, |registry| {
         // SAFETY: the header's rule for arrays.
-        unsafe { fill(&mut ask, &registry.0, amounts, count) }?;
-        registry.0.declare_shape(name.text("the shape's name")?, &ask)
+        registry.0.declare_shape(name.text("the shape's name")?, unsafe { amounts_of(amounts, count) }?)
     })
 }

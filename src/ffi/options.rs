@@ -3,13 +3,11 @@
 use super::arguments::{Versioned, array, check_flags, duration};
 use super::context::{Context, schedm_release_fn};
 use super::text::{schedm_label_t, schedm_str_t};
-use crate::base::error::{ErrorKind, Result};
-use crate::base::limit::Limit;
-use crate::base::limits::Limits;
-use crate::base::log::{self, Level};
-use crate::base::options::{HistoryOptions, MAX_WAIT_BUCKETS, Options, View};
+use crate::api::{Level, Options, View};
+use crate::base::error::{ErrorKind, Result, ensure};
+use crate::base::options::HistoryOptions;
 use std::ffi::c_void;
-use std::sync::Arc;
+use std::time::Duration;
 
 /// A system whose names and pages a registry offers beside its own.
 pub type schedm_view_t = u32;
@@ -34,7 +32,8 @@ pub const SCHEDM_WINDOWS: u32 = 8;
 pub const SCHEDM_NO_LEGACY_NAMES: u32 = 16;
 /// Option flag: each queue shows its histograms of runs and of applications' waits, not only the cluster.
 pub const SCHEDM_QUEUE_HISTOGRAMS: u32 = 32;
-/// Option flag: the status page may list the ids of tasks, and look them up.
+/// Option flag: the status page may show the ids, names and notes of tasks, and look them up. A host that serves
+/// the pages itself must then guard them itself.
 pub const SCHEDM_SHOW_TASK_IDS: u32 = 64;
 
 /// Log level: the host's reports look wrong.
@@ -88,7 +87,7 @@ pub struct schedm_options_t<'a> {
     pub max_statuses: u64,
     /// Series of instruments: 1 million.
     pub max_series: u64,
-    /// Bytes of those series' cells: 2 GiB.
+    /// Bytes of those series' cells: 2 GiB, or less under a cap on memory.
     pub max_series_bytes: u64,
     /// Pull gauges: 10,000.
     pub max_pull_gauges: u64,
@@ -102,7 +101,7 @@ pub struct schedm_options_t<'a> {
     pub log_context: *mut c_void,
     /// Called when the registry is closed, or once a log call that was running then returns.
     pub log_release: schedm_release_fn,
-    /// Bytes that all pages being made or sent may hold together: 256 MiB.
+    /// Bytes that all pages being made or sent may hold together: 256 MiB, or less under a cap.
     pub max_page_bytes: u64,
     /// The classic bounds of the histograms of waits and runs, in nanoseconds and rising: 1 second to 90 days.
     pub wait_buckets: *const u64,
@@ -112,6 +111,8 @@ pub struct schedm_options_t<'a> {
     pub max_nodes: u64,
     /// Pairs of a queue and who preempted it, beyond which the preemptor is `(other)`: 10,000.
     pub max_preemption_pairs: u64,
+    /// Bytes of all that the model holds: 2 GiB, or half of the process's cap on memory if that is less.
+    pub max_model_bytes: u64,
 }
 
 // SAFETY: `repr(C)`, the size comes first, and every field is a number or a pointer that may be NULL.
@@ -137,46 +138,46 @@ pub(super) fn history_options(period_ns: u64, capacity: u64) -> Result<HistoryOp
     })
 }
 
-impl schedm_options_t<'_> {
+impl<'a> schedm_options_t<'a> {
     /// # Safety
     /// The log fields follow the header, and this is called once.
-    pub(super) unsafe fn take_log(&self) -> Option<log::Callback> {
+    pub(super) unsafe fn take_log(&self) -> Option<impl Fn(Level, &str) + Send + Sync + use<>> {
         // SAFETY: this function's condition.
         let context = unsafe { Context::new(self.log_context, self.log_release) };
         let log = self.log?;
-        Some(Arc::new(move |level, message| {
+        Some(move |level, message: &str| {
             let level = if level == Level::Error { SCHEDM_LOG_ERROR } else { SCHEDM_LOG_WARNING };
             // SAFETY: the context has not been released, since this closure owns it.
             unsafe { log(context.pointer(), level, schedm_str_t::new(message)) }
-        }))
+        })
     }
 
-    fn limits(&self) -> Limits {
-        let mut limits = Limits::default();
-        let given = [
-            (Limit::Queues, self.max_queues),
-            (Limit::Depth, self.max_depth),
-            (Limit::PathBytes, self.max_path_bytes),
-            (Limit::ResourceTypes, self.max_resource_types),
-            (Limit::Tasks, self.max_tasks),
-            (Limit::Apps, self.max_apps),
-            (Limit::Statuses, self.max_statuses),
-            (Limit::Series, self.max_series),
-            (Limit::SeriesBytes, self.max_series_bytes),
-            (Limit::PullGauges, self.max_pull_gauges),
-            (Limit::Families, self.max_families),
-            (Limit::TextBytes, self.max_text_bytes),
-            (Limit::PageBytes, self.max_page_bytes),
-            (Limit::Nodes, self.max_nodes),
-            (Limit::PreemptionPairs, self.max_preemption_pairs),
+    fn with_limits(&self, options: Options<'a>) -> Options<'a> {
+        type Set<'a> = fn(Options<'a>, u64) -> Options<'a>;
+        let given: [(Set, u64); 16] = [
+            (Options::max_queues, self.max_queues),
+            (Options::max_depth, self.max_depth),
+            (Options::max_path_bytes, self.max_path_bytes),
+            (Options::max_resource_types, self.max_resource_types),
+            (Options::max_tasks, self.max_tasks),
+            (Options::max_apps, self.max_apps),
+            (Options::max_statuses, self.max_statuses),
+            (Options::max_series, self.max_series),
+            (Options::max_series_bytes, self.max_series_bytes),
+            (Options::max_pull_gauges, self.max_pull_gauges),
+            (Options::max_families, self.max_families),
+            (Options::max_text_bytes, self.max_text_bytes),
+            (Options::max_page_bytes, self.max_page_bytes),
+            (Options::max_nodes, self.max_nodes),
+            (Options::max_preemption_pairs, self.max_preemption_pairs),
+            (Options::max_model_bytes, self.max_model_bytes),
         ];
-        given.into_iter().filter(|&(_, most)| most > 0).for_each(|(limit, most)| limits.set(limit, most));
-        limits
+        given.into_iter().filter(|&(_, most)| most > 0).fold(options, |options, (set, most)| set(options, most))
     }
 
     /// # Safety
     /// The arrays follow the header.
-    pub(super) unsafe fn options(&self) -> Result<Options> {
+    pub(super) unsafe fn options(&self) -> Result<Options<'a>> {
         let known = SCHEDM_NO_ROLL_UP
             | SCHEDM_MANUAL_CLOCK
             | SCHEDM_HISTORY
@@ -186,30 +187,41 @@ impl schedm_options_t<'_> {
             | SCHEDM_SHOW_TASK_IDS;
         check_flags(self.flags, known)?;
         let has = |flag: u32| self.flags & flag != 0;
-        let (defaults, limits, view) = (Options::default(), self.limits(), view(self.view)?);
         // SAFETY: this function's condition.
         let labels = unsafe { array(self.constant_labels, self.constant_label_count, "constant_labels") }?;
         // SAFETY: this function's condition.
         let wait_buckets = unsafe { array(self.wait_buckets, self.wait_bucket_count, "wait_buckets") }?;
-        Ok(Options {
-            namespace: self.name_prefix.optional("the namespace", &limits)?.unwrap_or(defaults.namespace),
-            constant_labels: schedm_label_t::copy_all(labels, &limits)?,
-            view,
-            legacy_names: !has(SCHEDM_NO_LEGACY_NAMES),
-            roll_up: !has(SCHEDM_NO_ROLL_UP),
-            separator: self.separator.optional("the separator", &limits)?.unwrap_or(defaults.separator),
-            limits,
-            manual_clock: has(SCHEDM_MANUAL_CLOCK).then_some(self.start_time_ns),
-            history: has(SCHEDM_HISTORY).then_some(history_options(self.history_period_ns, self.history_capacity)?),
-            window: view.window(has(SCHEDM_WINDOWS), duration(self.window_ns, "the window")?),
-            pull_timeout: duration(self.pull_timeout_ns, "the pull timeout")?.unwrap_or(defaults.pull_timeout),
-            wait_buckets: match wait_buckets {
-                [] => defaults.wait_buckets,
-                // One more than the most is enough for the options to be refused.
-                given => given.iter().copied().take(MAX_WAIT_BUCKETS + 1).collect(),
-            },
-            queue_histograms: has(SCHEDM_QUEUE_HISTOGRAMS),
-            show_task_ids: has(SCHEDM_SHOW_TASK_IDS),
-        })
+        let mut options = Options::new()
+            .namespace(self.name_prefix.text("the namespace")?)
+            .separator(self.separator.text("the separator")?)
+            .view(view(self.view)?)
+            .legacy_names(!has(SCHEDM_NO_LEGACY_NAMES))
+            .roll_up(!has(SCHEDM_NO_ROLL_UP))
+            .windows(has(SCHEDM_WINDOWS))
+            .wait_buckets(wait_buckets.iter().copied().map(Duration::from_nanos))
+            .queue_histograms(has(SCHEDM_QUEUE_HISTOGRAMS))
+            .show_task_ids(has(SCHEDM_SHOW_TASK_IDS));
+        for (name, value) in schedm_label_t::pairs(labels)? {
+            options = options.constant_label(name, value);
+        }
+        if has(SCHEDM_MANUAL_CLOCK) {
+            options = options.manual_clock(since_1970(self.start_time_ns)?);
+        }
+        let history = history_options(self.history_period_ns, self.history_capacity)?;
+        if has(SCHEDM_HISTORY) {
+            options = options.history(history.period, history.capacity);
+        }
+        if let Some(length) = duration(self.window_ns, "the window")? {
+            options = options.window_length(length);
+        }
+        if let Some(timeout) = duration(self.pull_timeout_ns, "the pull timeout")? {
+            options = options.pull_timeout(timeout);
+        }
+        Ok(self.with_limits(options))
     }
+}
+
+pub(super) fn since_1970(time_ns: i64) -> Result<Duration> {
+    ensure!(time_ns >= 0, InvalidArgument, "a manual clock cannot go back to before 1970");
+    Ok(Duration::from_nanos(time_ns as u64))
 }

@@ -5,10 +5,7 @@ use super::guard::call;
 use super::registry::{hold, schedm_registry_t};
 use super::status::{schedm_error_t, schedm_status_t};
 use super::text::{schedm_label_t, schedm_str_t};
-use crate::base::budget::unfinished;
-use crate::base::error::{ErrorKind, Result};
-use crate::http::message::{Headers, Request};
-use crate::http::{deliver, routes};
+use crate::api::{Request, Result};
 use std::ffi::{c_char, c_void};
 use std::io;
 use std::mem::MaybeUninit;
@@ -46,14 +43,10 @@ unsafe impl Versioned for schedm_request_t<'_> {
 impl<'a> schedm_request_t<'a> {
     fn request(&self) -> Result<Request<'a>> {
         let or = |text: &'a str, default| if text.is_empty() { default } else { text };
-        Ok(Request {
-            method: or(self.method.passing("the method")?, "GET"),
-            target: or(self.target.passing("the target")?, "/metrics"),
-            accept: self.accept.passing("the Accept header")?,
-            accept_encoding: self.accept_encoding.passing("the Accept-Encoding header")?,
-            scrape_timeout: self.scrape_timeout.passing("the scrape timeout")?,
-            ..Request::get("")
-        })
+        Ok(Request::new(or(self.method.text("the method")?, "GET"), or(self.target.text("the target")?, "/metrics"))
+            .accept(self.accept.text("the Accept header")?)
+            .accept_encoding(self.accept_encoding.text("the Accept-Encoding header")?)
+            .scrape_timeout(self.scrape_timeout.text("the scrape timeout")?))
     }
 }
 
@@ -77,7 +70,7 @@ impl<F: FnMut(&[u8]) -> bool> io::Write for HostWriter<F> {
 
 /// # Safety
 /// `write` may be called with `context` for as long as the writer lives.
-unsafe fn host_writer(write: schedm_write_fn, context: *mut c_void) -> Result<impl io::Write> {
+pub(super) unsafe fn host_writer(write: schedm_write_fn, context: *mut c_void) -> Result<impl io::Write> {
     let write = required(write, "the write callback")?;
     // SAFETY: this function's condition.
     let write = move |bytes: &[u8]| unsafe { write(context, address(bytes).cast(), bytes.len()) } == 0;
@@ -100,26 +93,14 @@ pub unsafe extern "C" fn schedm_render(
     let registry = unsafe { hold(registry) };
     call(registry.as_ref(), error, |registry| {
         // SAFETY: the header's rule for callbacks.
-        let mut out = unsafe { host_writer(write, context) }?;
-        let request = Request::get(target.passing("the target")?);
-        let reply = registry.budget.build_in_turn(|| routes::page(registry, &request))?;
-        if reply.status != 200 {
-            let mut why = Vec::new();
-            // Writing to memory cannot fail.
-            let _ = (reply.body)(&mut why);
-            return Err(ErrorKind::InvalidArgument.because(format!(
-                "{}: {}",
-                reply.status,
-                String::from_utf8_lossy(&why).trim()
-            )));
-        }
-        (reply.body)(&mut out).map_err(unfinished)
+        let out = unsafe { host_writer(write, context) }?;
+        registry.0.render_to(target.text("the target")?, out)
     })
 }
 
 /// Answers a request as the exporter would, for the host's own server: it calls `head` once, and then
 /// `write`, on the calling thread. A 404 is an answer, and so is the 503 of a closed registry or of
-/// a page that does not fit in `max_page_bytes`.
+/// a page that does not fit in `max_page_bytes`. The host's server decides who may ask.
 ///
 /// Statuses: `SCHEDM_STOPPED`; `SCHEDM_LIMIT` if a protobuf page ran out of memory after `head`.
 #[unsafe(no_mangle)]
@@ -136,10 +117,10 @@ pub unsafe extern "C" fn schedm_respond(
     call(registry.as_ref(), error, |registry| {
         let head = required(head, "the head callback")?;
         // SAFETY: the header's rule for callbacks.
-        let mut out = unsafe { host_writer(write, context) }?;
+        let out = unsafe { host_writer(write, context) }?;
         // SAFETY: the header's rule for structs.
         let request = unsafe { schedm_request_t::read(request) }?.request()?;
-        let mut head = |status: u16, headers: &Headers| {
+        let head = |status: u16, headers: &[(&str, &str)]| {
             let headers: Vec<_> = headers.iter().map(|(name, value)| schedm_label_t::new(name, value)).collect();
             // SAFETY: the header's rule for callbacks.
             match unsafe { head(context, status.into(), address(&headers), headers.len()) } {
@@ -147,6 +128,6 @@ pub unsafe extern "C" fn schedm_respond(
                 _ => Err(io::Error::other("the head callback stopped the page")),
             }
         };
-        deliver::to_host(registry, &request, &mut head, &mut out)
+        registry.0.respond(request, head, out)
     })
 }

@@ -1,7 +1,7 @@
 //! Partitions.
 
 use super::arguments::{copy_handle, give_handle};
-use super::guard::{call, update};
+use super::guard::call;
 use super::queue::schedm_queue_t;
 use super::registry::{hold, schedm_registry_t};
 use super::status::{schedm_error_t, schedm_status_t};
@@ -21,11 +21,7 @@ pub extern "C" fn schedm_register_partition(
     error: Option<&mut MaybeUninit<schedm_error_t>>,
 ) -> schedm_status_t {
     call(registry, error, |registry| {
-        give_handle(top, || {
-            let name = name.text("the partition's name")?;
-            let key = registry.0.change(|model, now| model.register_partition(name, now))?;
-            Ok(schedm_queue_t { registry: registry.0.clone(), key })
-        })
+        give_handle(top, || registry.0.register_partition(name.text("the partition's name")?).map(schedm_queue_t))
     })
 }
 
@@ -38,7 +34,7 @@ pub unsafe extern "C" fn schedm_remove_partition(
 ) -> schedm_status_t {
     // SAFETY: the header's rule for handles.
     let registry = unsafe { hold(registry) };
-    update(registry.as_ref(), error, |registry| registry.remove_partition(name.text("the partition's name")?))
+    call(registry.as_ref(), error, |registry| registry.0.remove_partition(name.text("the partition's name")?))
 }
 
 /// As `schedm_register_queue`, under `top`: a partition's top, or the cluster.
@@ -49,7 +45,9 @@ pub extern "C" fn schedm_register_queue_in(
     queue: Option<&mut MaybeUninit<*mut schedm_queue_t>>,
     error: Option<&mut MaybeUninit<schedm_error_t>>,
 ) -> schedm_status_t {
-    call(top, error, |top| give_handle(queue, || schedm_queue_t::register(&top.registry, top.key, path)))
+    call(top, error, |top| {
+        give_handle(queue, || top.0.register_queue(path.text("the queue path")?).map(schedm_queue_t))
+    })
 }
 
 /// As `schedm_remove_queue`, under `top`: a partition's top, or the cluster.
@@ -61,5 +59,5 @@ pub unsafe extern "C" fn schedm_remove_queue_in(
 ) -> schedm_status_t {
     // SAFETY: the header's rule for handles.
     let top = unsafe { copy_handle(top) };
-    update(top.as_ref(), error, |top| top.registry.remove_queue(top.key, path.text("the queue path")?))
+    call(top.as_ref(), error, |top| top.0.remove_queue(path.text("the queue path")?))
 }

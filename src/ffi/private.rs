@@ -1,9 +1,8 @@
 //! The addresses of a series' cells, for the Go and Java bindings, which write to them without calling in.
 //!
-//! None of this is in the header or promised. A binding that does not know `LAYOUT_VERSION` must
-//! use the public calls instead. The addresses are valid until the handle is freed.
+//! None of this is in the header or promised: a binding refuses any library but that of its own version.
+//! The addresses are valid until the handle is freed.
 
-use super::guard;
 use super::instruments::{schedm_counter_t, schedm_gauge_t, schedm_histogram_t};
 use crate::instruments::{Cells, Instrument, LAYOUT_VERSION};
 use crate::registry::Series;
@@ -82,5 +81,5 @@ pub extern "C" fn schedm_private_removed(handle: Option<&Series>) -> Option<&Ato
 /// Removes the series of such a handle, and never one that has taken its place. The handle stays valid.
 #[unsafe(no_mangle)]
 pub extern "C" fn schedm_private_remove(handle: Option<&Series>) {
-    guard::stop(handle, |series| series.registry.remove_one(series));
+    crate::api::guard::stop(|| handle.into_iter().for_each(|series| series.registry.remove_one(series)));
 }

@@ -7,10 +7,9 @@ use super::guard::{self, call};
 use super::queue::schedm_queue_t;
 use super::status::{schedm_error_t, schedm_status_t};
 use super::text::{schedm_str_t, with_texts};
-use crate::registry::Series;
+use crate::api::PullGauge;
 use std::ffi::c_void;
 use std::mem::MaybeUninit;
-use std::sync::Arc;
 
 /// Writes a pull gauge's value and returns 0, or returns anything else for a failure. It runs before
 /// each snapshot, on a thread of the library, one call at a time. It may block, call the library, and
@@ -18,14 +17,8 @@ use std::sync::Arc;
 pub type schedm_pull_fn = Option<unsafe extern "C" fn(context: *mut c_void, value: *mut f64) -> i32>;
 
 /// A series of a gauge family whose value comes from a callback.
-pub struct schedm_pull_gauge_t(Arc<Series>);
-
-impl Drop for schedm_pull_gauge_t {
-    fn drop(&mut self) {
-        self.0.registry.remove_one(&self.0);
-        // An orphan's callback is still there.
-        self.0.release_callback();
-    }
+pub struct schedm_pull_gauge_t {
+    _gauge: PullGauge,
 }
 
 /// Makes a series of a gauge family that asks `pull` for its value. A call that fails, gives NaN or
@@ -51,17 +44,18 @@ pub unsafe extern "C" fn schedm_pull_gauge_open(
     let (family, queue) = unsafe { (copy_handle(family), copy_handle(queue)) };
     call(family.as_ref(), error, |family| {
         let pull = required(pull, "the callback")?;
-        let callback = Box::new(move || {
+        let callback = move || {
             let mut value = f64::NAN;
             // SAFETY: the context has not been released, since this closure owns it.
             (unsafe { pull(context.pointer(), &mut value) } == 0).then_some(value)
-        });
+        };
         // SAFETY: the header's rule for arrays.
         let values = unsafe { array(label_values, label_count, "the label values") }?;
         give_handle(gauge, || {
-            let queue = family.key_of(queue.as_ref())?;
-            let open = |values: &[&str]| family.registry.open_pull_gauge(&family.family, queue, values, callback);
-            with_texts(values, "a label value", open).map(schedm_pull_gauge_t)
+            let family = family.in_queue(queue.as_ref())?;
+            Ok(schedm_pull_gauge_t {
+                _gauge: with_texts(values, "a label value", |values| family.pull_gauge(values, callback))?,
+            })
         })
     })
 }

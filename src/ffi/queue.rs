@@ -1,41 +1,21 @@
 //! Queues.
 
 use super::arguments::give_handle;
-use super::guard::{self, Handle, call, update};
+use super::guard::{self, Handle, call};
 use super::registry::{hold, reset_options, schedm_registry_t};
 use super::status::{schedm_error_t, schedm_status_t};
 use super::text::schedm_str_t;
-use crate::base::clock::Time;
-use crate::base::error::Result;
-use crate::model::{Model, QueueKey};
-use crate::registry::Registry;
+use crate::api::{Core, Queue};
 use std::mem::MaybeUninit;
-use std::sync::Arc;
 
 /// A queue, a partition's top, or the cluster.
 #[derive(Clone)]
-pub struct schedm_queue_t {
-    pub(super) registry: Arc<Registry>,
-    pub(super) key: QueueKey,
-}
+pub struct schedm_queue_t(pub(super) Queue);
 
 impl Handle for schedm_queue_t {
     const NAME: &str = "the queue";
-    fn registry(&self) -> &Registry {
-        &self.registry
-    }
-}
-
-impl schedm_queue_t {
-    pub(super) fn register(registry: &Arc<Registry>, top: QueueKey, path: schedm_str_t) -> Result<schedm_queue_t> {
-        let path = path.text("the queue path")?;
-        let key = registry.change(|model, now| model.register_queue(top, path, now))?;
-        Ok(schedm_queue_t { registry: registry.clone(), key })
-    }
-
-    #[inline(always)]
-    pub(super) fn change(&self, change: impl FnOnce(&mut Model, QueueKey, Time) -> Result<()>) -> Result<()> {
-        self.registry.change(|model, now| change(model, self.key, now))
+    fn core(&self) -> &Core {
+        &self.0.core
     }
 }
 
@@ -51,7 +31,7 @@ pub extern "C" fn schedm_register_queue(
     error: Option<&mut MaybeUninit<schedm_error_t>>,
 ) -> schedm_status_t {
     call(registry, error, |registry| {
-        give_handle(queue, || schedm_queue_t::register(&registry.0, QueueKey::CLUSTER, path))
+        give_handle(queue, || registry.0.register_queue(path.text("the queue path")?).map(schedm_queue_t))
     })
 }
 
@@ -63,9 +43,7 @@ pub extern "C" fn schedm_get_cluster(
     cluster: Option<&mut MaybeUninit<*mut schedm_queue_t>>,
     error: Option<&mut MaybeUninit<schedm_error_t>>,
 ) -> schedm_status_t {
-    call(registry, error, |registry| {
-        give_handle(cluster, || Ok(schedm_queue_t { registry: registry.0.clone(), key: QueueKey::CLUSTER }))
-    })
+    call(registry, error, |registry| give_handle(cluster, || Ok(schedm_queue_t(registry.0.cluster()))))
 }
 
 /// Removes a queue with its subtree, its series, and its live tasks and applications. Each task that
@@ -78,7 +56,7 @@ pub unsafe extern "C" fn schedm_remove_queue(
 ) -> schedm_status_t {
     // SAFETY: the header's rule for handles.
     let registry = unsafe { hold(registry) };
-    update(registry.as_ref(), error, |registry| registry.remove_queue(QueueKey::CLUSTER, path.text("the queue path")?))
+    call(registry.as_ref(), error, |registry| registry.0.remove_queue(path.text("the queue path")?))
 }
 
 /// As `schedm_reset`, for one queue and not its children. With roll-up, no sum that includes
@@ -89,7 +67,7 @@ pub extern "C" fn schedm_reset_queue(
     flags: u32,
     error: Option<&mut MaybeUninit<schedm_error_t>>,
 ) -> schedm_status_t {
-    update(queue, error, |queue| queue.registry.reset_queue(queue.key, reset_options(flags)?))
+    call(queue, error, |queue| queue.0.reset(reset_options(flags)?))
 }
 
 /// Frees the handle. The queue stays.

@@ -4,8 +4,9 @@ use super::arguments::{array, give, output_array};
 use super::guard::call;
 use super::instruments::{schedm_counter_t, schedm_gauge_t, schedm_histogram_t};
 use super::status::{schedm_error_t, schedm_status_t};
+use crate::api::Scope;
+use crate::api::instruments::summarise;
 use crate::base::error::{ErrorKind, Result};
-use crate::registry::{Scope, Span};
 use std::mem::MaybeUninit;
 
 /// How much a reading covers.
@@ -30,21 +31,13 @@ pub struct schedm_summary_t {
     pub mean: f64,
 }
 
-fn span(scope: schedm_scope_t) -> Result<Span> {
+pub(super) fn scope_of(scope: schedm_scope_t) -> Result<Scope> {
     match scope {
-        SCHEDM_OWN => Ok(Span::Own),
-        SCHEDM_SUBTREE => Ok(Span::Subtree),
-        SCHEDM_LAST_WINDOW => Ok(Span::LastWindow),
-        SCHEDM_OPEN_WINDOW => Ok(Span::OpenWindow),
+        SCHEDM_OWN => Ok(Scope::Own),
+        SCHEDM_SUBTREE => Ok(Scope::Subtree),
+        SCHEDM_LAST_WINDOW => Ok(Scope::LastWindow),
+        SCHEDM_OPEN_WINDOW => Ok(Scope::OpenWindow),
         _ => Err(ErrorKind::InvalidArgument.because(format!("unknown scope {scope}"))),
-    }
-}
-
-pub(super) fn tree_scope(scope: schedm_scope_t) -> Result<Scope> {
-    match span(scope)? {
-        Span::Own => Ok(Scope::Own),
-        Span::Subtree => Ok(Scope::Subtree),
-        _ => Err(ErrorKind::InvalidArgument.because("only a histogram has windows")),
     }
 }
 
@@ -56,7 +49,7 @@ pub extern "C" fn schedm_counter_read(
     value: Option<&mut MaybeUninit<u64>>,
     error: Option<&mut MaybeUninit<schedm_error_t>>,
 ) -> schedm_status_t {
-    call(counter, error, |counter| give(value, || Ok(counter.0.read(span(scope)?)?.count())))
+    call(counter, error, |counter| give(value, || Ok(counter.0.read(scope_of(scope)?)?.count())))
 }
 
 /// Reads a gauge. Pull gauges are not part of a subtree here.
@@ -67,7 +60,7 @@ pub extern "C" fn schedm_gauge_read(
     value: Option<&mut MaybeUninit<f64>>,
     error: Option<&mut MaybeUninit<schedm_error_t>>,
 ) -> schedm_status_t {
-    call(gauge, error, |gauge| give(value, || Ok(gauge.0.read(span(scope)?)?.number().to_f64())))
+    call(gauge, error, |gauge| give(value, || Ok(gauge.0.read(scope_of(scope)?)?.number().to_f64())))
 }
 
 /// Reads a histogram, and resets nothing. For each of the `count` quantiles, from 0 to 1, it writes
@@ -87,15 +80,15 @@ pub unsafe extern "C" fn schedm_histogram_read(
 ) -> schedm_status_t {
     call(histogram, error, |histogram| {
         give(summary, || {
-            // SAFETY: the header's rule for arrays. The quantiles are copied, so the two may be one array.
-            let (mut quantiles, values) = unsafe {
-                (array(quantiles, count, "the quantiles")?.to_vec(), output_array(values, count, "the values")?)
+            // SAFETY: the header's rule for arrays. The quantiles are done with first, so the two may be one array.
+            let (found, values) = unsafe {
+                let found = summarise(&histogram.0, scope_of(scope)?, array(quantiles, count, "the quantiles")?)?;
+                (found, output_array(values, count, "the values")?)
             };
-            let found = histogram.0.summarise(span(scope)?, &mut quantiles)?;
-            for (value, quantile) in values.iter_mut().zip(quantiles) {
+            for (value, quantile) in values.iter_mut().zip(found.quantiles) {
                 value.write(quantile);
             }
-            Ok(schedm_summary_t { count: found.count(), sum: found.sum as f64, mean: found.mean() })
+            Ok(schedm_summary_t { count: found.count, sum: found.sum, mean: found.mean })
         })
     })
 }

@@ -4,13 +4,11 @@ use super::arguments::give;
 use super::causes::schedm_cause_t;
 use super::guard::{ErrorOut, call};
 use super::queue::schedm_queue_t;
-use super::read::{SCHEDM_OWN, schedm_scope_t, tree_scope};
-use super::resources::schedm_resource_t;
-use super::states::schedm_state_t;
+use super::read::{schedm_scope_t, scope_of};
+use super::resources::{resource_of, schedm_resource_t, set_of};
+use super::states::{counted_state, schedm_state_t};
 use super::status::{schedm_error_t, schedm_status_t};
-use crate::base::error::Result;
-use crate::model::{ResourceId, StateId};
-use crate::registry::QueueReading;
+use crate::api::{Cause, Queue, Result};
 use std::mem::MaybeUninit;
 
 /// The tasks or applications of one state.
@@ -72,12 +70,11 @@ pub struct schedm_waiting_t {
 
 fn read<T>(
     queue: Option<&schedm_queue_t>,
-    scope: schedm_scope_t,
     out: Option<&mut MaybeUninit<T>>,
     error: ErrorOut,
-    read: impl FnOnce(QueueReading) -> Result<T>,
+    read: impl FnOnce(&Queue) -> Result<T>,
 ) -> schedm_status_t {
-    call(queue, error, |queue| give(out, || queue.registry.read_queue(queue.key, tree_scope(scope)?, read)))
+    call(queue, error, |queue| give(out, || read(&queue.0)))
 }
 
 /// Reads one type of a resource set, the ledger's part included. A type that the set lacks is 0, and a
@@ -93,7 +90,7 @@ pub extern "C" fn schedm_read_resource(
     amount: Option<&mut MaybeUninit<f64>>,
     error: Option<&mut MaybeUninit<schedm_error_t>>,
 ) -> schedm_status_t {
-    read(queue, scope, amount, error, |reading| reading.resource(StateId(state), ResourceId(resource)))
+    read(queue, amount, error, |queue| queue.read_resource(scope_of(scope)?, set_of(state), resource_of(resource)))
 }
 
 /// Reads what a queue holds of a type: its direct `allocated`, and each holding task that is not revocable.
@@ -107,7 +104,7 @@ pub extern "C" fn schedm_read_held(
     amount: Option<&mut MaybeUninit<f64>>,
     error: Option<&mut MaybeUninit<schedm_error_t>>,
 ) -> schedm_status_t {
-    read(queue, scope, amount, error, |reading| Ok(reading.held(ResourceId(resource))?.amount))
+    read(queue, amount, error, |queue| Ok(queue.read_held(scope_of(scope)?, resource_of(resource))?.amount))
 }
 
 /// Reads the integral over time of what a queue holds of a type.
@@ -121,7 +118,7 @@ pub extern "C" fn schedm_read_resource_seconds(
     seconds: Option<&mut MaybeUninit<f64>>,
     error: Option<&mut MaybeUninit<schedm_error_t>>,
 ) -> schedm_status_t {
-    read(queue, scope, seconds, error, |reading| Ok(reading.held(ResourceId(resource))?.seconds))
+    read(queue, seconds, error, |queue| Ok(queue.read_held(scope_of(scope)?, resource_of(resource))?.seconds))
 }
 
 /// Reads the tasks, or applications, of one state: the direct ones and the ledger's together.
@@ -135,9 +132,9 @@ pub extern "C" fn schedm_read_count(
     count: Option<&mut MaybeUninit<schedm_state_count_t>>,
     error: Option<&mut MaybeUninit<schedm_error_t>>,
 ) -> schedm_status_t {
-    read(queue, scope, count, error, |reading| {
-        let count = reading.count(StateId(state))?;
-        Ok(schedm_state_count_t { current: count.current(), entered: count.entered })
+    read(queue, count, error, |queue| {
+        let count = queue.read_count(scope_of(scope)?, counted_state(state))?;
+        Ok(schedm_state_count_t { current: count.current, entered: count.entered })
     })
 }
 
@@ -149,15 +146,16 @@ pub extern "C" fn schedm_read_totals(
     totals: Option<&mut MaybeUninit<schedm_queue_totals_t>>,
     error: Option<&mut MaybeUninit<schedm_error_t>>,
 ) -> schedm_status_t {
-    read(queue, scope, totals, error, |reading| {
+    read(queue, totals, error, |queue| {
+        let totals = queue.read_totals(scope_of(scope)?)?;
         Ok(schedm_queue_totals_t {
-            allocations: reading.values.allocations,
-            releases: reading.values.releases,
-            containers: reading.values.containers(),
-            waits: reading.values.ledger().waits.count(),
-            wait_seconds: reading.wait_seconds(),
-            oldest_wait_seconds: reading.oldest_wait_seconds(),
-            starved_seconds: reading.verdict_seconds().starved,
+            allocations: totals.allocations,
+            releases: totals.releases,
+            containers: totals.containers,
+            waits: totals.waits,
+            wait_seconds: totals.wait_seconds,
+            oldest_wait_seconds: totals.oldest_wait_seconds,
+            starved_seconds: totals.starved_seconds,
         })
     })
 }
@@ -169,18 +167,18 @@ pub extern "C" fn schedm_read_verdicts(
     verdicts: Option<&mut MaybeUninit<schedm_verdicts_t>>,
     error: Option<&mut MaybeUninit<schedm_error_t>>,
 ) -> schedm_status_t {
-    read(queue, SCHEDM_OWN, verdicts, error, |reading| {
-        let (verdict, seconds) = (reading.queue.verdicts.current, reading.verdict_seconds());
+    read(queue, verdicts, error, |queue| {
+        let verdicts = queue.read_verdicts()?;
         let flags = [
-            (verdict.starved, SCHEDM_STARVED),
-            (verdict.limited, SCHEDM_LIMITED),
-            (verdict.underused, SCHEDM_UNDERUSED),
+            (verdicts.starved, SCHEDM_STARVED),
+            (verdicts.limited, SCHEDM_LIMITED),
+            (verdicts.underused, SCHEDM_UNDERUSED),
         ];
         Ok(schedm_verdicts_t {
             current: flags.into_iter().filter(|(holds, _)| *holds).map(|(_, flag)| flag).sum(),
-            starved_seconds: seconds.starved,
-            limited_seconds: seconds.limited,
-            underused_seconds: seconds.underused,
+            starved_seconds: verdicts.starved_seconds,
+            limited_seconds: verdicts.limited_seconds,
+            underused_seconds: verdicts.underused_seconds,
         })
     })
 }
@@ -196,8 +194,8 @@ pub extern "C" fn schedm_read_waiting(
     waiting: Option<&mut MaybeUninit<schedm_waiting_t>>,
     error: Option<&mut MaybeUninit<schedm_error_t>>,
 ) -> schedm_status_t {
-    read(queue, scope, waiting, error, |reading| {
-        let tasks = reading.waiting(cause)?;
-        Ok(schedm_waiting_t { tasks: tasks.amount as u64, seconds: tasks.seconds })
+    read(queue, waiting, error, |queue| {
+        let waiting = queue.read_waiting(scope_of(scope)?, Cause(cause))?;
+        Ok(schedm_waiting_t { tasks: waiting.tasks, seconds: waiting.seconds })
     })
 }

@@ -6,14 +6,14 @@ use super::dimensions::SCHEDM_MAX_DIMENSIONS;
 use super::guard::call;
 use super::ledger::SCHEDM_REPORT_TOGETHER;
 use super::queue::schedm_queue_t;
-use super::read::{schedm_scope_t, tree_scope};
+use super::read::{schedm_scope_t, scope_of};
 use super::registry::{hold, schedm_registry_t};
 use super::resources::schedm_amount_t;
 use super::states::{phase_number, schedm_phase_t, schedm_state_t};
 use super::status::{schedm_error_t, schedm_status_t};
 use super::text::schedm_str_t;
+use crate::api::{Dimension, TaskInfo};
 use crate::base::error::{Result, ensure};
-use crate::model::TaskInfo;
 use std::ffi::c_void;
 use std::mem::MaybeUninit;
 
@@ -66,29 +66,25 @@ unsafe fn visit_all(
 ) -> Result<()> {
     let visit = required(visit, "the callback")?;
     for task in read()? {
-        let (state, cause) = (task.names.known(task.state), task.cause.map(|cause| task.names.cause(cause)));
-        let resources: Vec<_> = task
-            .resources
-            .iter()
-            .map(|amount| schedm_amount_t { resource: amount.resource.0, amount: amount.given })
-            .collect();
+        let resources: Vec<_> =
+            task.resources().map(|(resource, amount)| schedm_amount_t { resource: resource.0.0, amount }).collect();
         let info = schedm_task_info_t {
             size: size_of::<schedm_task_info_t>(),
-            id: schedm_str_t::new(&task.id),
-            partition: schedm_str_t::new(task.queue.partition_name()),
-            queue: schedm_str_t::new(task.queue.path()),
-            state: state.id.0,
-            phase: phase_number(state.phase),
-            cause: cause.map_or(SCHEDM_NO_CAUSE, |cause| cause.id.0.into()),
-            flags: if task.together { SCHEDM_REPORT_TOGETHER } else { 0 },
-            state_name: schedm_str_t::new(state.name()),
-            cause_name: schedm_str_t::new(cause.map_or("", |cause| cause.label.value())),
-            count: task.count.into(),
+            id: schedm_str_t::new(task.id()),
+            partition: schedm_str_t::new(task.partition()),
+            queue: schedm_str_t::new(task.queue()),
+            state: task.state().0.0,
+            phase: phase_number(task.phase()),
+            cause: task.cause().map_or(SCHEDM_NO_CAUSE, |cause| cause.0),
+            flags: if task.is_together() { SCHEDM_REPORT_TOGETHER } else { 0 },
+            state_name: schedm_str_t::new(task.state_name()),
+            cause_name: schedm_str_t::new(task.cause_name().unwrap_or_default()),
+            count: task.count(),
             resources: address(&resources),
             resource_count: resources.len(),
-            dimensions: task.dimensions.each_ref().map(schedm_str_t::new),
-            wait_ns: task.wait.unwrap_or(0),
-            run_ns: task.run.unwrap_or(0),
+            dimensions: std::array::from_fn(|index| schedm_str_t::new(task.dimension(Dimension(index)))),
+            wait_ns: task.wait().unwrap_or_default().as_nanos() as u64,
+            run_ns: task.run().unwrap_or_default().as_nanos() as u64,
         };
         // SAFETY: this function's condition.
         ensure!(unsafe { visit(context, &info) } == 0, Stopped, "the callback stopped the list");
@@ -112,7 +108,7 @@ pub unsafe extern "C" fn schedm_read_task(
     call(registry.as_ref(), error, |registry| {
         let id = id.bytes("the id")?;
         // SAFETY: the header's rule for callbacks.
-        unsafe { visit_all(visit, context, || registry.change(|model, now| Ok(vec![model.read_task(id, now)?]))) }
+        unsafe { visit_all(visit, context, || Ok(vec![registry.0.read_task(id)?])) }
     })
 }
 
@@ -132,8 +128,8 @@ pub unsafe extern "C" fn schedm_list_waiting(
     // SAFETY: the header's rule for handles.
     let queue = unsafe { copy_handle(queue) };
     call(queue.as_ref(), error, |queue| {
-        let scope = tree_scope(scope)?;
+        let scope = scope_of(scope)?;
         // SAFETY: the header's rule for callbacks.
-        unsafe { visit_all(visit, context, || queue.registry.longest_waiting(queue.key, scope, most)) }
+        unsafe { visit_all(visit, context, || queue.0.list_waiting(scope, most)) }
     })
 }

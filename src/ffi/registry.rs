@@ -1,19 +1,17 @@
 //! The registry's life.
 
 use super::arguments::{Versioned, check_flags, give_handle};
-use super::guard::{self, Handle, guarded, update};
-use super::options::schedm_options_t;
+use super::guard::{self, Handle, call};
+use super::options::{schedm_options_t, since_1970};
 use super::status::{schedm_error_t, schedm_status_t};
-use crate::base::error::Result;
-use crate::model::ResetOptions;
-use crate::registry::Registry;
+use crate::api::guard::guarded;
+use crate::api::{Core, Registry, Reset, Result};
 use std::mem::MaybeUninit;
-use std::sync::Arc;
 
 /// The major version of this header. The ABI only grows within one.
 pub const SCHEDM_VERSION_MAJOR: u32 = 1;
 /// The minor version of this header.
-pub const SCHEDM_VERSION_MINOR: u32 = 1;
+pub const SCHEDM_VERSION_MINOR: u32 = 2;
 /// The patch version of this header.
 pub const SCHEDM_VERSION_PATCH: u32 = 0;
 
@@ -23,36 +21,27 @@ pub const SCHEDM_RESET_COUNTERS: u32 = 1;
 pub const SCHEDM_RESET_KEEP_SETTINGS: u32 = 2;
 
 /// Owns a scheduler's metrics. Any number of registries can coexist.
-pub struct schedm_registry_t(pub(super) Arc<Registry>);
+pub struct schedm_registry_t(pub(super) Registry);
 
 impl Handle for schedm_registry_t {
-    const NAME: &str = <Arc<Registry>>::NAME;
-    fn registry(&self) -> &Registry {
-        &self.0
+    const NAME: &str = "the registry";
+    fn core(&self) -> &Core {
+        &self.0.core
     }
 }
 
-impl Drop for schedm_registry_t {
-    fn drop(&mut self) {
-        self.0.close();
-    }
-}
-
-/// As `arguments::copy_handle`. A copy of this handle would close the registry when it was dropped.
+/// As `arguments::copy_handle`. This copy leaves the registry open when it is dropped.
 ///
 /// # Safety
 /// `registry` is NULL, or valid now.
-pub(super) unsafe fn hold(registry: *const schedm_registry_t) -> Option<Arc<Registry>> {
+pub(super) unsafe fn hold(registry: *const schedm_registry_t) -> Option<schedm_registry_t> {
     // SAFETY: this function's condition.
-    unsafe { registry.as_ref() }.map(|registry| registry.0.clone())
+    unsafe { registry.as_ref() }.map(|registry| schedm_registry_t(registry.0.lend()))
 }
 
-pub(super) fn reset_options(flags: u32) -> Result<ResetOptions> {
+pub(super) fn reset_options(flags: u32) -> Result<Reset> {
     check_flags(flags, SCHEDM_RESET_COUNTERS | SCHEDM_RESET_KEEP_SETTINGS)?;
-    Ok(ResetOptions {
-        counters: flags & SCHEDM_RESET_COUNTERS != 0,
-        keep_settings: flags & SCHEDM_RESET_KEEP_SETTINGS != 0,
-    })
+    Ok(Reset { counters: flags & SCHEDM_RESET_COUNTERS != 0, keep_settings: flags & SCHEDM_RESET_KEEP_SETTINGS != 0 })
 }
 
 /// The version of the library that is loaded, as major * 1,000,000 + minor * 1,000 + patch.
@@ -73,12 +62,16 @@ pub unsafe extern "C" fn schedm_registry_new(
 ) -> schedm_status_t {
     // SAFETY: the header's rules for structs and callbacks. Taken first, so that every refusal releases it.
     let log = unsafe { schedm_options_t::read_known(options).ok().and_then(|(known, _)| known.take_log()) };
-    guarded(error, || {
-        guard::prepare_process();
+    let made = guarded(|| {
+        guard::silence_panics();
         // SAFETY: the header's rules for structs and arrays.
-        let options = unsafe { schedm_options_t::read(options)?.options() }?;
-        give_handle(registry, || crate::view::setup::new_registry(options, log).map(schedm_registry_t))
-    })
+        let mut options = unsafe { schedm_options_t::read(options)?.options() }?;
+        if let Some(log) = log {
+            options = options.log(log);
+        }
+        give_handle(registry, || Registry::with_options(options).map(schedm_registry_t))
+    });
+    guard::status(made, error)
 }
 
 /// Stops the ticker thread, releases the callbacks and frees the values, but leaves the handle
@@ -88,7 +81,9 @@ pub unsafe extern "C" fn schedm_registry_new(
 pub unsafe extern "C" fn schedm_registry_close(registry: *const schedm_registry_t) {
     // SAFETY: the header's rule for handles.
     let registry = unsafe { hold(registry) };
-    guard::stop(registry.as_ref(), |registry| registry.close());
+    if let Some(registry) = registry {
+        registry.0.close();
+    }
 }
 
 /// Closes the registry and frees this handle. Its other handles become orphans, and its exporters answer 503.
@@ -105,7 +100,7 @@ pub extern "C" fn schedm_reset(
     flags: u32,
     error: Option<&mut MaybeUninit<schedm_error_t>>,
 ) -> schedm_status_t {
-    update(registry, error, |registry| registry.0.reset(reset_options(flags)?))
+    call(registry, error, |registry| registry.0.reset(reset_options(flags)?))
 }
 
 /// Advances a manual clock to `time_ns` nanoseconds since 1970, and runs the ticks that fell due.
@@ -119,7 +114,7 @@ pub unsafe extern "C" fn schedm_set_time(
 ) -> schedm_status_t {
     // SAFETY: the header's rule for handles.
     let registry = unsafe { hold(registry) };
-    update(registry.as_ref(), error, |registry| registry.set_time(time_ns))
+    call(registry.as_ref(), error, |registry| registry.0.set_time(since_1970(time_ns)?))
 }
 
 #[cfg(test)]

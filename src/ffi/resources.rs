@@ -1,15 +1,14 @@
 //! Resource types and resource sets.
 
 use super::arguments::{Versioned, array, check_flags, give, required};
-use super::guard::{call, update};
+use super::guard::call;
 use super::queue::schedm_queue_t;
 use super::registry::schedm_registry_t;
 use super::states::schedm_state_t;
 use super::status::{schedm_error_t, schedm_status_t};
 use super::text::schedm_str_t;
-use crate::base::error::Result;
-use crate::model::{Amounts, ResourceId, SetChange, StateId};
-use crate::registry::Registry;
+use crate::api::{IntoAmounts, Resource, ResourceOptions, ResourceSet, Result};
+use crate::model::{ResourceId, StateId};
 use std::mem::MaybeUninit;
 
 /// A resource type of one registry. It is never 0.
@@ -49,33 +48,21 @@ unsafe impl Versioned for schedm_resource_options_t<'_> {
     const FIRST_SIZE: usize = 56;
 }
 
-/// # Safety
-/// `given` is NULL, or points to `count` amounts.
-#[inline(always)]
-pub(super) unsafe fn fill(
-    amounts: &mut Amounts,
-    registry: &Registry,
-    given: *const schedm_amount_t,
-    count: usize,
-) -> Result<()> {
-    // SAFETY: this function's condition.
-    let given = unsafe { array(given, count, "the resource set") }?;
-    amounts.fill(given.iter().map(|given| (ResourceId(given.resource), given.amount)), &registry.options.limits)
+pub(super) fn resource_of(resource: schedm_resource_t) -> Resource {
+    Resource(ResourceId(resource))
+}
+
+pub(super) fn set_of(state: schedm_state_t) -> ResourceSet {
+    ResourceSet(StateId(state))
 }
 
 /// # Safety
-/// As for `fill`.
-unsafe fn change_set(
-    queue: &schedm_queue_t,
-    state: schedm_state_t,
-    how: SetChange,
-    given: *const schedm_amount_t,
-    count: usize,
-) -> Result<()> {
-    let mut amounts = Amounts::default();
+/// `given` is NULL, or points to `count` amounts that outlive the result.
+#[inline(always)]
+pub(super) unsafe fn amounts_of(given: *const schedm_amount_t, count: usize) -> Result<impl IntoAmounts> {
     // SAFETY: this function's condition.
-    unsafe { fill(&mut amounts, &queue.registry, given, count) }?;
-    queue.change(|model, key, now| model.change_set(key, StateId(state), how, &amounts, now))
+    let given = unsafe { array(given, count, "the resource set") }?;
+    Ok(given.iter().map(|given| (resource_of(given.resource), given.amount)))
 }
 
 /// Gives the id of a resource type, registering it if it is new.
@@ -89,7 +76,7 @@ pub extern "C" fn schedm_register_resource(
     error: Option<&mut MaybeUninit<schedm_error_t>>,
 ) -> schedm_status_t {
     call(registry, error, |registry| {
-        give(resource, || Ok(registry.0.model()?.register_resource(name.text("the resource's name")?)?.0))
+        give(resource, || Ok(registry.0.register_resource(name.text("the resource's name")?)?.0.0))
     })
 }
 
@@ -110,11 +97,8 @@ pub unsafe extern "C" fn schedm_declare_resource(
             let options = unsafe { schedm_resource_options_t::read(options) }?;
             check_flags(options.flags, SCHEDM_RESOURCE_IGNORED)?;
             let (name, unit) = (options.name.text("the resource's name")?, options.unit.text("the unit")?);
-            Ok(registry
-                .0
-                .model()?
-                .declare_resource(name, options.flags == SCHEDM_RESOURCE_IGNORED, unit, options.scale)?
-                .0)
+            let (ignored, scale) = (options.flags == SCHEDM_RESOURCE_IGNORED, Some(options.scale));
+            Ok(registry.0.declare_resource(name, ResourceOptions { ignored, unit, scale })?.0.0)
         })
     })
 }
@@ -132,7 +116,7 @@ pub unsafe extern "C" fn schedm_set_resources(
     error: Option<&mut MaybeUninit<schedm_error_t>>,
 ) -> schedm_status_t {
     // SAFETY: the header's rule for arrays.
-    update(queue, error, |queue| unsafe { change_set(queue, state, SetChange::Replace, amounts, count) })
+    call(queue, error, |queue| queue.0.set_resources(set_of(state), unsafe { amounts_of(amounts, count) }?))
 }
 
 /// Adds to a queue's resource set. Amounts may be negative. Statuses as for `schedm_set_resources`.
@@ -145,7 +129,7 @@ pub unsafe extern "C" fn schedm_add_resources(
     error: Option<&mut MaybeUninit<schedm_error_t>>,
 ) -> schedm_status_t {
     // SAFETY: the header's rule for arrays.
-    update(queue, error, |queue| unsafe { change_set(queue, state, SetChange::Add, amounts, count) })
+    call(queue, error, |queue| queue.0.add_resources(set_of(state), unsafe { amounts_of(amounts, count) }?))
 }
 
 /// Sets one type in a queue's resource set, and leaves the others. Statuses as for `schedm_set_resources`.
@@ -157,8 +141,5 @@ pub extern "C" fn schedm_set_resource(
     amount: f64,
     error: Option<&mut MaybeUninit<schedm_error_t>>,
 ) -> schedm_status_t {
-    // SAFETY: one amount is given.
-    update(queue, error, |queue| unsafe {
-        change_set(queue, state, SetChange::Set, &schedm_amount_t { resource, amount }, 1)
-    })
+    call(queue, error, |queue| queue.0.set_resource(set_of(state), resource_of(resource), amount))
 }

@@ -8,8 +8,9 @@ use super::guard::call;
 use super::registry::schedm_registry_t;
 use super::status::{schedm_error_t, schedm_status_t};
 use super::text::schedm_str_t;
+use crate::api::{AppState, Phase, ResourceSet, TaskState};
 use crate::base::error::{ErrorKind, Result};
-use crate::model::{Phase, StateId, StateKind};
+use crate::model::{StateId, StateKind};
 use std::mem::MaybeUninit;
 
 /// A state of a resource set, a task or an application. Declared ones belong to their registry.
@@ -118,6 +119,11 @@ pub(super) fn optional_state(state: schedm_state_t) -> Option<StateId> {
     (state != SCHEDM_NO_STATE).then_some(StateId(state))
 }
 
+/// A task's or an application's. The model tells which by the id, whatever type it has here.
+pub(super) fn counted_state(state: schedm_state_t) -> TaskState {
+    TaskState(StateId(state))
+}
+
 /// Declares a state, or gives the one that already has this name and phase.
 ///
 /// Statuses: `SCHEDM_CONFLICT` if the name has another phase.
@@ -136,7 +142,11 @@ pub extern "C" fn schedm_declare_state(
             let (_, phase) =
                 known.ok_or_else(|| ErrorKind::InvalidArgument.because(format!("unknown phase {phase}")))?;
             let (kind, name) = (state_kind(kind)?, name.text("the state's name")?);
-            Ok(registry.0.model()?.declare_state(kind, name, phase)?.0)
+            Ok(match kind {
+                StateKind::Set => registry.0.declare_state::<ResourceSet>(name, phase)?.0.0,
+                StateKind::Task => registry.0.declare_state::<TaskState>(name, phase)?.0.0,
+                StateKind::App => registry.0.declare_state::<AppState>(name, phase)?.0.0,
+            })
         })
     })
 }
@@ -155,12 +165,16 @@ pub extern "C" fn schedm_find_state(
 ) -> schedm_status_t {
     call(registry, error, |registry| {
         give(state, || {
-            let model = registry.0.model()?;
-            let found = model.names().find_state(state_kind(kind)?, name.text("the state's name")?)?;
+            let (kind, name) = (state_kind(kind)?, name.text("the state's name")?);
+            let (id, found_phase) = match kind {
+                StateKind::Set => registry.0.find_state(name).map(|(ResourceSet(id), phase)| (id, phase)),
+                StateKind::Task => registry.0.find_state(name).map(|(TaskState(id), phase)| (id, phase)),
+                StateKind::App => registry.0.find_state(name).map(|(AppState(id), phase)| (id, phase)),
+            }?;
             if let Some(phase) = phase {
-                phase.write(phase_number(found.phase));
+                phase.write(phase_number(found_phase));
             }
-            Ok(found.id.0)
+            Ok(id.0)
         })
     })
 }

@@ -39,22 +39,20 @@ pub struct schedm_error_t {
 }
 
 impl Error {
-    pub fn status(&self) -> schedm_status_t {
-        use ErrorKind::*;
-        match self.kind {
-            NullArgument => SCHEDM_NULL_ARGUMENT,
-            InvalidUtf8 | InvalidPath | InvalidNumber | InvalidArgument | InvalidFamily => SCHEDM_INVALID_ARGUMENT,
-            UnknownState | UnknownResource | UnknownFamily | UnknownCause | UnknownDimension | Absent => {
-                SCHEDM_NOT_FOUND
-            }
-            UnknownTask | UnknownApp => SCHEDM_UNKNOWN_ID,
+    pub(crate) fn status(&self) -> schedm_status_t {
+        use crate::api::ErrorKind::*;
+        match self.kind() {
+            InvalidArgument if self.kind == ErrorKind::NullArgument => SCHEDM_NULL_ARGUMENT,
+            InvalidArgument => SCHEDM_INVALID_ARGUMENT,
+            NotFound => SCHEDM_NOT_FOUND,
+            UnknownId => SCHEDM_UNKNOWN_ID,
             Conflict => SCHEDM_CONFLICT,
-            Limit(_) => SCHEDM_LIMIT,
-            Gone | RemovedQueue => SCHEDM_GONE,
+            Limit => SCHEDM_LIMIT,
+            Gone => SCHEDM_GONE,
             System => SCHEDM_SYSTEM,
             Stopped => SCHEDM_STOPPED,
             Forked => SCHEDM_FORKED,
-            Panic => SCHEDM_INTERNAL,
+            Internal => SCHEDM_INTERNAL,
         }
     }
 }

@@ -4,10 +4,9 @@ use super::arguments::give;
 use super::guard::{ErrorOut, call};
 use super::queue::schedm_queue_t;
 use super::registry::schedm_registry_t;
-use super::states::{SCHEDM_NO_STATE, optional_state, schedm_state_t};
+use super::states::{optional_state, schedm_state_t};
 use super::status::{schedm_error_t, schedm_status_t};
-use crate::base::error::ErrorKind;
-use crate::model::StateKind;
+use crate::api::{AppState, Mark, Queue, Result, TaskState};
 use std::mem::MaybeUninit;
 
 /// A point in the order of a registry's reports. It is a plain value, so sweeps can overlap. 0 is before all.
@@ -15,17 +14,12 @@ pub type schedm_mark_t = u64;
 
 fn sweep(
     queue: Option<&schedm_queue_t>,
-    kind: Option<StateKind>,
-    mark: schedm_mark_t,
-    ending: schedm_state_t,
     swept: Option<&mut MaybeUninit<u64>>,
     error: ErrorOut,
+    sweep: impl FnOnce(&Queue) -> Result<u64>,
 ) -> schedm_status_t {
     call(queue, error, |queue| {
-        let count = match queue.registry.sweep(queue.key, kind, mark, optional_state(ending)) {
-            Err(orphan) if orphan.kind == ErrorKind::Gone => 0,
-            count => count?,
-        };
+        let count = sweep(&queue.0)?;
         if let Some(swept) = swept {
             swept.write(count);
         }
@@ -40,7 +34,7 @@ pub extern "C" fn schedm_mark(
     mark: Option<&mut MaybeUninit<schedm_mark_t>>,
     error: Option<&mut MaybeUninit<schedm_error_t>>,
 ) -> schedm_status_t {
-    call(registry, error, |registry| give(mark, || Ok(registry.0.model()?.mark())))
+    call(registry, error, |registry| give(mark, || Ok(registry.0.mark()?.0)))
 }
 
 /// Ends each task in the queue's subtree that has not been reported since the mark, as a report of the ended
@@ -56,7 +50,7 @@ pub extern "C" fn schedm_sweep_tasks(
     swept: Option<&mut MaybeUninit<u64>>,
     error: Option<&mut MaybeUninit<schedm_error_t>>,
 ) -> schedm_status_t {
-    sweep(queue, Some(StateKind::Task), mark, ending, swept, error)
+    sweep(queue, swept, error, |queue| queue.sweep_tasks(Mark(mark), optional_state(ending).map(TaskState)))
 }
 
 /// As `schedm_sweep_tasks`, for applications.
@@ -68,7 +62,7 @@ pub extern "C" fn schedm_sweep_apps(
     swept: Option<&mut MaybeUninit<u64>>,
     error: Option<&mut MaybeUninit<schedm_error_t>>,
 ) -> schedm_status_t {
-    sweep(queue, Some(StateKind::App), mark, ending, swept, error)
+    sweep(queue, swept, error, |queue| queue.sweep_apps(Mark(mark), optional_state(ending).map(AppState)))
 }
 
 /// As `schedm_sweep_tasks`, for the nodes of a partition's top, or of the cluster and all partitions.
@@ -79,5 +73,5 @@ pub extern "C" fn schedm_sweep_nodes(
     swept: Option<&mut MaybeUninit<u64>>,
     error: Option<&mut MaybeUninit<schedm_error_t>>,
 ) -> schedm_status_t {
-    sweep(top, None, mark, SCHEDM_NO_STATE, swept, error)
+    sweep(top, swept, error, |top| top.sweep_nodes(Mark(mark)))
 }

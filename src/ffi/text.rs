@@ -1,9 +1,8 @@
 //! Strings and labels.
 
 use super::arguments::{address, array};
+use crate::api::options::MOST_SAMPLE_LABELS;
 use crate::base::error::{ErrorKind, Result, ensure, quoted};
-use crate::base::label::Label;
-use crate::base::limits::Limits;
 use crate::base::options::MAX_LABELS;
 use std::ffi::c_char;
 use std::marker::PhantomData;
@@ -41,17 +40,12 @@ impl<'a> schedm_str_t<'a> {
         str::from_utf8(bytes).map_err(invalid)
     }
 
-    /// A copy, which is made only if the text is within its limit. Nothing for the empty string.
-    pub fn optional(self, what: &str, limits: &Limits) -> Result<Option<String>> {
-        limits.admit_text(self.bytes(what)?, what)?;
-        Ok(Some(self.text(what)?).filter(|text| !text.is_empty()).map(str::to_owned))
-    }
-
-    /// Text that is parsed and not kept, and so has a bound of its own, far above what HTTP servers let through.
-    pub fn passing(self, what: &str) -> Result<&'a str> {
-        const LONGEST: usize = 64 * 1024;
-        ensure!(self.len <= LONGEST, InvalidArgument, "{what} is longer than {LONGEST} bytes");
-        self.text(what)
+    /// A copy of a setting, if it is given.
+    #[cfg(feature = "exporter")]
+    pub fn setting(self, what: &str) -> Result<Option<String>> {
+        let text = self.text(what)?;
+        crate::api::pages::check_passing(text, what)?;
+        Ok((!text.is_empty()).then(|| text.to_owned()))
     }
 }
 
@@ -70,22 +64,11 @@ impl<'a> schedm_label_t<'a> {
         schedm_label_t { name: schedm_str_t::new(name), value: schedm_str_t::new(value) }
     }
 
-    pub fn copy_all(labels: &[schedm_label_t], limits: &Limits) -> Result<Vec<Label>> {
-        ensure!(
-            labels.len() <= 2 * MAX_LABELS + 2,
-            InvalidArgument,
-            "{} labels are more than a sample has",
-            labels.len()
-        );
-        let copy = |label: &schedm_label_t| {
-            limits.admit(
-                crate::base::limit::Limit::TextBytes,
-                label.name.len.max(label.value.len),
-                "bytes in a label",
-            )?;
-            Ok(Label::new(label.name.text("a label name")?, label.value.text("a label value")?))
-        };
-        labels.iter().map(copy).collect()
+    /// One more than a sample can have is enough for the API to refuse them.
+    pub fn pairs(labels: &[schedm_label_t<'a>]) -> Result<Vec<(&'a str, &'a str)>> {
+        let pair =
+            |label: &schedm_label_t<'a>| Ok((label.name.text("a label name")?, label.value.text("a label value")?));
+        labels.iter().take(MOST_SAMPLE_LABELS + 1).map(pair).collect()
     }
 }
 

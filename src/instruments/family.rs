@@ -13,10 +13,14 @@ use std::sync::Arc;
 
 pub const MAX_BUCKETS: usize = 256;
 
+/// What a family's series are.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
+    /// A number that only rises.
     Counter,
+    /// A finite number.
     Gauge,
+    /// A distribution, of numbers or of durations.
     Histogram,
 }
 
@@ -31,13 +35,13 @@ impl Kind {
     }
 
     /// Every name that a family of this kind takes up.
-    pub fn claimed_names(self, name: &str) -> Vec<String> {
+    pub(crate) fn claimed_names(self, name: &str) -> Vec<String> {
         let (stem, suffixes) = self.spellings(name);
         suffixes.iter().map(|suffix| format!("{stem}{suffix}")).collect()
     }
 
     /// Whether `other` is one of the `claimed_names`.
-    pub fn claims(self, name: &str, other: &str) -> bool {
+    pub(crate) fn claims(self, name: &str, other: &str) -> bool {
         let (stem, suffixes) = self.spellings(name);
         other.strip_prefix(stem).is_some_and(|suffix| suffixes.contains(&suffix))
     }

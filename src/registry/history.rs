@@ -7,11 +7,14 @@ pub const MISSING: i64 = -1;
 
 pub const MAX_CAPACITY: usize = 1_000_000;
 
+/// One sample of the history. A value that could not be read is -1.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Record {
     /// Nanoseconds since 1970.
     pub time: i64,
+    /// The cluster's running applications.
     pub apps: i64,
+    /// The cluster's running containers.
     pub containers: i64,
 }
 

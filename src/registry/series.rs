@@ -11,11 +11,15 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 /// How much a reading covers.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Span {
+    /// What was reported to this queue or series itself.
     Own,
+    /// The sum over the queue and its descendants, with roll-up or without. Settings stay the queue's own.
     Subtree,
+    /// A histogram's recordings in the last closed window.
     LastWindow,
+    /// A histogram's recordings since then.
     OpenWindow,
 }
 

@@ -1,6 +1,8 @@
 //! Holds the cells to the vectors of their layout's version. The calls and structs are declared again here, as a
 //! binding of that version has them, so that this file does not follow a change to the library's own.
 
+#![cfg(feature = "capi")]
+
 use std::ffi::c_void;
 use std::ptr::{null, null_mut};
 use std::slice::from_raw_parts;

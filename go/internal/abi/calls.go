@@ -6,8 +6,8 @@ package abi
 
 /*
 #include "shim.h"
-#if SCHEDM_VERSION_MAJOR != 1 || SCHEDM_VERSION_MINOR != 1 || SCHEDM_VERSION_PATCH != 0
-#error "this Go module needs version 1.1.0 of schedmetrics, and another is installed"
+#if SCHEDM_VERSION_MAJOR != 1 || SCHEDM_VERSION_MINOR != 2 || SCHEDM_VERSION_PATCH != 0
+#error "this Go module needs version 1.2.0 of schedmetrics, and another is installed"
 #endif
 #cgo noescape schedm_set_resources
 #cgo nocallback schedm_set_resources

@@ -15,7 +15,7 @@ const (
 	LOG_WARNING         = 1
 	LOG_ERROR           = 2
 	VERSION_MAJOR       = 1
-	VERSION_MINOR       = 1
+	VERSION_MINOR       = 2
 	VERSION_PATCH       = 0
 	RESET_COUNTERS      = 1
 	RESET_KEEP_SETTINGS = 2
@@ -34,6 +34,7 @@ const (
 	STARVED             = 1
 	LIMITED             = 2
 	UNDERUSED           = 4
+	EXPORTER_PUBLIC_IDS = 1
 	OK                  = 0
 	NULL_ARGUMENT       = 1
 	INVALID_ARGUMENT    = 2
@@ -164,6 +165,7 @@ type Options struct {
 	WaitBucketCount    int
 	MaxNodes           uint64
 	MaxPreemptionPairs uint64
+	MaxModelBytes      uint64
 }
 
 const SizeofOptions = int(unsafe.Sizeof(Options{}))
@@ -316,6 +318,7 @@ type ExporterOptions struct {
 	TlsKeyFile      Str
 	TlsClientCaFile Str
 	AllowedHosts    Str
+	Flags           uint32
 }
 
 const SizeofExporterOptions = int(unsafe.Sizeof(ExporterOptions{}))

@@ -1,7 +1,7 @@
 //! The states of resource sets, tasks and applications.
 
 use super::Names;
-use crate::base::error::{ErrorKind, Result, ensure, quoted};
+use crate::base::error::{Error, ErrorKind, Result, ensure, quoted};
 use crate::base::label::Label;
 
 pub const MAX_STATES: usize = 256;
@@ -23,11 +23,16 @@ impl StateKind {
     }
 }
 
+/// What a state means to the library.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Phase {
+    /// A task's resources count as `pending`, and its wait runs.
     Waiting,
+    /// A task's resources count as `allocated`.
     Holding,
+    /// A task is live, but its resources do not count.
     Paused,
+    /// The task or application is counted and forgotten.
     Ended,
     /// A resource set that is summed upward.
     Usage,
@@ -102,7 +107,21 @@ impl Names {
 
     pub fn state(&self, kind: StateKind, id: StateId) -> Result<&State> {
         let found = self.states(kind).get(usize::from(id.index())).filter(|_| id.is(kind));
-        found.ok_or_else(|| ErrorKind::UnknownState.because(format!("unknown {} state id {}", kind.noun(), id.0)))
+        found.ok_or_else(|| self.no_such_state(kind, id))
+    }
+
+    #[cold]
+    fn no_such_state(&self, wanted: StateKind, id: StateId) -> Error {
+        let all = [StateKind::Set, StateKind::Task, StateKind::App].into_iter();
+        let other = all
+            .flat_map(|kind| self.states(kind).iter().map(move |state| (kind, state)))
+            .find(|(_, state)| state.id == id);
+        ErrorKind::UnknownState.because(match other {
+            Some((kind, state)) => {
+                format!("{} is a state of {}s, not of {}s", quoted(state.name()), kind.noun(), wanted.noun())
+            }
+            None => format!("unknown {} state id {}", wanted.noun(), id.0),
+        })
     }
 
     /// The state of a task or of an application, whichever the id is.

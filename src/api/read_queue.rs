@@ -1,0 +1,144 @@
+//! Reading a queue's values back.
+
+use super::{Cause, CountedState, Queue, Resource, ResourceSet, Result, Scope, guard};
+use crate::base::error::ErrorKind;
+use crate::registry::{self, QueueReading};
+
+/// What a queue holds of a type: its direct `allocated`, and each holding task that is not revocable.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Held {
+    /// Now.
+    pub amount: f64,
+    /// That amount, integrated over time.
+    pub seconds: f64,
+}
+
+/// The tasks or applications of one state.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct StateCount {
+    /// How many are in it. For an ended state, how many have ended there since the last reset.
+    pub current: i64,
+    /// How many times it was entered.
+    pub entered: u64,
+}
+
+/// A queue's allocations, releases and waits.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Totals {
+    /// Times that a task began to hold resources.
+    pub allocations: u64,
+    /// Times that a task ceased to.
+    pub releases: u64,
+    /// The ledger's holding tasks, plus direct allocations, less direct releases.
+    pub containers: i64,
+    /// Waits that have ended.
+    pub waits: u64,
+    /// Their sum.
+    pub wait_seconds: f64,
+    /// The longest wait of a waiting task, or 0.
+    pub oldest_wait_seconds: f64,
+    /// The time that it has been starved. It is the queue's own in either scope.
+    pub starved_seconds: f64,
+}
+
+/// A queue's verdicts, which are never summed upward.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Verdicts {
+    /// A waiting task is owed a start by its guarantee.
+    pub starved: bool,
+    /// Its own limit keeps a task waiting.
+    pub limited: bool,
+    /// Of the cluster or a partition: a task waits, though there is room.
+    pub underused: bool,
+    /// The time that it has been starved.
+    pub starved_seconds: f64,
+    /// The time that it has been limited.
+    pub limited_seconds: f64,
+    /// The time that it has been underused.
+    pub underused_seconds: f64,
+}
+
+/// The tasks that wait for one reason.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Waiting {
+    /// How many do now.
+    pub tasks: u64,
+    /// That number, integrated over time.
+    pub seconds: f64,
+}
+
+pub(super) fn tree_scope(scope: Scope) -> Result<registry::Scope> {
+    match scope {
+        Scope::Own => Ok(registry::Scope::Own),
+        Scope::Subtree => Ok(registry::Scope::Subtree),
+        _ => Err(ErrorKind::InvalidArgument.because("only a histogram has windows")),
+    }
+}
+
+impl Queue {
+    fn read<T>(&self, scope: Scope, read: impl FnOnce(QueueReading) -> Result<T>) -> Result<T> {
+        guard::call(&self.core, || self.core.read_queue(self.key, tree_scope(scope)?, read))
+    }
+
+    /// One type of a resource set, the ledger's part included. A type that the set lacks is 0, and a `max` with no
+    /// limit is infinity.
+    pub fn read_resource(&self, scope: Scope, set: ResourceSet, resource: Resource) -> Result<f64> {
+        self.read(scope, |reading| reading.resource(set.0, resource.0))
+    }
+
+    /// What it holds of a type.
+    pub fn read_held(&self, scope: Scope, resource: Resource) -> Result<Held> {
+        self.read(scope, |reading| {
+            reading.held(resource.0).map(|held| Held { amount: held.amount, seconds: held.seconds })
+        })
+    }
+
+    /// The tasks, or applications, of one state: the direct ones and the ledger's together.
+    pub fn read_count(&self, scope: Scope, state: impl CountedState) -> Result<StateCount> {
+        self.read(scope, |reading| {
+            reading.count(state.id()).map(|count| StateCount { current: count.current(), entered: count.entered })
+        })
+    }
+
+    /// Its allocations, releases and waits.
+    pub fn read_totals(&self, scope: Scope) -> Result<Totals> {
+        self.read(scope, |reading| {
+            Ok(Totals {
+                allocations: reading.values.allocations,
+                releases: reading.values.releases,
+                containers: reading.values.containers(),
+                waits: reading.values.ledger().waits.count(),
+                wait_seconds: reading.wait_seconds(),
+                oldest_wait_seconds: reading.oldest_wait_seconds(),
+                starved_seconds: reading.verdict_seconds().starved,
+            })
+        })
+    }
+
+    /// Its verdicts.
+    pub fn read_verdicts(&self) -> Result<Verdicts> {
+        self.read(Scope::Own, |reading| {
+            let (verdict, seconds) = (reading.queue.verdicts.current, reading.verdict_seconds());
+            Ok(Verdicts {
+                starved: verdict.starved,
+                limited: verdict.limited,
+                underused: verdict.underused,
+                starved_seconds: seconds.starved,
+                limited_seconds: seconds.limited,
+                underused_seconds: seconds.underused,
+            })
+        })
+    }
+
+    /// The tasks that wait for a cause.
+    pub fn read_waiting(&self, scope: Scope, cause: Cause) -> Result<Waiting> {
+        self.read(scope, |reading| {
+            reading.waiting(cause.0).map(|tasks| Waiting { tasks: tasks.amount as u64, seconds: tasks.seconds })
+        })
+    }
+}

@@ -1,0 +1,96 @@
+//! Reading live tasks back.
+
+use super::read_queue::tree_scope;
+use super::{Cause, Dimension, Phase, Queue, Registry, Resource, Result, Scope, TaskState, guard};
+use crate::model;
+use std::time::Duration;
+
+/// A copy of what the ledger knows of a live id.
+pub struct TaskInfo(model::TaskInfo);
+
+impl TaskInfo {
+    /// As it was reported.
+    pub fn id(&self) -> &[u8] {
+        &self.0.id
+    }
+
+    /// Empty outside the partitions.
+    pub fn partition(&self) -> &str {
+        self.0.queue.partition_name()
+    }
+
+    /// The path of its queue. Empty for the cluster, and for a partition's top.
+    pub fn queue(&self) -> &str {
+        self.0.queue.path()
+    }
+
+    /// The last that was reported.
+    pub fn state(&self) -> TaskState {
+        TaskState(self.0.state)
+    }
+
+    /// That state's name.
+    pub fn state_name(&self) -> &str {
+        self.0.names.known(self.0.state).name()
+    }
+
+    /// That state's phase.
+    pub fn phase(&self) -> Phase {
+        self.0.names.known(self.0.state).phase
+    }
+
+    /// Nothing unless it waits.
+    pub fn cause(&self) -> Option<Cause> {
+        self.0.cause.map(|cause| Cause(cause.0.into()))
+    }
+
+    /// That cause's name.
+    pub fn cause_name(&self) -> Option<&str> {
+        self.0.cause.map(|cause| self.0.names.cause(cause).label.value())
+    }
+
+    /// How many tasks the id stands for.
+    pub fn count(&self) -> u64 {
+        self.0.count.into()
+    }
+
+    /// Whether they start all at once or not at all.
+    pub fn is_together(&self) -> bool {
+        self.0.together
+    }
+
+    /// What each of them asks for or holds.
+    pub fn resources(&self) -> impl Iterator<Item = (Resource, f64)> {
+        self.0.resources.iter().map(|amount| (Resource(amount.resource), amount.given))
+    }
+
+    /// Its value in a dimension, or empty.
+    pub fn dimension(&self, dimension: Dimension) -> &str {
+        &self.0.dimensions[dimension.0]
+    }
+
+    /// Its wait so far, while it waits or is paused.
+    pub fn wait(&self) -> Option<Duration> {
+        self.0.wait.map(Duration::from_nanos)
+    }
+
+    /// Its run so far, while it holds.
+    pub fn run(&self) -> Option<Duration> {
+        self.0.run.map(Duration::from_nanos)
+    }
+}
+
+impl Registry {
+    /// A live task.
+    pub fn read_task(&self, id: impl AsRef<[u8]>) -> Result<TaskInfo> {
+        self.call(|core| core.change(|model, now| model.read_task(id.as_ref(), now)).map(TaskInfo))
+    }
+}
+
+impl Queue {
+    /// The longest-waiting ids, the longest first. `most` is at most 1,000.
+    pub fn list_waiting(&self, scope: Scope, most: usize) -> Result<Vec<TaskInfo>> {
+        let tasks = guard::call(&self.core, || self.core.longest_waiting(self.key, tree_scope(scope)?, most))?;
+        Ok(tasks.into_iter().map(TaskInfo).collect())
+    }
+}
