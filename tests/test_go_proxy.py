@@ -1,4 +1,4 @@
-"""The module as `make dist GO_MODULE=...` publishes it, fetched by `go get` with no `replace` and no library installed."""
+"""The module as `make dist GO_MODULE=...` publishes it, fetched with no `replace` and no library installed."""
 
 import os
 import platform
