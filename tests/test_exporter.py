@@ -66,30 +66,60 @@ def test_methods_routes_and_gzip(replay):
         assert (refused.status, refused.headers["Allow"]) == (405, "GET, HEAD")
 
 
-def test_the_probe_of_liveness_builds_no_page():
+def test_the_probe_of_liveness_needs_no_token_and_builds_no_page():
     pulls = []
-    with hosting() as host:
+    with hosting(token="sesame") as host:
         host.pull_gauge("pulled", lambda: pulls.append(1) or 1)
         probe = host.server.request("/healthz")
         assert (probe.status, probe.body, host.respond(target="/healthz"), pulls) == (200, b"ok\n", (200, b"ok\n"), [])
-        assert (host.server.request().headers["Cache-Control"], pulls) == ("no-store", [1])
+        page = host.server.request(headers={"Authorization": "Bearer sesame"})
+        assert (page.headers["Cache-Control"], pulls) == ("no-store", [1])
         host.library.schedm_registry_close(host.registry)
         assert host.server.request("/healthz").status == 503
 
 
-def test_every_interface_means_both_families_whatever_the_system_prefers(replay):
+def in_a_network_of_its_own(script):
+    """Runs Python where "every interface" is loopback alone, and gives what it printed."""
     if subprocess.run(["unshare", "-rn", "test", "-e", "/proc/sys/net/ipv6/bindv6only"]).returncode != 0:
         pytest.skip("this machine gives no network namespace with IPv6")
-    inside = f"""
-import fcntl, pathlib, socket, struct
-from support.programs import Replay, Server
+    loopback_up = """
+import fcntl, socket, struct
 SET_FLAGS, UP = 0x8914, 1
 fcntl.ioctl(socket.socket(), SET_FLAGS, struct.pack("16sh22x", b"lo", UP))
+"""
+    return run("unshare", "-rn", sys.executable, "-c", loopback_up + script, cwd=ROOT / "tests")
+
+
+def test_every_interface_means_both_families_whatever_the_system_prefers(replay):
+    script = f"""
+import pathlib
+from support.programs import Replay, Server
 pathlib.Path("/proc/sys/net/ipv6/bindv6only").write_text("1")
 with Replay({str(replay.program)!r}).listen("", address=":0") as server:
     print([Server(None, host, server.port).request().status for host in ("127.0.0.1", "::1")])
 """
-    assert run("unshare", "-rn", sys.executable, "-c", inside, cwd=ROOT / "tests") == "[200, 200]\n"
+    assert in_a_network_of_its_own(script) == "[200, 200]\n"
+
+
+def test_beyond_loopback_ids_need_a_token_or_the_operators_word():
+    script = """
+from support.host import PUBLIC_IDS, SHOW_TASK_IDS, hosting
+for options in ({}, {"token": "sesame"}, {"flags": PUBLIC_IDS}):
+    with hosting({"flags": SHOW_TASK_IDS}, address=":0", **options) as host:
+        host.wait("secret", "q")
+        ask = lambda query: host.server.request(f"/status?{query}", {"Authorization": "Bearer sesame"}).body
+        print(*(b"secret" in page for page in (ask(""), ask("find=secret"), host.respond(target="/status")[1])))
+"""
+    assert in_a_network_of_its_own(script).splitlines() == ["False False True", "True True True", "True True True"]
+
+
+@pytest.mark.parametrize(("view", "path"), [("yarn", "/jmx"), ("yunikorn", "/ws/v1/history/apps")])
+def test_a_page_of_another_origin_can_read_nothing(replay, view, path):
+    with replay.listen("", "--view", view) as server:
+        for target in (path, "/status", "/metrics"):
+            reply = server.request(target, {"Origin": "http://elsewhere.example"})
+            assert reply.status == 200 and not [name for name in reply.headers if name.startswith("Access-Control")]
+            assert server.request(target, {"Host": f"elsewhere.example:{server.port}"}).status == 421
 
 
 GET = b"GET /metrics HTTP/1.1\r\nHost: localhost\r\n\r\n"

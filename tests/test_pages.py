@@ -184,9 +184,8 @@ def stalled(clients, ask):
         return [reply.result() for reply in replies]
 
 
-def test_slow_writers_of_render_keep_snapshots_only_within_the_budget(deep):
-    ok, over_limit = 0, 6
-    assert set(stalled(40, lambda stall: deep.render(TOTALS, stall))) == {ok, over_limit}
+def test_slow_writers_of_render_keep_no_snapshot_each(deep):
+    assert stalled(40, lambda stall: deep.render(TOTALS, stall)) == [0] * 40
 
 
 @pytest.mark.parametrize("encoding", ["", "gzip"])

@@ -5,6 +5,7 @@ import http.client
 import os
 import socket
 import ssl
+import subprocess
 import time
 
 import pytest
@@ -38,7 +39,18 @@ def pki(tmp_path_factory):
     make("renewed", "ca", ["rsa:2048"])
     make("client", "ca")
     make("stranger", "other-ca")
+    make("p-521", "ca", ["ec", "-pkeyopt", "ec_paramgen_curve:P-521"])
+    make("rsa-pss", "ca", ["rsa-pss"])
+    make_version_1(folder)
     return folder
+
+
+def make_version_1(folder):
+    """OpenSSL 3.2 and later must be asked for that version. Earlier ones give it when there is no extension."""
+    files = ["-keyout", "version-1.key", "-out", "version-1.crt", "-CA", "ca.crt", "-CAkey", "ca.key"]
+    knows_option = "-x509v1" in subprocess.run(["openssl", "req", "-help"], capture_output=True, text=True).stderr
+    request = ["openssl", "req", "-x509v1" if knows_option else "-x509", "-config", os.devnull, "-noenc"]
+    run(*request, "-newkey", *CURVE, "-subj", "/CN=old", *files, cwd=folder)
 
 
 def served_by(folder, name="server"):
@@ -123,7 +135,17 @@ def test_prometheus_scrapes_with_a_client_certificate_and_others_are_turned_away
         for name, alert in [(None, "CERTIFICATE_REQUIRED"), ("stranger", "UNKNOWN_CA")]:
             with connection(host, context(pki, name)) as client, pytest.raises(ssl.SSLError, match=alert):
                 get(client)
-        assert (failures(host, "handshake"), host.log) == (2, [])
+        assert failures(host, "handshake") == 2
+        assert ["showed no certificate" in host.log[0], "UnknownIssuer" in host.log[1]] == [True, True]
+
+
+@pytest.mark.parametrize(("name", "cause"), [("p-521", "P-384"), ("rsa-pss", "P-384"), ("version-1", "CertVersion")])
+def test_a_client_certificate_of_a_kind_that_is_not_taken_is_logged_with_the_cause(pki, name, cause):
+    with hosting(**served_by(pki), tls_client_ca_file=pki / "ca.crt") as host:
+        with connection(host, context(pki, name)) as client, pytest.raises(ssl.SSLError):
+            get(client)
+        [line] = wait_for(lambda: host.log, "the refusal to be logged")
+        assert line.startswith("exporter: refused 127.0.0.1:") and cause in line
 
 
 def test_plain_http_is_told_that_the_port_takes_https(large):
@@ -183,6 +205,10 @@ def test_files_that_cannot_be_used_are_refused_with_their_cause(pki, tmp_path):
     run("openssl", "pkey", "-in", pki / "server.key", "-aes128", "-passout", "pass:sesame", "-out", locked)
     cut.write_text((pki / "server.crt").read_text()[:200])
     os.mkfifo(pipe)
+    junk, headless = tmp_path / "junk.crt", tmp_path / "headless.crt"
+    server, authority = (pki / "server.crt").read_text(), (pki / "ca.crt").read_text()
+    junk.write_text(f"{server}-----BEGIN CERTIFICATE-----\nanVuaw==\n-----END CERTIFICATE-----\n{authority}")
+    headless.write_text(server + authority.split("\n", 1)[1])
     for option, path, cause in [
         ("tls_key_file", "", "both a certificate file and a key file"),
         ("tls_key_file", tmp_path / "lost", "lost.*No such file"),
@@ -191,6 +217,9 @@ def test_files_that_cannot_be_used_are_refused_with_their_cause(pki, tmp_path):
         ("tls_key_file", pipe, "not a regular file"),
         ("tls_cert_file", pki / "server.key", "no PEM certificate"),
         ("tls_cert_file", cut, "damaged PEM"),
+        ("tls_cert_file", junk, "certificate 2 of .*junk.crt.* is not X.509"),
+        ("tls_cert_file", headless, "damaged PEM"),
+        ("tls_client_ca_file", junk, "certificate 2 of .*junk.crt.* is not X.509"),
         ("tls_client_ca_file", pki / "ca.key", "no PEM certificate"),
     ]:
         with pytest.raises(AssertionError, match=cause), hosting(**served_by(pki) | {option: path}):
@@ -210,7 +239,7 @@ def test_a_good_scrape_gets_through_hundreds_of_unruly_clients(pki, large, kind)
                     clients.enter_context(tls.wrap_socket(client, server_hostname="127.0.0.1")).sendall(GET)
         with connection(large, tls) as good:
             assert b'\nsched_resource{state="pending",resource="cpu"} 4498500\n' in get(good)
-    assert large.log == []
+    assert len(large.log) < 10
 
 
 def test_a_handshake_keeps_to_the_cap_and_the_deadline(pki):

@@ -1,5 +1,6 @@
 //! Requests and replies, apart from any server.
 
+use crate::base::error::Result;
 use serde::Serialize;
 use std::io::{self, BufWriter, Write};
 use std::time::Duration;
@@ -13,11 +14,13 @@ pub struct Request<'a> {
     pub accept_encoding: &'a str,
     /// `X-Prometheus-Scrape-Timeout-Seconds`.
     pub scrape_timeout: &'a str,
+    /// Whether it may come from a stranger, who gets no task's id, name or note.
+    pub hides_ids: bool,
 }
 
 impl<'a> Request<'a> {
     pub fn get(target: &'a str) -> Self {
-        Request { method: "GET", target, accept: "", accept_encoding: "", scrape_timeout: "" }
+        Request { method: "GET", target, accept: "", accept_encoding: "", scrape_timeout: "", hides_ids: false }
     }
 
     fn path_and_query(&self) -> (&'a str, &'a str) {
@@ -51,18 +54,21 @@ impl<'a> Request<'a> {
 
 /// A request that owns its texts, and so can wait or go to another thread.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub struct Question([String; 5]);
+pub struct Question {
+    texts: [String; 5],
+    hides_ids: bool,
+}
 
 impl From<Request<'_>> for Question {
-    fn from(Request { method, target, accept, accept_encoding, scrape_timeout }: Request) -> Question {
-        Question([method, target, accept, accept_encoding, scrape_timeout].map(str::to_owned))
+    fn from(Request { method, target, accept, accept_encoding, scrape_timeout, hides_ids }: Request) -> Question {
+        Question { texts: [method, target, accept, accept_encoding, scrape_timeout].map(str::to_owned), hides_ids }
     }
 }
 
 impl Question {
     pub fn as_request(&self) -> Request<'_> {
-        let [method, target, accept, accept_encoding, scrape_timeout] = &self.0;
-        Request { method, target, accept, accept_encoding, scrape_timeout }
+        let [method, target, accept, accept_encoding, scrape_timeout] = &self.texts;
+        Request { method, target, accept, accept_encoding, scrape_timeout, hides_ids: self.hides_ids }
     }
 }
 
@@ -106,6 +112,26 @@ impl Reply {
     pub fn with_header(mut self, name: &'static str, value: &'static str) -> Reply {
         self.headers.push((name, value));
         self
+    }
+
+    /// Ends the body, with the error of `check`, at the first write at which that fails.
+    #[must_use]
+    pub fn only_while(self, check: impl Fn() -> Result<()> + 'static) -> Reply {
+        struct Checked<'a, F>(&'a mut dyn Write, F);
+
+        impl<F: Fn() -> Result<()>> Write for Checked<'_, F> {
+            fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+                self.1()?;
+                self.0.write(bytes)
+            }
+
+            fn flush(&mut self) -> io::Result<()> {
+                self.0.flush()
+            }
+        }
+
+        let Reply { status, headers, body } = self;
+        Reply { status, headers, body: Box::new(move |out| body(&mut Checked(out, check))) }
     }
 
     pub fn is_compressed(&self) -> bool {

@@ -26,11 +26,11 @@ impl Site for Registry {
         super::routes::sign_in(request)
     }
 
-    fn failed(&self, failure: ExporterFailure, detail: &str) {
+    fn count(&self, failure: ExporterFailure) {
         self.health.exporter_failures[failure as usize].add(1);
-        // What a client can cause is only counted, so that no client can flood the host's log.
-        if matches!(failure, ExporterFailure::Accept | ExporterFailure::Panic | ExporterFailure::Certificate) {
-            self.log.write(Level::Error, &format!("exporter: {detail}"));
-        }
+    }
+
+    fn log(&self, level: Level, message: &str) {
+        self.log.write(level, &format!("exporter: {message}"));
     }
 }

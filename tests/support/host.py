@@ -6,7 +6,8 @@ import ctypes
 from support.programs import ROOT, Server
 
 ALLOCATED, PENDING, GUARANTEED = 256, 257, 261
-TASK_FAILED = 515
+TASK_PENDING, TASK_FAILED = 512, 515
+SHOW_TASK_IDS, PUBLIC_IDS = 64, 1
 GAUGE = 2
 
 
@@ -41,15 +42,25 @@ def _texts(names):
     return [(name, Text) for name in names.split()]
 
 
-_options = _struct(11, ("pull_timeout_ns", ctypes.c_uint64), 12, ("log", LOG), 2, ("max_page_bytes", ctypes.c_uint64))
+_options = _struct(
+    ("flags", ctypes.c_uint32),
+    10,
+    ("pull_timeout_ns", ctypes.c_uint64),
+    12,
+    ("log", LOG),
+    2,
+    ("max_page_bytes", ctypes.c_uint64),
+)
 _exporter_options = _struct(
     ("token", Text),
     ("max_connections", ctypes.c_uint64),
     ("timeout_ns", ctypes.c_uint64),
     *_texts("tls_cert_file tls_key_file tls_client_ca_file allowed_hosts"),
+    ("flags", ctypes.c_uint64),
 )
 _family_options = _struct(("kind", ctypes.c_uint32), ("flags", ctypes.c_uint32), *_texts("name help"), 12)
 _resource_options = _struct(("name", Text), ("flags", ctypes.c_uint32), ("unit", Text), ("scale", ctypes.c_double))
+_task = _struct(("id", Text), ("state", ctypes.c_uint32), 64)
 _request = _struct(*_texts("method target accept accept_encoding scrape_timeout"))
 
 
@@ -64,16 +75,16 @@ def _string(text):
 class Host:
     """A registry, its `log`, and its exporter at `server`."""
 
-    def __init__(self, cleanup, options, exporter_options):
+    def __init__(self, cleanup, options, address, exporter_options):
         self.cleanup = cleanup
         self.library = ctypes.CDLL(ROOT / "build/lib/libschedmetrics.so")
         self.log = []
         self.callbacks = [LOG(lambda _context, _level, message: self.log.append(_string(message)))]
         self.registry = self._open("registry_new", "registry_free", _options(log=self.callbacks[0], **options))
         options = _exporter_options(**exporter_options)
-        exporter = self._open("start_exporter", "exporter_free", self.registry, _text("127.0.0.1:0"), options)
+        exporter = self._open("start_exporter", "exporter_free", self.registry, _text(address), options)
         self.library.schedm_exporter_address.restype = Text
-        port = int(_string(self.library.schedm_exporter_address(exporter)).split(":")[1])
+        port = int(_string(self.library.schedm_exporter_address(exporter)).rpartition(":")[2])
         self.server = Server(None, "127.0.0.1", port)
 
     def _call(self, function, *arguments):
@@ -91,6 +102,10 @@ class Host:
         resource_id = ctypes.c_uint32()
         self._call("register_resource", self.registry, _text(resource), ctypes.byref(resource_id))
         self._call("set_resources", queue, state, ctypes.byref(Amount(resource_id, amount)), ctypes.c_size_t(1))
+
+    def wait(self, task, path):
+        queue = self._open("register_queue", "queue_free", self.registry, _text(path))
+        self._call("report_task", queue, _task(id=task, state=TASK_PENDING))
 
     def declare_resource(self, **options):
         self._call("declare_resource", self.registry, _resource_options(**options), ctypes.byref(ctypes.c_uint32()))
@@ -135,7 +150,7 @@ class Host:
 
 
 @contextlib.contextmanager
-def hosting(options=None, **exporter_options):
+def hosting(options=None, address="127.0.0.1:0", **exporter_options):
     """Both kinds of option have the names that the header gives them."""
     with contextlib.ExitStack() as cleanup:
-        yield Host(cleanup, options or {}, exporter_options)
+        yield Host(cleanup, options or {}, address, exporter_options)

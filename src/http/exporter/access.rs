@@ -1,19 +1,28 @@
-//! Who may ask: the token, and the allowed hosts.
+//! Who may ask, and who may see ids.
 
-use std::hint::black_box;
 use std::io;
-use std::net::Ipv6Addr;
+use std::net::{IpAddr, Ipv6Addr};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
+use subtle::ConstantTimeEq;
 
-use super::head::{self, Caller, host_name};
-use super::invalid_setting;
+use super::head::{Caller, host_name};
+use super::settings::{Settings, invalid_setting};
 use crate::base::error::quoted;
 
 pub struct Access {
     token: Option<String>,
-    /// As `host_name` spells them.
-    hosts: Option<Vec<String>>,
+    hosts: Hosts,
+    pub hides_ids: bool,
+}
+
+/// The names that a request's `Host` may have, as `host_name` spells them.
+enum Hosts {
+    Any,
+    Listed(Vec<String>),
+    /// Loopback names, and the one that the exporter was told to listen on. Any web page can point a name of its
+    /// own at loopback, and would then be allowed to read the replies.
+    Loopback(Option<String>),
 }
 
 pub enum Denial {
@@ -23,21 +32,29 @@ pub enum Denial {
 }
 
 impl Access {
-    pub fn new(token: Option<&str>, allowed_hosts: Option<&str>) -> io::Result<Access> {
-        if token.is_some_and(|token| token.is_empty() || !token.bytes().all(|byte| byte.is_ascii_graphic())) {
-            return Err(invalid_setting("the bearer token must be printable ASCII, with no blank or line ending"));
-        }
-        if token.is_some_and(|token| token.len() > head::MAX_BYTES / 2) {
-            return Err(invalid_setting("the bearer token is too long to fit in a request head"));
-        }
-        Ok(Access { token: token.map(str::to_owned), hosts: allowed_hosts.map(host_list).transpose()? })
+    /// `bound` is the address that the exporter listens on.
+    pub fn new(settings: &Settings, bound: IpAddr) -> io::Result<Access> {
+        let is_loopback = bound.to_canonical().is_loopback();
+        let knows_clients = settings.token.is_some() || settings.tls_client_ca_file.is_some();
+        let hosts = match &settings.allowed_hosts {
+            Some(list) => Hosts::Listed(host_list(list)?),
+            None if is_loopback && !knows_clients => Hosts::Loopback(host_name(&settings.address)),
+            None => Hosts::Any,
+        };
+        let hides_ids = !(is_loopback || knows_clients || settings.public_ids);
+        Ok(Access { token: settings.token.clone(), hosts, hides_ids })
     }
 
-    pub fn admit(&self, caller: &Caller) -> Result<(), Denial> {
-        if self.hosts.as_ref().is_some_and(|hosts| !hosts.contains(&caller.host)) {
-            return Err(Denial::Host("the request's Host is not one of the exporter's allowed hosts".to_owned()));
+    pub fn admit(&self, Caller { host, authorization }: &Caller) -> Result<(), Denial> {
+        let deny = |why| Err(Denial::Host(format!("the request's Host, {}, {why}", quoted(host))));
+        match &self.hosts {
+            Hosts::Listed(names) if !names.contains(host) => deny("is not one of the exporter's allowed hosts"),
+            Hosts::Loopback(own) if !is_loopback_name(host) && own.as_ref() != Some(host) => {
+                deny("is not a loopback name: give the exporter a token, or that name as an allowed host")
+            }
+            _ if !self.authorizes(authorization) => Err(Denial::Token),
+            _ => Ok(()),
         }
-        if self.authorizes(&caller.authorization) { Ok(()) } else { Err(Denial::Token) }
     }
 
     /// Whether an `Authorization` header has the token: as a bearer, or as the password of any user.
@@ -45,21 +62,23 @@ impl Access {
         let Some(token) = &self.token else {
             return true;
         };
+        let is_token = |offered: &[u8]| bool::from(offered.ct_eq(token.as_bytes()));
         let (scheme, offered) = authorization.split_once(' ').unwrap_or_default();
         let offered = offered.trim_start_matches(' ');
         if scheme.eq_ignore_ascii_case("basic") {
             let credentials = BASE64_STANDARD.decode(offered).unwrap_or_default();
-            let password = credentials.splitn(2, |&byte| byte == b':').nth(1);
-            return password.is_some_and(|password| is_token(password, token));
+            return credentials.splitn(2, |&byte| byte == b':').nth(1).is_some_and(is_token);
         }
-        scheme.eq_ignore_ascii_case("bearer") && is_token(offered.as_bytes(), token)
+        scheme.eq_ignore_ascii_case("bearer") && is_token(offered.as_bytes())
     }
 }
 
-/// Takes the same time wherever the two differ.
-fn is_token(offered: &[u8], token: &str) -> bool {
-    let pairs = offered.iter().zip(token.bytes().cycle());
-    pairs.fold(offered.len() ^ token.len(), |seen, (a, b)| black_box(seen | usize::from(a ^ b))) == 0
+/// A browser always names a host, so a request that names none is not a web page's.
+fn is_loopback_name(host: &str) -> bool {
+    match host.trim_matches(['[', ']']).parse::<IpAddr>() {
+        Ok(address) => address.to_canonical().is_loopback(),
+        Err(_) => host.is_empty() || host == "localhost" || host.ends_with(".localhost"),
+    }
 }
 
 fn host_list(list: &str) -> io::Result<Vec<String>> {

@@ -41,7 +41,7 @@ pub struct Sending {
 
 pub struct Connection {
     stream: Box<dyn Stream>,
-    pub peer: SocketAddr,
+    peer: SocketAddr,
     pub state: State,
     /// When the state began or the client last took some of its reply. Dripping a head or a handshake does not move it.
     pub since: Instant,
@@ -160,18 +160,18 @@ impl Connection {
             Head::Complete { length, question, caller, framing } => {
                 self.input.drain(..length);
                 let request = question.as_request();
-                if let Err(denial) = service.access.admit(&caller) {
-                    (self.turn_away(denial, &request, service), Framing { keep_alive: false, ..framing })
-                } else if request.path() == HEALTH_PATH {
-                    // A probe of liveness must not wait behind pages.
+                if request.path() == HEALTH_PATH {
+                    // A probe of liveness tells nothing, so anyone may ask. It must not wait behind pages.
                     (service.site.respond(&request).unwrap_or_else(|error| service.site.refusal(error)), framing)
+                } else if let Err(denial) = service.access.admit(&caller) {
+                    (self.turn_away(denial, &request, service), Framing { keep_alive: false, ..framing })
                 } else {
                     self.enter(State::Queued(question, framing));
                     return Ok(());
                 }
             }
             Head::Unreadable { status, cause, framing } => {
-                service.report(ExporterFailure::BadRequest, &format!("{}: {cause}", self.peer));
+                self.note_refusal(ExporterFailure::BadRequest, &cause, service);
                 (Reply::text(status, cause), framing)
             }
         };
@@ -182,13 +182,20 @@ impl Connection {
     fn turn_away(&self, denial: Denial, request: &Request, service: &Service) -> Reply {
         match denial {
             Denial::Host(cause) => {
-                service.report(ExporterFailure::BadRequest, &format!("{}: {cause}", self.peer));
+                self.note_refusal(ExporterFailure::BadRequest, &cause, service);
                 Reply::text(421, cause)
             }
             Denial::Token => service.site.sign_in(request).unwrap_or_else(|| {
-                Reply::text(401, "a valid token is needed").with_header("WWW-Authenticate", CHALLENGE)
+                let cause = "a valid token is needed";
+                service.log_refusal(self.peer, cause);
+                Reply::text(401, cause).with_header("WWW-Authenticate", CHALLENGE)
             }),
         }
+    }
+
+    fn note_refusal(&self, failure: ExporterFailure, cause: &str, service: &Service) {
+        service.site.count(failure);
+        service.log_refusal(self.peer, cause);
     }
 
     fn read_more(&mut self, service: &Service) -> io::Result<()> {
@@ -197,7 +204,7 @@ impl Connection {
             Ok(0) => return Err(ErrorKind::UnexpectedEof.into()),
             Ok(count) => self.input.extend_from_slice(&buffer[..count]),
             Err(error) if error.kind() == ErrorKind::InvalidData => {
-                service.report(ExporterFailure::Handshake, &format!("{}: {error}", self.peer));
+                self.note_refusal(ExporterFailure::Handshake, &error.to_string(), service);
                 self.enter(State::Lingering);
                 self.stream.socket().shutdown(Shutdown::Write)?;
             }

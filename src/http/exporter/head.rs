@@ -61,10 +61,10 @@ pub fn parse(input: &[u8]) -> Head {
     };
     let question = Question::from(Request {
         method,
-        target: &target,
         accept: &joined(headers, "accept"),
         accept_encoding: &joined(headers, "accept-encoding"),
         scrape_timeout: &joined(headers, "x-prometheus-scrape-timeout-seconds"),
+        ..Request::get(&target)
     });
     let caller = Caller { host, authorization: joined(headers, "authorization") };
     let connection = joined(headers, "connection");

@@ -9,8 +9,10 @@ mod connection;
 mod head;
 mod listener;
 mod pressure;
+mod refusals;
 mod relay;
 mod server;
+mod settings;
 mod stream;
 #[cfg(test)]
 mod tests;
@@ -20,12 +22,12 @@ mod workers;
 
 use std::cell::Cell;
 use std::io;
-use std::net::SocketAddr;
+use std::net::{IpAddr, SocketAddr};
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, Weak};
 use std::thread::JoinHandle;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use mio::net::TcpStream;
 use mio::{Poll, Waker};
@@ -33,17 +35,22 @@ use parking_lot::Mutex;
 
 use self::access::Access;
 use self::listener::Listener;
+use self::refusals::RefusalLog;
 use self::server::Server;
+pub use self::settings::Settings;
 use self::stream::Stream;
 use self::workers::Workers;
 use crate::base::budget::Budget;
 use crate::base::error::{Error, Result};
 use crate::base::health::ExporterFailure;
+use crate::base::log::Level;
 use crate::base::os;
 use crate::http::message::{Reply, Request};
 
 /// Longer timeouts are cut to this, so that a deadline cannot overflow the clock.
 const LONGEST_TIMEOUT: Duration = Duration::from_secs(365 * 24 * 3600);
+/// How long stopping waits for a thread that is in the host's log callback.
+const PATIENCE_WITH_LOG: Duration = Duration::from_secs(1);
 
 thread_local! {
     /// Has no destructor, so reading it leaves nothing behind on a host's thread.
@@ -62,59 +69,9 @@ pub trait Site: Send + Sync + 'static {
     fn sign_in(&self, _: &Request) -> Option<Reply> {
         None
     }
+    fn count(&self, failure: ExporterFailure);
     /// Runs on any of the exporter's threads, with no lock held.
-    fn failed(&self, failure: ExporterFailure, detail: &str);
-}
-
-pub struct Settings {
-    /// `HOST:PORT`, where an empty host means every interface.
-    pub address: String,
-    /// What every request must carry.
-    pub token: Option<String>,
-    /// Separated by commas.
-    pub allowed_hosts: Option<String>,
-    pub tls_cert_file: Option<String>,
-    pub tls_key_file: Option<String>,
-    pub tls_client_ca_file: Option<String>,
-    pub max_connections: usize,
-    /// How long a client may take to shake hands and send a request head, or go without reading its reply.
-    pub timeout: Duration,
-}
-
-impl Default for Settings {
-    fn default() -> Self {
-        Self {
-            address: "127.0.0.1:9464".to_owned(),
-            token: None,
-            allowed_hosts: None,
-            tls_cert_file: None,
-            tls_key_file: None,
-            tls_client_ca_file: None,
-            max_connections: 64,
-            timeout: Duration::from_secs(10),
-        }
-    }
-}
-
-impl Settings {
-    fn check(&self) -> io::Result<()> {
-        let problem = if self.tls_cert_file.is_some() != self.tls_key_file.is_some() {
-            "TLS needs both a certificate file and a key file"
-        } else if self.tls_client_ca_file.is_some() && self.tls_cert_file.is_none() {
-            "client certificates need TLS, and so a certificate file and a key file"
-        } else if self.max_connections == 0 {
-            "the exporter needs at least one connection"
-        } else if self.timeout.is_zero() {
-            "the exporter's timeout must be above zero"
-        } else {
-            return Ok(());
-        };
-        Err(invalid_setting(problem))
-    }
-}
-
-fn invalid_setting(problem: impl Into<String>) -> io::Error {
-    io::Error::new(io::ErrorKind::InvalidInput, problem.into())
+    fn log(&self, level: Level, message: &str);
 }
 
 /// The site, as the exporter's threads share it.
@@ -124,19 +81,23 @@ struct Service {
     #[cfg(feature = "tls")]
     tls: Option<tls::Credentials>,
     stopping: AtomicBool,
+    refusals: Mutex<RefusalLog>,
+    threads_in_log: AtomicUsize,
 }
 
 impl Service {
-    fn new(settings: &Settings, site: Arc<dyn Site>) -> io::Result<Service> {
+    fn new(settings: &Settings, bound: IpAddr, site: Arc<dyn Site>) -> io::Result<Service> {
         if settings.tls_cert_file.is_some() && !cfg!(feature = "tls") {
             return Err(io::Error::new(io::ErrorKind::Unsupported, "the library was built without TLS"));
         }
         Ok(Service {
             site,
-            access: Access::new(settings.token.as_deref(), settings.allowed_hosts.as_deref())?,
+            access: Access::new(settings, bound)?,
             #[cfg(feature = "tls")]
             tls: tls::Credentials::load(settings)?,
             stopping: AtomicBool::new(false),
+            refusals: Mutex::default(),
+            threads_in_log: AtomicUsize::new(0),
         })
     }
 
@@ -152,9 +113,24 @@ impl Service {
         self.stopping.load(Ordering::Acquire)
     }
 
+    /// For a failure that no client can cause.
     fn report(&self, failure: ExporterFailure, detail: &str) {
+        self.site.count(failure);
+        self.log(Level::Error, detail);
+    }
+
+    fn log_refusal(&self, peer: SocketAddr, cause: &str) {
+        let line = self.refusals.lock().line(peer, cause, Instant::now());
+        if let Some(line) = line {
+            self.log(Level::Warning, &line);
+        }
+    }
+
+    fn log(&self, level: Level, message: &str) {
+        self.threads_in_log.fetch_add(1, Ordering::AcqRel);
         // A panic while reporting has nowhere left to be reported.
-        let _ = catch_unwind(AssertUnwindSafe(|| self.site.failed(failure, detail)));
+        let _ = catch_unwind(AssertUnwindSafe(|| self.site.log(level, message)));
+        self.threads_in_log.fetch_sub(1, Ordering::AcqRel);
     }
 }
 
@@ -170,15 +146,11 @@ impl Exporter {
     pub fn start(mut settings: Settings, site: Arc<dyn Site>) -> io::Result<Exporter> {
         settings.check()?;
         settings.timeout = settings.timeout.min(LONGEST_TIMEOUT);
-        let service = Arc::new(Service::new(&settings, site)?);
         let poll = Poll::new()?;
         let waker = Arc::new(Waker::new(poll.registry(), server::WAKER)?);
-        let exporter = Exporter {
-            listener: Arc::new(Listener::bind(&settings.address, poll.registry(), server::LISTENER)?),
-            service,
-            waker: Arc::downgrade(&waker),
-            threads: Mutex::default(),
-        };
+        let listener = Arc::new(Listener::bind(&settings.address, poll.registry(), server::LISTENER)?);
+        let service = Arc::new(Service::new(&settings, listener.address().ip(), site)?);
+        let exporter = Exporter { listener, service, waker: Arc::downgrade(&waker), threads: Mutex::default() };
         #[cfg(feature = "tls")]
         if exporter.service.tls.is_some() {
             let service = exporter.service.clone();
@@ -210,11 +182,25 @@ impl Exporter {
             let _ = waker.wake();
         }
         if !ON_EXPORTER_THREAD.get() {
-            // The lock is held throughout, so that a second caller waits for the threads too.
-            for thread in self.threads.lock().drain(..) {
-                let _ = thread.join();
-            }
+            self.join_threads();
         }
+    }
+
+    /// A log callback may stop the exporter from another thread and wait for that, as Go's does. So a thread that
+    /// stays in the callback is left to end by itself.
+    fn join_threads(&self) {
+        // The lock is held throughout, so that a second caller waits for the threads too.
+        let mut threads = self.threads.lock();
+        let mut last_out_of_log = Instant::now();
+        while !threads.iter().all(JoinHandle::is_finished) {
+            if self.service.threads_in_log.load(Ordering::Acquire) == 0 {
+                last_out_of_log = Instant::now();
+            } else if last_out_of_log.elapsed() > PATIENCE_WITH_LOG {
+                return;
+            }
+            std::thread::sleep(Duration::from_millis(1));
+        }
+        threads.drain(..).for_each(os::join);
     }
 
     fn spawn(&self, name: &str, work: impl FnOnce() + Send + 'static) -> io::Result<()> {

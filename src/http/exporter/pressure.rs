@@ -10,25 +10,30 @@ use super::workers;
 
 pub type Connections = HashMap<Token, Connection>;
 
-/// When others wait for its memory, how long a client may pause, and how long it may take in all.
+/// When others wait for its memory or its place, how long a client may pause, and how long it may take in all.
 const PAUSE_ALLOWED: Duration = Duration::from_millis(500);
 const TRANSFER_ALLOWED: Duration = Duration::from_secs(2);
 /// A client that moved this recently is probably not idle, only in the middle of its turn.
 const JUST_MOVED: Duration = Duration::from_millis(100);
 
-/// The connection to drop for a new one: the one idle for longest.
+/// The connection to drop for a new one: the one that has been idle for longest.
 ///
-/// A flood of requests must not push out the few clients that are busy sending or reading, so then the oldest
-/// request goes instead.
+/// One that has only just come may be a scraper about to ask. So unless the idle are the largest group, or one of them
+/// has had its time, the oldest of the waiting requests goes, or of the clients that are reading, whichever are more.
 pub fn least_needed(connections: &Connections) -> Option<Token> {
-    let oldest = |awaits_answer| {
-        let kind = connections.iter().filter(|(_, connection)| connection.awaits_answer() == awaits_answer);
-        kind.map(|(&token, connection)| (connection.since, token)).min()
-    };
-    let requests = connections.values().filter(|connection| connection.awaits_answer()).count();
-    let is_flood = requests * 2 > connections.len();
-    let idle = oldest(false).filter(|(since, _)| !is_flood || since.elapsed() > JUST_MOVED);
-    idle.or_else(|| oldest(true)).map(|(_, token)| token)
+    let (mut readers, mut requests, mut idle) = (Vec::new(), Vec::new(), Vec::new());
+    for (&token, connection) in connections {
+        let group = match connection.reading_since() {
+            Some(_) => &mut readers,
+            None if connection.awaits_answer() => &mut requests,
+            None => &mut idle,
+        };
+        group.push((connection.since, token));
+    }
+    let has_had_its_time = idle.iter().any(|(since, _)| since.elapsed() > PAUSE_ALLOWED);
+    // Of groups that are as large, the last is taken.
+    let group = if has_had_its_time { idle } else { [readers, requests, idle].into_iter().max_by_key(Vec::len)? };
+    group.into_iter().min().map(|(_, token)| token)
 }
 
 /// The client to drop first for its reply's memory, and when it will have had its chance.

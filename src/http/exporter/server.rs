@@ -124,7 +124,7 @@ impl Server {
         if self.connections.len() >= self.settings.max_connections
             && let Some(token) = pressure::least_needed(&self.connections)
         {
-            self.cut_off(token, ExporterFailure::Evicted, "dropped to make room for a new connection");
+            self.cut_off(token, ExporterFailure::Evicted);
         }
         self.last_token.0 += 1;
         let token = self.last_token;
@@ -167,7 +167,7 @@ impl Server {
                 if due > Instant::now() {
                     return Some(due);
                 }
-                self.cut_off(token, ExporterFailure::Evicted, "dropped for reading slowly while others waited");
+                self.cut_off(token, ExporterFailure::Evicted);
             }
             // Only requests that came before the job began share it, so nobody gets a page older than their request.
             let askers: Vec<_> = self
@@ -207,7 +207,7 @@ impl Server {
             if deadline > Instant::now() {
                 return Some(deadline);
             }
-            self.cut_off(token, ExporterFailure::Timeout, "timed out sending its request or reading its reply");
+            self.cut_off(token, ExporterFailure::Timeout);
         }
     }
 
@@ -218,9 +218,9 @@ impl Server {
         }
     }
 
-    fn cut_off(&mut self, token: Token, failure: ExporterFailure, cause: &str) {
-        if let Some(connection) = self.connections.get(&token).filter(|connection| !connection.is_satisfied()) {
-            self.service.report(failure, &format!("{}: {cause}", connection.peer));
+    fn cut_off(&mut self, token: Token, failure: ExporterFailure) {
+        if self.connections.get(&token).is_some_and(|connection| !connection.is_satisfied()) {
+            self.service.site.count(failure);
         }
         self.close(token);
     }

@@ -1,6 +1,6 @@
 //! The threads that ask the site for replies, so that a slow page never holds up the sockets.
 
-use std::io::{self, Write};
+use std::io;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, Sender, channel};
@@ -10,10 +10,10 @@ use mio::Waker;
 use super::Service;
 use super::answer::Answer;
 use super::relay::{self, EventLoop};
-use crate::base::error::Result;
+use crate::base::error::{Result, ensure};
 use crate::base::health::ExporterFailure;
 use crate::http::deliver::Held;
-use crate::http::message::{Question, Reply};
+use crate::http::message::{Question, Reply, Request};
 
 pub const COUNT: usize = 3;
 
@@ -114,29 +114,17 @@ fn answer(service: &Arc<Service>, job: &Job, event_loop: EventLoop) -> Result<()
     let budget = service.site.budget();
     // The inner result is of a reply that has begun to be sent, and so must not be built again.
     budget.build_in_turn(|| {
-        let reply = until_stopped(service.site.respond(&job.question.as_request())?, service);
+        let request = Request { hides_ids: service.access.hides_ids, ..job.question.as_request() };
+        let watched = service.clone();
+        // Stopping must not wait for a large page.
+        let reply = service.site.respond(&request)?.only_while(move || {
+            ensure!(!watched.is_stopping(), Stopped, "the exporter is stopping");
+            Ok(())
+        });
         if job.may_stream && relay::suits(&reply, budget) {
             return relay::send(reply, budget, event_loop);
         }
         (event_loop.deliver)(Held::new(reply, budget)?.into());
         Ok(Ok(()))
     })?
-}
-
-/// Makes the body fail once the exporter is stopping, so that stopping does not wait for a large page.
-fn until_stopped(Reply { status, headers, body }: Reply, service: &Arc<Service>) -> Reply {
-    struct Watched<'a>(&'a mut dyn Write, &'a Service);
-
-    impl Write for Watched<'_> {
-        fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-            if self.1.is_stopping() { Err(io::Error::other("the exporter is stopping")) } else { self.0.write(bytes) }
-        }
-
-        fn flush(&mut self) -> io::Result<()> {
-            self.0.flush()
-        }
-    }
-
-    let service = service.clone();
-    Reply { status, headers, body: Box::new(move |out| body(&mut Watched(out, &service))) }
 }

@@ -38,6 +38,6 @@ pub fn report(registry: &Registry, request: &Request) -> Result<Reply> {
     let has_history = registry.thinned_history(1).is_ok();
     let paths = super::routes(registry).map(|(path, _)| path);
     let endpoints = paths.filter(|&path| path != "/" && (path != "/history" || has_history)).collect();
-    let status = Status::new(registry, &subject, rows, endpoints)?;
+    let status = Status::new(registry, &subject, rows, request.hides_ids, endpoints)?;
     Ok(Reply::json(200, "application/json", status).with_header("Cache-Control", "no-store"))
 }

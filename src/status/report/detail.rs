@@ -88,7 +88,7 @@ impl Detail {
             preempted: subtree.values().fold(0, |sum, values| sum.saturating_add(values.ledger().preempted)),
             preemptors: subtree.preemptors()?,
             lost: few_types.iter().filter_map(|&resource| subtree.loss(resource)).collect(),
-            longest_waiting: source.registry.options.show_task_ids.then(|| subtree.longest_waiting()).transpose()?,
+            longest_waiting: source.shows_ids.then(|| subtree.longest_waiting()).transpose()?,
             trends: trend.map(|trend| Spans::new(&trend, source.registry.start_time, &source.types)),
         })
     }

@@ -82,6 +82,7 @@ struct Source<'a> {
     registry: &'a Registry,
     model: &'a Capture,
     survey: Survey<'a>,
+    shows_ids: bool,
     types: types::Types,
     charge: RefCell<Charge>,
 }
@@ -139,13 +140,20 @@ impl<'a> Source<'a> {
 }
 
 impl Status {
-    pub fn new(registry: &Registry, subject: &Subject, rows: usize, endpoints: Vec<&'static str>) -> Result<Status> {
+    pub fn new(
+        registry: &Registry,
+        subject: &Subject,
+        rows: usize,
+        hides_ids: bool,
+        endpoints: Vec<&'static str>,
+    ) -> Result<Status> {
         registry.sample_trends();
         let (options, model) = (&registry.options, registry.capture_model()?);
         let mut survey_charge = registry.budget.open();
         let survey = Survey::new(&model, options.roll_up, &mut survey_charge)?;
         let charge = RefCell::new(registry.budget.open());
-        let source = Source { registry, model: &model, survey, types: types::Types::default(), charge };
+        let shows_ids = options.show_task_ids && !hides_ids;
+        let source = Source { registry, model: &model, survey, shows_ids, types: types::Types::default(), charge };
         let survey = &source.survey;
 
         let mut subtree = Vec::new();
@@ -164,7 +172,7 @@ impl Status {
             row.usage = usage;
         }
         let detail = (!subtree.is_empty()).then(|| Detail::new(&source, &subtree)).transpose()?;
-        let task = options.show_task_ids.then(|| source.task(subject)).flatten();
+        let task = shows_ids.then(|| source.task(subject)).flatten();
         let pools = source.pools(&subtree);
         // A cause or a task is read after the capture, and may have a type that is newer.
         let names = registry.model()?.names().clone();
@@ -176,7 +184,7 @@ impl Status {
             endpoints,
             stale: model.stale.as_deref().map(str::to_owned),
             has_ledger: model.reported.ledger_tasks,
-            shows_ids: options.show_task_ids,
+            shows_ids,
             types: source.types.describe(&names),
             overview,
             found: listing.found,

@@ -78,15 +78,19 @@ fn stopping_frees_the_port_the_clients_and_the_threads() {
 }
 
 #[test]
-fn the_event_loop_and_a_worker_can_each_stop_their_own_exporter() {
-    for request in ["nonsense\r\n", "GET /panic HTTP/1.1\r\nHost: h\r\n\r\n"] {
-        let (exporter, site) = serve(loopback());
-        let address = exporter.address().to_string();
-        let mut client = Client::sending(&exporter, "");
-        *site.doomed.lock() = Some(exporter);
-        client.send(request);
-        wait_until(|| !site.failures.lock().is_empty());
-        serve(Settings { address, ..loopback() });
-        wait_until(|| Arc::strong_count(&site) == 1);
+fn the_log_callback_can_stop_the_exporter_itself_or_wait_for_another_thread_to() {
+    let stops: [fn(Exporter); 2] = [drop, |exporter| std::thread::spawn(|| drop(exporter)).join().unwrap()];
+    // The event loop logs the first, and a worker the second.
+    for request in ["nonsense\r\n", "GET /panic HTTP/1.1\r\nHost: localhost\r\n\r\n"] {
+        for stop in stops {
+            let (exporter, site) = serve(loopback());
+            let address = exporter.address().to_string();
+            let mut client = Client::sending(&exporter, "");
+            *site.on_log.lock() = Some(Box::new(move || stop(exporter)));
+            client.send(request);
+            wait_until(|| !site.log.lock().is_empty());
+            serve(Settings { address, ..loopback() });
+            wait_until(|| Arc::strong_count(&site) == 1);
+        }
     }
 }

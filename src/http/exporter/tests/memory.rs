@@ -32,7 +32,8 @@ fn clients_that_never_read_keep_no_worker() {
 fn unread_replies_give_way_before_the_budget_is_spent() {
     let (exporter, site) = serve_within(16 << 20, loopback());
     let deaf = |number| {
-        let request = format!("GET /noise/{} HTTP/1.1\r\nHost: h\r\nAccept-Encoding: any\r\n\r\n", 5 * MIB + number);
+        let request =
+            format!("GET /noise/{} HTTP/1.1\r\nHost: localhost\r\nAccept-Encoding: any\r\n\r\n", 5 * MIB + number);
         let mut client = Client::sending(&exporter, &request);
         assert!(client.head().starts_with("HTTP/1.1 200"));
         client

@@ -18,6 +18,7 @@ use super::{Exporter, Settings, Site};
 use crate::base::budget::{Budget, OVER_BUDGET};
 use crate::base::error::{Error, Result};
 use crate::base::health::ExporterFailure;
+use crate::base::log::Level;
 use crate::http::message::{Reply, Request};
 
 /// Only a hang takes this long.
@@ -31,8 +32,9 @@ struct TestSite {
     /// Holding this for writing blocks every reply.
     gate: RwLock<()>,
     failures: Mutex<Vec<ExporterFailure>>,
-    /// Stopped and dropped at the next failure, as a log callback might.
-    doomed: Mutex<Option<Exporter>>,
+    log: Mutex<Vec<String>>,
+    /// Runs within the next call of the log.
+    on_log: Mutex<Option<Box<dyn FnOnce() + Send>>>,
 }
 
 impl Site for TestSite {
@@ -67,24 +69,28 @@ impl Site for TestSite {
         &self.budget
     }
 
-    fn failed(&self, failure: ExporterFailure, _detail: &str) {
-        let doomed = self.doomed.lock().take();
-        drop(doomed);
+    fn count(&self, failure: ExporterFailure) {
         self.failures.lock().push(failure);
+    }
+
+    fn log(&self, _: Level, message: &str) {
+        let hook = self.on_log.lock().take();
+        hook.into_iter().for_each(|hook| hook());
+        self.log.lock().push(message.to_owned());
     }
 }
 
 impl TestSite {
     fn new(budget: u64) -> Arc<TestSite> {
-        let (calls, gate, failures, doomed) = Default::default();
-        Arc::new(TestSite { budget: Budget::new(budget), calls, gate, failures, doomed })
+        let (calls, gate, failures, log, on_log) = Default::default();
+        Arc::new(TestSite { budget: Budget::new(budget), calls, gate, failures, log, on_log })
     }
 
     fn calls(&self) -> usize {
         self.calls.load(Ordering::SeqCst)
     }
 
-    fn count(&self, failure: ExporterFailure) -> usize {
+    fn counted(&self, failure: ExporterFailure) -> usize {
         self.failures.lock().iter().filter(|&&seen| seen == failure).count()
     }
 }
@@ -132,7 +138,7 @@ impl Client {
     }
 
     fn getting(exporter: &Exporter, target: &str) -> Client {
-        Client::sending(exporter, &format!("GET {target} HTTP/1.1\r\nHost: h\r\n\r\n"))
+        Client::sending(exporter, &format!("GET {target} HTTP/1.1\r\nHost: localhost\r\n\r\n"))
     }
 
     fn send(&mut self, text: &str) {

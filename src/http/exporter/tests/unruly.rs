@@ -17,7 +17,7 @@ fn a_silent_dripping_or_deaf_client_times_out() {
     let dripping = Client::sending(&exporter, "GET /");
     wait_until(|| dripping.0.get_ref().write_all(b"x").is_err());
     assert!(silent.is_closed());
-    wait_until(|| site.count(ExporterFailure::Timeout) == 3);
+    wait_until(|| site.counted(ExporterFailure::Timeout) == 3);
 }
 
 #[test]
@@ -40,13 +40,25 @@ fn the_oldest_idle_connection_makes_room() {
     let mut busy = Client::getting(&exporter, "/");
     wait_until(|| site.calls() == 1);
     let [mut older, mut newer, mut newest] =
-        [(); 3].map(|()| Client::sending(&exporter, "GET / HTTP/1.1\r\nHost: h\r\n"));
+        [(); 3].map(|()| Client::sending(&exporter, "GET / HTTP/1.1\r\nHost: localhost\r\n"));
     assert!(older.is_closed());
     drop(gate);
     newer.send("\r\n");
     newest.send("\r\n");
     assert_eq!([busy.status(), newer.status(), newest.status()], [200; 3]);
     assert_eq!(*site.failures.lock(), [ExporterFailure::Evicted]);
+}
+
+#[test]
+fn idle_connections_make_room_before_a_scraper_that_reads_slowly() {
+    let (exporter, site) = serve(Settings { max_connections: 4, ..loopback() });
+    let mut scraper = Client::getting(&exporter, &format!("/bytes/{PAGE}"));
+    let head = scraper.head();
+    // Long enough for the kernel's buffers to fill, after which the scraper is the stillest of all.
+    std::thread::sleep(Duration::from_millis(300));
+    let _idle: Vec<_> = (0..20).map(|_| Client::sending(&exporter, "")).collect();
+    wait_until(|| site.counted(ExporterFailure::Evicted) == 17);
+    assert!(scraper.body(&head) == Some(pattern(PAGE)));
 }
 
 #[test]
@@ -59,7 +71,8 @@ fn equal_requests_that_wait_together_share_one_fresh_reply() {
         wait_until(|| site.calls() == started);
     }
     clients.extend((0..40).map(|_| Client::getting(&exporter, "/")));
-    let mut different = Client::sending(&exporter, "GET / HTTP/1.1\r\nHost: h\r\nAccept-Encoding: gzip\r\n\r\n");
+    let mut different =
+        Client::sending(&exporter, "GET / HTTP/1.1\r\nHost: localhost\r\nAccept-Encoding: gzip\r\n\r\n");
     settle(&exporter);
     drop(gate);
     assert!(clients.iter_mut().all(|client| client.text() == "GET / [] []"));
@@ -74,7 +87,7 @@ fn a_scrape_does_not_wait_behind_hundreds_that_never_read() {
     let _deaf: Vec<_> =
         (0..300).map(|number| Client::getting(&exporter, &format!("/bytes/{}", PAGE + number))).collect();
     let mut good = Client::getting(&exporter, "/bytes/1000000");
-    wait_until(|| site.count(ExporterFailure::Evicted) == 301 - Settings::default().max_connections);
+    wait_until(|| site.counted(ExporterFailure::Evicted) == 301 - Settings::default().max_connections);
     drop(gate);
     assert!(good.reply().1 == pattern(1_000_000));
     assert!(site.calls() < 40, "{} pages were built first", site.calls());

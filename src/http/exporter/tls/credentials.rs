@@ -13,7 +13,8 @@ use rustls::server::{NoServerSessionStorage, WebPkiClientVerifier};
 use rustls::{RootCertStore, ServerConfig};
 
 use crate::base::health::ExporterFailure;
-use crate::http::exporter::{Service, Settings, invalid_setting};
+use crate::http::exporter::Service;
+use crate::http::exporter::settings::{Settings, invalid_setting};
 
 /// How often the files are read. Their times would miss a link that is swapped, or two writes in one tick.
 const WATCH_PERIOD: Duration = Duration::from_millis(500);
@@ -83,18 +84,35 @@ fn read_file(path: &Path) -> Result<Vec<u8>, String> {
     read().map_err(|error| format!("cannot read {path:?}: {error}"))
 }
 
+/// Text between the sections is passed over, since tools write notes there. Nothing that claims to be a certificate is.
 fn certificates(path: &Path, text: &[u8]) -> Result<Vec<CertificateDer<'static>>, String> {
     let found = CertificateDer::pem_slice_iter(text).collect::<Result<Vec<_>, _>>();
-    let found = found.and_then(|found| if found.is_empty() { Err(pem::Error::NoItemsFound) } else { Ok(found) });
-    found.map_err(|error| not_pem(path, "certificate", error))
+    let found = found.map_err(|error| not_pem(path, "certificate", error))?;
+    let text = String::from_utf8_lossy(text);
+    let bounds = text.lines().filter(|line| !line.starts_with('#') && line.contains("CERTIFICATE--"));
+    if bounds.count() != 2 * found.len() {
+        return Err(damaged(path, "certificate"));
+    }
+    if found.is_empty() {
+        return Err(not_pem(path, "certificate", pem::Error::NoItemsFound));
+    }
+    // This is the one parser that rustls offers for authorities, which may be of version 1.
+    match found.iter().position(|certificate| RootCertStore::empty().add(certificate.clone()).is_err()) {
+        Some(index) => Err(format!("certificate {} of {path:?} is not X.509", index + 1)),
+        None => Ok(found),
+    }
 }
 
 /// Quotes nothing of the file, which may be a key.
 fn not_pem(path: &Path, what: &str, error: pem::Error) -> String {
     match error {
         pem::Error::NoItemsFound => format!("{path:?} holds no PEM {what}"),
-        _ => format!("{path:?} holds a damaged PEM section, where a {what} is needed"),
+        _ => damaged(path, what),
     }
+}
+
+fn damaged(path: &Path, what: &str) -> String {
+    format!("{path:?} holds a damaged PEM section, where a {what} is needed")
 }
 
 pub struct Credentials {

@@ -13,6 +13,16 @@ use super::stream::Stream;
 
 const NOT_HTTPS: &[u8] = b"HTTP/1.0 400 Bad Request\r\nContent-Length: 23\r\n\r\nthis port takes HTTPS.\n";
 
+fn cause_of(error: &rustls::Error) -> String {
+    match error {
+        // A client keeps back a certificate whose kind of key the server did not offer to check.
+        rustls::Error::NoCertificatesPresented => {
+            "it showed no certificate: it has none, or its key is not RSA, P-256, P-384 or Ed25519".to_owned()
+        }
+        other => format!("TLS failed: {other}"),
+    }
+}
+
 /// Has no `write_vectored` of its own, since the socket's may raise SIGPIPE.
 struct Socket(TcpStream);
 
@@ -46,7 +56,7 @@ impl TlsStream {
         self.has_read = true;
         if first[0].is_ascii_uppercase() {
             self.socket.write_all(NOT_HTTPS)?;
-            return Err(io::Error::new(ErrorKind::InvalidData, "plain HTTP"));
+            return Err(io::Error::new(ErrorKind::InvalidData, "it spoke plain HTTP, and this port takes HTTPS"));
         }
         Ok(())
     }
@@ -66,7 +76,7 @@ impl Read for TlsStream {
         if let Err(error) = self.session.process_new_packets() {
             // The alert tells the client why, if the socket has room for it.
             let _ = self.flush();
-            return Err(io::Error::new(ErrorKind::InvalidData, error));
+            return Err(io::Error::new(ErrorKind::InvalidData, cause_of(&error)));
         }
         Err(ErrorKind::Interrupted.into())
     }
