@@ -79,6 +79,7 @@
             <sourceDirectories>
               <directory>${project.basedir}</directory>
               <directory>${project.basedir}/../examples</directory>
+              <directory>${project.basedir}/../tools/replay-java</directory>
               <directory>${project.basedir}/../tests/java</directory>
               <directory>${project.basedir}/../bench/java</directory>
             </sourceDirectories>

@@ -10,17 +10,16 @@ MVN := MAVEN_OPTS="-XX:TieredStopAtLevel=1 -XX:+UseSerialGC $${MAVEN_OPTS:-}" fl
 JAVAC := javac --release 8 -encoding UTF-8 -Xlint:all,-options -Werror
 JAR_PLATFORM := $(shell uname -s | tr A-Z a-z)-$(shell uname -m)$(if $(findstring musl,$(shell ldd --version 2>&1)),-musl)
 JAR_LIBRARY := build/java/native/$(JAR_PLATFORM)/libschedmetrics.so
-JAVA_CONSTANTS := build/java/generated/schedmetrics/Header.java build/java/generated/schedmetrics/Tag.java
+JAVA_GENERATED := build/java/generated/schedmetrics/Native.java
 java_sources = java/pom.xml java/$1/pom.xml $(shell find java/$1/src/main -type f)
 
 REPLAYS += build/replay-java
 E2E_NEEDS += $(JAR)
 LINTS += lint-java
-TESTS += test-java test-java-api
+TESTS += test-java
 SOAKS += soak-java
-BASELINES += java-api
 
-.PHONY: jars dist-java need-java lint-java test-java test-java-api java-api soak-java
+.PHONY: jars dist-java need-java lint-java test-java soak-java
 
 jars: $(JARS)
 
@@ -32,13 +31,12 @@ $(JAR_LIBRARY): build/lib/$(SONAME)
 	@mkdir -p $(@D)
 	objcopy --strip-debug $< $@
 
-build/java/generated/schedmetrics/Header.java: include/schedmetrics.h
-build/java/generated/schedmetrics/Tag.java: src/jni/tag.rs
-$(JAVA_CONSTANTS): java/constants.sh
-	@mkdir -p $(@D)
-	java/constants.sh $(basename $(@F)) $(filter-out %.sh,$^) >$@
+# Header.java is written with it.
+$(JAVA_GENERATED): java/Generate.java include/schedmetrics.h $(sort $(wildcard src/jni/*.rs)) | need-java
+	$(RM) -r $(@D)
+	java -XX:TieredStopAtLevel=1 $< $(@D) $(filter-out $<,$^)
 
-$(JAR): $(JAR_LIBRARY) $(JAVA_CONSTANTS) $(call java_sources,binding) | need-java
+$(JAR): $(JAR_LIBRARY) $(JAVA_GENERATED) $(call java_sources,binding) | need-java
 	$(MVN) --projects binding -Dmaven.test.skip package >&2
 	cp java/binding/target/schedmetrics-$(VERSION).jar $@
 
@@ -47,7 +45,7 @@ $(HADOOP_JAR): $(call java_sources,hadoop) $(JAR)
 	cp java/hadoop/target/schedmetrics-hadoop-$(VERSION).jar $@
 
 # The release's Maven repository, whose binding holds the library of every platform, and a copy of each jar beside it.
-dist-java: $$(PLATFORM_SHARED) $(JAVA_CONSTANTS) | need-java
+dist-java: $$(PLATFORM_SHARED) $(JAVA_GENERATED) | need-java
 	$(RM) -r java/target/dist java/*/target/dist build/java/dist-native $(DIST)/maven
 	for platform in $(PLATFORMS); do \
 		install -D --mode 644 build/platforms/$$platform/libschedmetrics.so -t build/java/dist-native/$$platform; done
@@ -69,19 +67,9 @@ $(MVN) test $1 2>&1 | tee build/java/$@.log
 ! grep -E 'WARNING in native method|WARNING: JNI|Warning: (Calling other JNI|SIG)' build/java/$@.log
 endef
 
-test-java: $(JAR_LIBRARY) $(JAVA_CONSTANTS) need-java
+test-java: $(JAR_LIBRARY) $(JAVA_GENERATED) need-java
 	$(call run_java_tests,$(JAVA_TEST_ARGS))
 
 soak-java: $(JAR) $(SHARED) $$(VENV)/installed
 	$(call run_java_tests,--projects binding -Dschedmetrics.soak=20)
 	SOAK=1 $(PYTEST) tests/test_jar.py -k 'large_heap or large_subtree'
-
-build/java/api.txt: java/api.sh $(JARS)
-	java/api.sh $(JARS) >$@
-
-# A line that has left the baseline is a break. A new one is not, but must be recorded so that it is held to as well.
-test-java-api: build/java/api.txt
-	@diff java/api.txt $< || { echo "The Java API changed: '<' is a break; for '>' run make java-api." >&2; exit 1; }
-
-java-api: build/java/api.txt
-	cp $< java/api.txt

@@ -24,7 +24,7 @@ SOAK = "SOAK" in os.environ
 def project(tmp_path_factory):
     folder = tmp_path_factory.mktemp("project")
     shutil.copy(ROOT / "build/java" / JAR, folder)
-    sources = [*EXAMPLES, *(ROOT / f"tests/java/{name}.java" for name in ["Host", "Churn", "Removal"])]
+    sources = [*EXAMPLES, *(ROOT / f"tests/java/{name}.java" for name in ["Host", "Churn", "Removal", "Laptop"])]
     run("javac", "--release", "8", "-Xlint:all,-options", "-Werror", "-cp", JAR, "-d", ".", *sources, cwd=folder)
     (folder / "lib").mkdir()
     shutil.copy(ROOT / "build/lib/libschedmetrics.so", folder / "lib")
@@ -88,15 +88,17 @@ def test_a_write_is_a_native_call_only_with_the_classes_for_java_8(start, java, 
     assert all(
         f"{line}\n" in shown for line in ["2 of ann's wait for capacity", "starved: true", "lost: 2", "retries: 1"]
     )
-    assert "Counter.nativeCounterRead" in shown
-    assert ("Counter.nativeCounterAdd" in shown) == (version_of(java) == 8 or multi_release == "false")
+    assert "Native.counterRead" in shown
+    assert ("Native.counterAdd " in shown) == (version_of(java) == 8 or multi_release == "false")
 
 
 @pytest.mark.parametrize("collector", ["-XX:+UseG1GC", "-XX:+UseSerialGC"] if SOAK else ["-XX:+UseG1GC"])
-def test_queues_and_timers_that_come_and_go_under_a_large_heap_leave_little_behind(start, collector):
-    # The few would take 480 MB if only the collector freed their cells. The many also need a collection.
-    done = start("-Xms4g", "-Xmn3g", collector, "Churn", "1000000" if SOAK else "50000", checked=False)
-    assert int(done.stdout) < 300
+def test_series_that_come_and_go_under_a_large_heap_leave_little_behind_and_force_no_collection(start, collector):
+    # If only the collector freed their cells, 50,000 would take 480 MB.
+    rounds = 200_000 if SOAK else 50_000
+    done = start("-Xms4g", "-Xmn3g", collector, "-Xlog:gc:stderr", "Churn", str(rounds), checked=False)
+    assert "Using" in done.stderr and "System.gc" not in done.stderr and "Exception" not in done.stderr
+    assert int(done.stdout) < 100 + rounds * 0.005
 
 
 @each_java
@@ -146,6 +148,26 @@ def test_a_failure_says_what_was_tried_and_what_to_set(start, option, cause):
         assert part in message
 
 
+@each_java
+@pytest.mark.parametrize("platform", ["-Dos.name=Mac OS X", "-Dos.arch=vax"])
+def test_a_platform_with_no_library_gets_a_registry_that_does_nothing_and_says_so_once(start, java, platform):
+    done = start(platform, "Laptop", java=java)
+    assert done.stdout == "503\nfalse 0 0 0.0 Optional.empty [] 0.0 0\n", done.stderr
+    assert done.stderr.count("has no native library for") == 1
+    assert [start(platform, example, java=java).returncode for example in ["First", "Gpus"]] == [0, 0]
+
+
+def test_a_host_can_ask_to_fail_where_there_is_no_library(start):
+    message = start("-Dos.name=Mac OS X", "Laptop", "require").stderr
+    assert "UnsatisfiedLinkError: schedmetrics has no native library for macosx-" in message
+
+
+def test_a_library_that_should_load_and_cannot_is_an_error(start, project):
+    (project / "broken").mkdir(exist_ok=True)
+    (project / "broken/libschedmetrics.so").write_text("Not a library. " * 10)
+    assert "UnsatisfiedLinkError" in start("-Dos.arch=vax", "-Djava.library.path=broken", "First").stderr
+
+
 @pytest.mark.parametrize("arch", ["x86_64", "aarch64"])
 @pytest.mark.parametrize(("mapped", "suffix"), [("libc.so.6", ""), ("ld-musl-any.so.1", "-musl")])
 def test_the_library_is_chosen_by_the_architecture_and_the_c_library_in_use(start, project, arch, mapped, suffix):
@@ -155,7 +177,7 @@ def test_the_library_is_chosen_by_the_architecture_and_the_c_library_in_use(star
     assert f"native/linux-{arch}{suffix}/libschedmetrics.so" in start(*options, "Host", "map", mapped).stderr
 
 
-@pytest.mark.parametrize("number", [999_000, 2_000_000], ids=["older", "next-major"])
+@pytest.mark.parametrize("number", [1_001_000, 1_999_000], ids=["older", "newer"])
 def test_a_library_of_another_version_is_named_and_not_used(start, project, number):
     (project / "other").mkdir(exist_ok=True)
     source = f"int Java_schedmetrics_NativeLibrary_nativeVersion(void) {{ return {number}; }}"

@@ -116,7 +116,7 @@ def test_the_scheduler_bean_is_hadoops_to_the_byte(each_replay, shared, capture,
         first, second = (server.request("/jmx?qry=" + SCHEDULER) for _ in range(2))
     assert first.body == second.body
     assert first.headers["Content-Type"] == "application/json; charset=utf8"
-    assert first.headers["Access-Control-Allow-Origin"] == "*"
+    assert "Access-Control-Allow-Origin" not in first.headers
     ours = first.body.decode()
     theirs = (shared / "compat" / f"yarn-jmx-{capture}.json").read_text().replace('"vm"', f'"{socket.gethostname()}"')
     if capture == "busy":

@@ -1,11 +1,11 @@
 //! Arrays, which are always copied, so that the collector is never held up.
 
 use super::env::{Env, Java, Object, jni};
-use super::fields::{Amounts, amount};
 use super::text::{JavaString, Text};
-use crate::ffi::text::schedm_str_t;
+use crate::ffi::resources::schedm_amount_t;
+use crate::ffi::status::SCHEDM_SYSTEM;
 use jni_sys::{jlong, jsize};
-use smallvec::{Array, SmallVec, smallvec};
+use smallvec::{Array, SmallVec};
 
 /// A `String[]`.
 #[repr(transparent)]
@@ -17,6 +17,7 @@ pub struct Strings(Object);
 pub struct Longs(pub Object);
 
 /// A `byte[]`.
+#[derive(Default)]
 #[repr(transparent)]
 pub struct Bytes(pub Object);
 
@@ -40,49 +41,69 @@ impl Env {
         }
     }
 
+    /// Empties `copy`, and gives the length as JNI takes it. A batch can be of any size, so this does not abort.
+    fn make_room(self, copy: &mut SmallVec<impl Array>, items: usize, length: usize) -> Java<jsize> {
+        copy.clear();
+        match jsize::try_from(length) {
+            Ok(length) if copy.try_reserve_exact(items).is_ok() => Ok(length),
+            _ => self.throw(SCHEDM_SYSTEM, "there is no memory for a copy of the argument"),
+        }
+    }
+
     pub fn bytes(self, array: Bytes, what: &str) -> Java<Text> {
         // SAFETY: it is an array.
         let length = unsafe { self.length(array.0, what) }?;
-        let mut copy = Text::default();
-        self.copy_bytes(array, length, &mut copy.0)?;
-        Ok(copy)
+        Ok(Text(self.copy_aligned(array, length as usize, &mut SmallVec::<[u64; 16]>::new())?.into()))
     }
 
-    /// Replaces `copy` with the array's first `count` bytes.
-    pub fn copy_bytes(self, Bytes(array): Bytes, count: jsize, copy: &mut SmallVec<impl Array<Item = u8>>) -> Java<()> {
+    /// The array's first `count` bytes, copied to the start of `room`.
+    pub fn copy_aligned(
+        self,
+        Bytes(array): Bytes,
+        count: usize,
+        room: &mut SmallVec<impl Array<Item = u64>>,
+    ) -> Java<&[u8]> {
         self.required(array, "an array")?;
-        copy.clear();
-        copy.reserve(count.max(0) as usize);
-        // SAFETY: it is an array of bytes and the copy has room. The JVM writes all of them, or throws.
+        let length = self.make_room(room, count.div_ceil(size_of::<u64>()), count)?;
+        // SAFETY: it is an array of bytes, and there is room. The JVM writes all of them, or throws.
         unsafe {
-            jni!(self, GetByteArrayRegion, array.0, 0, count, copy.as_mut_ptr().cast());
-            self.check()?;
-            copy.set_len(count as usize);
+            jni!(self, GetByteArrayRegion, array.0, 0, length, room.as_mut_ptr().cast());
+            self.check().map(|()| std::slice::from_raw_parts(room.as_ptr().cast(), count))
+        }
+    }
+
+    /// Replaces `copy` with the array's first `count` items. The array may be null if that is 0.
+    pub fn copy_longs(
+        self,
+        Longs(array): Longs,
+        count: usize,
+        copy: &mut SmallVec<impl Array<Item = u64>>,
+    ) -> Java<()> {
+        let length = self.make_room(copy, count, count)?;
+        if count > 0 {
+            self.required(array, "an array")?;
+            // SAFETY: it is an array of longs, and there is room. The JVM writes all of them, or throws.
+            unsafe {
+                jni!(self, GetLongArrayRegion, array.0, 0, length, copy.as_mut_ptr().cast::<jlong>());
+                self.check()?;
+                copy.set_len(count);
+            }
         }
         Ok(())
     }
 
-    /// From the first `length` words of a `ResourceSet`.
-    pub fn amounts(self, set: Longs, length: jsize) -> Java<Amounts> {
-        Ok(self.first_longs(set, length)?.as_chunks().0.iter().map(|&[id, bits]| amount(id, bits)).collect())
-    }
-
     pub fn longs(self, array: Longs) -> Java<SmallVec<[u64; 16]>> {
         // SAFETY: it is an array.
-        let length = unsafe { self.length(array.0, "an array") }?;
-        self.first_longs(array, length)
+        let (length, mut copy) = (unsafe { self.length(array.0, "an array") }?, SmallVec::new());
+        self.copy_longs(array, length as usize, &mut copy).map(|()| copy)
     }
 
-    /// The array may be null if `count` is 0.
-    fn first_longs(self, Longs(array): Longs, count: jsize) -> Java<SmallVec<[u64; 16]>> {
-        let mut copy: SmallVec<[u64; 16]> = smallvec![0; count.max(0) as usize];
-        if count > 0 {
-            self.required(array, "an array")?;
-            // SAFETY: it is an array of longs, the copy has room, and the JVM throws if the array is too short.
-            unsafe { jni!(self, GetLongArrayRegion, array.0, 0, count, copy.as_mut_ptr().cast::<jlong>()) };
-            self.check()?;
-        }
-        Ok(copy)
+    /// From the first `length` words of a `ResourceSet`, which has each type's id and then the bits of its amount.
+    pub fn amounts(self, set: Longs, length: u32) -> Java<SmallVec<[schedm_amount_t; 8]>> {
+        let mut words = SmallVec::<[u64; 16]>::new();
+        self.copy_longs(set, length as usize, &mut words)?;
+        let amount = |&[id, bits]: &[u64; 2]| schedm_amount_t { resource: id as u32, amount: f64::from_bits(bits) };
+        Ok(words.as_chunks().0.iter().map(amount).collect())
     }
 
     pub fn new_longs(self, values: &[u64]) -> Java<Longs> {
@@ -95,25 +116,14 @@ impl Env {
         }
     }
 
-    pub fn new_bytes(self, bytes: &[u8]) -> Java<Bytes> {
-        // SAFETY: no exception is pending.
-        let array = Bytes(self.made(unsafe { jni!(self, NewByteArray, bytes.len() as jsize) })?);
-        self.fill(&array, bytes)?;
-        Ok(array)
-    }
-
-    pub fn new_strings(self, texts: &[schedm_str_t]) -> Java<Object> {
-        let (class, length) = (self.class(c"java/lang/String")?, texts.len() as jsize);
-        // SAFETY: each index is within the new array, and each string is done with once stored.
+    /// The bytes of structs of the C ABI, for `schedmetrics.Reading`.
+    pub fn new_structs<T>(self, structs: &[T]) -> Java<Bytes> {
+        let length = size_of_val(structs).min(jsize::MAX as usize) as jsize;
+        // SAFETY: the array and `structs` both have that many bytes. Padding is copied, and never read.
         unsafe {
-            let array = self.made(jni!(self, NewObjectArray, length, class.0, std::ptr::null_mut()))?;
-            for (index, text) in (0..length).zip(texts) {
-                let string = self.string_of(*text)?;
-                jni!(self, SetObjectArrayElement, array.0, index, string.0);
-                self.check()?;
-                self.forget(string);
-            }
-            Ok(array)
+            let array = self.made(jni!(self, NewByteArray, length))?;
+            jni!(self, SetByteArrayRegion, array.0, 0, length, structs.as_ptr().cast());
+            self.check().map(|()| Bytes(array))
         }
     }
 

@@ -3,7 +3,7 @@
 use super::arrays::Longs;
 use super::env::{Object, jni};
 use super::handle::Handle;
-use crate::ffi::private::{cells_of, schedm_private_layout_version, schedm_private_remove, schedm_private_removed};
+use crate::ffi::private::{cells_of, schedm_private_remove, schedm_private_removed};
 use crate::registry::Series;
 use std::ptr::with_exposed_provenance_mut;
 use std::sync::atomic::Ordering::Acquire;
@@ -12,9 +12,9 @@ fn address<T>(pointer: *const T) -> u64 {
     pointer.expose_provenance() as u64
 }
 
-natives! { Cells:
-    fn nativeCells(env, series: Handle<Series>, layout: u32) -> Longs {
-        let Some(series) = series.get().filter(|_| layout == schedm_private_layout_version()) else {
+natives! {
+    fn cells(env, series: Handle<Series>) -> Longs {
+        let Some(series) = series.get() else {
             return Ok(Longs::default());
         };
         let cells = cells_of(series);
@@ -29,21 +29,18 @@ natives! { Cells:
             cells.slot_count as u64,
         ])
     }
-}
 
-natives! { Memory:
-    fn nativeBuffer(env, address: usize, bytes: i32) -> Object {
-        // SAFETY: the JVM touches nothing here, and Java then reaches only the words of series that it keeps alive.
+    fn buffer(env, address: usize, bytes: i32) -> Object {
+        // SAFETY: the JVM touches nothing here, and Java then reaches only the words of series that it keeps alive,
+        // and structs that it is lent.
         env.made(unsafe { jni!(env, NewDirectByteBuffer, with_exposed_provenance_mut(address), bytes.into()) })
     }
-}
 
-natives! { Series:
-    fn nativeIsRemoved(_, series: Handle<Series>) -> bool {
+    fn isRemoved(_, series: Handle<Series>) -> bool {
         Ok(schedm_private_removed(series.get()).is_none_or(|removed| removed.load(Acquire) != 0))
     }
 
-    fn nativeRemove(_, series: Handle<Series>) {
+    fn removeOneSeries(_, series: Handle<Series>) {
         schedm_private_remove(series.get());
         Ok(())
     }

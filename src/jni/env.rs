@@ -1,8 +1,9 @@
 //! The calling thread's JNI environment: objects, methods and exceptions.
 
 use crate::ffi::guard::{ErrorOut, without_panic};
-use crate::ffi::status::{SCHEDM_NULL_ARGUMENT, SCHEDM_OK, SCHEDM_UNKNOWN_ID, schedm_status_t};
+use crate::ffi::status::*;
 use jni_sys::{JNIEnv, jint, jmethodID, jobject, jvalue};
+use std::borrow::Cow;
 use std::ffi::{CStr, c_void};
 use std::mem::MaybeUninit;
 
@@ -14,15 +15,19 @@ pub type Java<T> = Result<T, Thrown>;
 /// Calls a function of the JNI table.
 macro_rules! jni {
     ($env:expr, $function:ident $(, $argument:expr)*) => {
-        ((**$env.0).v1_6.$function)($env.0 $(, $argument)*)
+        ((**$env.jni).v1_6.$function)($env.jni $(, $argument)*)
     };
 }
 pub(super) use jni;
 
-/// It comes from the JVM, for this thread.
 #[derive(Clone, Copy)]
-#[repr(transparent)]
-pub struct Env(pub *mut JNIEnv);
+pub struct Env {
+    /// It comes from the JVM, for this thread.
+    pub jni: *mut JNIEnv,
+    /// The `schedmetrics.Owner` of the call's first handle, or null. Being an argument keeps it reachable, and so
+    /// that handle unfreed, until the call returns.
+    pub owner: Object,
+}
 
 /// Null, or a live reference from the JVM.
 #[derive(Clone, Copy, Default)]
@@ -49,6 +54,13 @@ pub struct Method {
 /// The context of a callback that runs only during the call.
 pub fn context<T>(value: &T) -> *mut c_void {
     std::ptr::from_ref(value).cast_mut().cast()
+}
+
+/// # Safety
+/// A call of the C ABI was given the buffer, and returned another status than `SCHEDM_OK`.
+pub unsafe fn message(error: &MaybeUninit<schedm_error_t>) -> Cow<'_, str> {
+    // SAFETY: such a call writes a message that ends in a NUL.
+    unsafe { CStr::from_ptr(error.as_ptr().cast()) }.to_string_lossy()
 }
 
 impl Env {
@@ -113,7 +125,7 @@ impl Env {
     #[cold]
     pub fn throw<T>(self, status: schedm_status_t, message: &str) -> Java<T> {
         self.check()?;
-        let (class, message) = (self.class(c"schedmetrics/SchedMetricsException")?, self.string(message)?);
+        let (class, message) = (self.class(c"schedmetrics/SchedMetricsException")?, self.string(message)?.0);
         // SAFETY: the arguments fit the signature, and the method is called only if it was found.
         unsafe {
             let raise = jni!(self, GetStaticMethodID, class.0, c"raise".as_ptr(), c"(ILjava/lang/String;)V".as_ptr());
@@ -130,31 +142,48 @@ impl Env {
         without_panic(body).unwrap_or_else(|panic| self.throw(panic.status(), &panic.message))
     }
 
-    /// Makes a call of the C ABI. An unknown id, being routine, gives false; other failures throw.
-    pub fn report(self, call: impl FnOnce(ErrorOut) -> schedm_status_t) -> Java<bool> {
+    /// Makes a call of the C ABI, and throws if it is refused.
+    pub fn update(self, call: impl FnOnce(ErrorOut) -> schedm_status_t) -> Java<()> {
         let mut error = MaybeUninit::uninit();
         match call(Some(&mut error)) {
-            SCHEDM_OK => Ok(true),
-            SCHEDM_UNKNOWN_ID => Ok(false),
-            status => {
-                // SAFETY: a call that fails writes a message that ends in a NUL.
-                let message = unsafe { CStr::from_ptr(error.assume_init_ref().message.as_ptr()) };
-                self.throw(status, &message.to_string_lossy())
-            }
+            SCHEDM_OK => Ok(()),
+            // SAFETY: the call did not succeed.
+            status => self.throw(status, &unsafe { message(&error) }),
         }
     }
 
-    /// Makes a call of the C ABI that takes no id.
-    pub fn update(self, call: impl FnOnce(ErrorOut) -> schedm_status_t) -> Java<()> {
+    /// Makes a call that the host's event thread must survive. An unknown id, being routine, gives false. So does a
+    /// limit, which the owner logs. Only bad input throws.
+    #[inline(always)]
+    pub fn report(self, call: impl FnOnce(ErrorOut) -> schedm_status_t) -> Java<bool> {
+        let mut error = MaybeUninit::uninit();
+        let status = call(Some(&mut error));
+        // SAFETY: it is used only where the call did not succeed.
+        let message = || unsafe { message(&error) };
+        match status {
+            SCHEDM_OK => Ok(true),
+            SCHEDM_UNKNOWN_ID => Ok(false),
+            SCHEDM_LIMIT => self.warn(status, &message()).map(|()| false),
+            _ => self.throw(status, &message()),
+        }
+    }
+
+    #[cold]
+    fn warn(self, status: schedm_status_t, message: &str) -> Java<()> {
+        let warn = self.method(self.owner, c"warn", c"(ILjava/lang/String;)V")?;
+        // SAFETY: the arguments fit that signature.
+        unsafe { self.invoke(warn, &[jvalue { i: status }, self.string(message)?.0.value()]) }
+    }
+
+    /// As `report`, for a call that takes no id.
+    pub fn write(self, call: impl FnOnce(ErrorOut) -> schedm_status_t) -> Java<()> {
         self.report(call).map(drop)
     }
 
     /// Makes a call of the C ABI that has an output.
     pub fn call<T>(self, call: impl FnOnce(Option<&mut MaybeUninit<T>>, ErrorOut) -> schedm_status_t) -> Java<T> {
         let mut output = MaybeUninit::uninit();
-        if !self.report(|error| call(Some(&mut output), error))? {
-            return self.throw(SCHEDM_UNKNOWN_ID, "unknown id");
-        }
+        self.update(|error| call(Some(&mut output), error))?;
         // SAFETY: a call that succeeds writes its output.
         Ok(unsafe { output.assume_init() })
     }

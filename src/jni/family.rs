@@ -1,10 +1,10 @@
 //! `schedmetrics.Family`. A queue comes with its Java object, which keeps its handle from being freed.
 
-use super::arrays::{Longs, Strings};
+use super::arrays::{Bytes, Longs, Strings};
 use super::env::{Env, Java, Object};
 use super::handle::{Handle, Queue, Registry};
 use super::kept;
-use super::text::{JavaString, labels, strs};
+use super::text::{labels, strs};
 use crate::ffi::family::*;
 use crate::ffi::guard::ErrorOut;
 use crate::ffi::instruments::*;
@@ -33,53 +33,34 @@ fn open<T>(env: Env, open: Open<T>, family: Family, queue: Queue, values: String
         .map(Handle::new)
 }
 
-natives! { Registry:
-    fn nativeDeclareFamily(
-        env, registry: Registry, kind: u32, flags: u32, name: JavaString, help: JavaString, unit: JavaString,
-        label_names: Strings, buckets: Longs, yunikorn_name: JavaString, mesos_name: JavaString, yarn_name: JavaString,
-    ) -> Family {
-        let (name, buckets) = (env.text(name, "the name")?, env.longs(buckets)?);
-        let [help, unit, yunikorn_name, mesos_name, yarn_name] =
-            [help, unit, yunikorn_name, mesos_name, yarn_name].map(|string| env.optional_text(string));
-        let texts = env.texts(label_names, "a label name")?;
+natives! {
+    fn declareFamily(env, registry: Registry, words: Longs, data: Bytes, label_names: Strings, buckets: Longs) -> Family {
+        let (texts, buckets) = (env.texts(label_names, "a label name")?, env.longs(buckets)?);
         let label_names = strs(&texts);
-        let options = schedm_family_options_t {
-            size: size_of::<schedm_family_options_t>(),
-            kind,
-            flags,
-            name: name.str(),
-            help: help.str(),
-            unit: unit.str(),
-            label_names: label_names.as_ptr(),
-            label_count: label_names.len(),
-            buckets: buckets.as_ptr(),
-            bucket_count: buckets.len(),
-            yunikorn_name: yunikorn_name.str(),
-            mesos_name: mesos_name.str(),
-            yarn_name: yarn_name.str(),
-        };
-        // SAFETY: what the options point to outlives the call.
-        env.call(|out, error| unsafe { schedm_declare_family(registry.get(), &options, out, error) }).map(Handle::new)
+        env.with_struct((words, data), |options: &mut schedm_family_options_t| {
+            (options.label_names, options.label_count) = (label_names.as_ptr(), label_names.len());
+            (options.buckets, options.bucket_count) = (buckets.as_ptr(), buckets.len());
+            // SAFETY: what the options point to outlives the call.
+            env.call(|out, error| unsafe { schedm_declare_family(registry.get(), options, out, error) }).map(Handle::new)
+        })
     }
-}
 
-natives! { Family:
-    fn nativeOpenCounter(env, family: Family, _owner: Object, queue: Queue, values: Strings) -> Handle<schedm_counter_t> {
+    fn openCounter(env, family: Family, _held: Object, queue: Queue, values: Strings) -> Handle<schedm_counter_t> {
         open(env, schedm_counter_open, family, queue, values)
     }
 
-    fn nativeOpenGauge(env, family: Family, _owner: Object, queue: Queue, values: Strings) -> Handle<schedm_gauge_t> {
+    fn openGauge(env, family: Family, _held: Object, queue: Queue, values: Strings) -> Handle<schedm_gauge_t> {
         open(env, schedm_gauge_open, family, queue, values)
     }
 
-    fn nativeOpenHistogram(
-        env, family: Family, _owner: Object, queue: Queue, values: Strings,
+    fn openHistogram(
+        env, family: Family, _held: Object, queue: Queue, values: Strings,
     ) -> Handle<schedm_histogram_t> {
         open(env, schedm_histogram_open, family, queue, values)
     }
 
-    fn nativeOpenPullGauge(
-        env, family: Family, _owner: Object, queue: Queue, values: Strings, gauge: Object,
+    fn openPullGauge(
+        env, family: Family, _held: Object, queue: Queue, values: Strings, gauge: Object,
     ) -> Handle<schedm_pull_gauge_t> {
         let texts = env.texts(values, "a label value")?;
         let (values, context) = (strs(&texts), kept::keep_pull(env, gauge)?);
@@ -93,7 +74,7 @@ natives! { Family:
         opened.map(Handle::new)
     }
 
-    fn nativeRemoveSeries(env, family: Family, _owner: Object, queue: Queue, wanted: Strings) {
+    fn removeSeries(env, family: Family, _held: Object, queue: Queue, wanted: Strings) {
         let texts = env.texts(wanted, "a label")?;
         let wanted = labels(&texts);
         // SAFETY: the pointer and the length are those of `wanted`.

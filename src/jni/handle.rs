@@ -6,7 +6,7 @@ use crate::ffi::instruments::{schedm_counter_free, schedm_gauge_free, schedm_his
 use crate::ffi::pull::schedm_pull_gauge_free;
 use crate::ffi::queue::{schedm_queue_free, schedm_queue_t};
 use crate::ffi::registry::{schedm_registry_free, schedm_registry_t};
-use jni_sys::{jint, jlong};
+use jni_sys::jlong;
 use std::marker::PhantomData;
 use std::ptr::with_exposed_provenance_mut;
 
@@ -46,8 +46,8 @@ unsafe fn owned<T>(handle: jlong) -> Option<Box<T>> {
     (handle != 0).then(|| unsafe { Box::from_raw(with_exposed_provenance_mut(handle as usize)) })
 }
 
-natives! { Reclaimer:
-    fn nativeFree(_, kind: jint, handle: jlong) {
+natives! {
+    fn free(_, kind: i32, handle: i64) {
         // SAFETY: the reclaimer frees a handle once, when no call can use it, and `kind` is its `Reclaimer.Type`.
         unsafe {
             match kind {

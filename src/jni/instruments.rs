@@ -1,4 +1,4 @@
-//! `schedmetrics.Counter`, `Gauge` and `Histogram`: the hot path.
+//! `schedmetrics.Counter`, `Gauge` and `Distribution`: the hot path.
 
 use super::arrays::Longs;
 use super::handle::Handle;
@@ -11,40 +11,36 @@ fn unsigned(number: i64) -> u64 {
     number.try_into().unwrap_or(u64::MAX)
 }
 
-natives! { Counter:
-    fn nativeCounterAdd(_, counter: Handle<schedm_counter_t>, n: i64) {
+natives! {
+    fn counterAdd(_, counter: Handle<schedm_counter_t>, n: i64) {
         schedm_counter_add(counter.get(), unsigned(n));
         Ok(())
     }
 
-    fn nativeCounterRead(env, counter: Handle<schedm_counter_t>, scope: u32) -> u64 {
+    fn counterRead(env, counter: Handle<schedm_counter_t>, scope: u32) -> u64 {
         env.call(|out, error| schedm_counter_read(counter.get(), scope, out, error))
     }
-}
 
-natives! { Gauge:
-    fn nativeGaugeSet(_, gauge: Handle<schedm_gauge_t>, value: f64) {
+    fn gaugeSet(_, gauge: Handle<schedm_gauge_t>, value: f64) {
         schedm_gauge_set(gauge.get(), value);
         Ok(())
     }
 
-    fn nativeGaugeAdd(_, gauge: Handle<schedm_gauge_t>, delta: f64) {
+    fn gaugeAdd(_, gauge: Handle<schedm_gauge_t>, delta: f64) {
         schedm_gauge_add(gauge.get(), delta);
         Ok(())
     }
 
-    fn nativeGaugeRead(env, gauge: Handle<schedm_gauge_t>, scope: u32) -> f64 {
+    fn gaugeRead(env, gauge: Handle<schedm_gauge_t>, scope: u32) -> f64 {
         env.call(|out, error| schedm_gauge_read(gauge.get(), scope, out, error))
     }
-}
 
-natives! { Histogram:
-    fn nativeHistogramRecord(_, histogram: Handle<schedm_histogram_t>, value: i64) {
+    fn histogramRecord(_, histogram: Handle<schedm_histogram_t>, value: i64) {
         schedm_histogram_record(histogram.get(), unsigned(value));
         Ok(())
     }
 
-    fn nativeHistogramRead(env, histogram: Handle<schedm_histogram_t>, scope: u32, quantiles: Longs) -> Longs {
+    fn histogramRead(env, histogram: Handle<schedm_histogram_t>, scope: u32, quantiles: Longs) -> Longs {
         let quantiles: Vec<_> = env.longs(quantiles)?.into_iter().map(f64::from_bits).collect();
         let mut values = vec![0.0; quantiles.len()];
         // SAFETY: both arrays have this length.

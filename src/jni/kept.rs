@@ -39,7 +39,7 @@ fn with_env<T>(vm: *mut JavaVM, body: impl FnOnce(Env) -> T) -> Option<T> {
             let _ = ATTACHMENT.try_with(|kept| kept.set(attachment.take()));
         }
     }
-    let result = body(Env(env.cast()));
+    let result = body(Env { jni: env.cast(), owner: Object::default() });
     drop(attachment);
     Some(result)
 }
@@ -104,7 +104,7 @@ pub unsafe extern "C" fn log(context: *mut c_void, level: u32, message: schedm_s
     // SAFETY: this function's condition, which also gives the method's signature.
     unsafe {
         (*context.cast::<Kept>())
-            .call(|env, method| env.invoke(method, &[jvalue { i: level as i32 }, env.string_of(message)?.value()]));
+            .call(|env, method| env.invoke(method, &[jvalue { i: level as i32 }, env.string_of(message)?.0.value()]));
     }
 }
 

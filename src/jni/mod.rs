@@ -1,19 +1,18 @@
 //! The native methods of the Java binding. Each converts its arguments and calls the C ABI, which
 //! has the checks.
 //!
-//! A jar loads any later library of its major version, so a method keeps its name, signature and behaviour.
-//!
 //! Nothing about the JVM is kept in a static, since several class loaders may use one copy of this code.
 
-/// Exports native methods of the class `schedmetrics.$class`. A body gives a `Java<_>`.
-///
-/// The receiver goes unused, but being an argument keeps it reachable, and so its handle unfreed,
-/// until the call returns.
+/// Exports methods of the class `schedmetrics.Native`, which `java/Generate.java` makes from these signatures.
+/// A body gives a `Java<_>`.
 macro_rules! natives {
-    ($class:ident: $(fn $name:ident($env:pat $(, $argument:ident: $type:ty)* $(,)?) $(-> $result:ty)? $body:block)+) => {$(
+    ($(fn $name:ident($env:pat $(, $argument:ident: $type:ty)* $(,)?) $(-> $result:ty)? $body:block)+) => {$(
         #[allow(non_snake_case)]
-        #[unsafe(export_name = concat!("Java_schedmetrics_", stringify!($class), "_", stringify!($name)))]
-        extern "system" fn $name(env: super::env::Env, _: super::env::Object $(, $argument: $type)*) $(-> $result)? {
+        #[unsafe(export_name = concat!("Java_schedmetrics_Native_", stringify!($name)))]
+        extern "system" fn $name(
+            jni: *mut jni_sys::JNIEnv, _class: super::env::Object, owner: super::env::Object $(, $argument: $type)*
+        ) $(-> $result)? {
+            let env = super::env::Env { jni, owner };
             let $env = env;
             env.guarded(|| $body).unwrap_or_default()
         }
@@ -29,10 +28,9 @@ macro_rules! sized {
 
 mod arrays;
 mod env;
-mod fields;
 mod handle;
 mod kept;
-mod tag;
+mod structs;
 mod text;
 
 mod cells;
@@ -44,3 +42,9 @@ mod options;
 mod pages;
 mod queue;
 mod registry;
+
+/// Every release has it under this name, so that a jar can say which other version it has found.
+#[unsafe(no_mangle)]
+extern "system" fn Java_schedmetrics_NativeLibrary_nativeVersion(_: *mut jni_sys::JNIEnv, _: env::Object) -> u32 {
+    crate::ffi::registry::schedm_version()
+}

@@ -6,12 +6,11 @@ use jni_sys::jsize;
 use smallvec::SmallVec;
 
 /// A `String`.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 #[repr(transparent)]
 pub struct JavaString(pub Object);
 
 /// A copy of a string as UTF-8, or of an id's bytes.
-#[derive(Default)]
 pub struct Text(pub SmallVec<[u8; 128]>);
 
 impl Text {
@@ -46,15 +45,8 @@ pub fn labels(texts: &[Text]) -> Vec<schedm_label_t<'_>> {
 }
 
 impl Env {
-    pub fn text(self, string: JavaString, what: &str) -> Java<Text> {
-        self.required(string.0, what).map(|()| self.optional_text(string))
-    }
-
-    /// Null is the empty text.
-    pub fn optional_text(self, JavaString(string): JavaString) -> Text {
-        if string.is_null() {
-            return Text::default();
-        }
+    pub fn text(self, JavaString(string): JavaString, what: &str) -> Java<Text> {
+        self.required(string, what)?;
         // SAFETY: it is a string, and its whole length, which cannot change, fits and fills `units`.
         let units = unsafe {
             let length = jni!(self, GetStringLength, string.0);
@@ -63,17 +55,17 @@ impl Env {
             units.set_len(length as usize);
             units
         };
-        Text::from_utf16(&units)
+        Ok(Text::from_utf16(&units))
     }
 
-    pub fn string(self, text: &str) -> Java<Object> {
+    pub fn string(self, text: &str) -> Java<JavaString> {
         let units: SmallVec<[u16; 128]> = text.encode_utf16().take(jsize::MAX as usize).collect();
         // SAFETY: the pointer and the length are those of `units`.
-        self.made(unsafe { jni!(self, NewString, units.as_ptr(), units.len() as jsize) })
+        self.made(unsafe { jni!(self, NewString, units.as_ptr(), units.len() as jsize) }).map(JavaString)
     }
 
     /// From a string of the library's, which is always valid.
-    pub fn string_of(self, text: schedm_str_t) -> Java<Object> {
+    pub fn string_of(self, text: schedm_str_t) -> Java<JavaString> {
         self.string(text.text("").unwrap_or_default())
     }
 }

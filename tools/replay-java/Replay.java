@@ -6,8 +6,11 @@ import java.io.InputStream;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import schedmetrics.LogLevel;
 import schedmetrics.Registry;
 import schedmetrics.SchedMetricsException;
 import schedmetrics.View;
@@ -70,11 +73,19 @@ public final class Replay {
     try {
       String[] fields = next(log, until);
       Instant startIfEmpty = until == null ? Instant.EPOCH : until;
+      // The binding logs a report that meets a limit, and returns. Here it ends the run.
+      List<String> errors = new CopyOnWriteArrayList<>();
       Registry registry = Registry.builder().view(view).history().windows().queueHistograms(true).showTaskIds(true)
+          .requireLibrary(true).log((level, message) -> {
+            if (level == LogLevel.ERROR) {
+              errors.add(message);
+            }
+          })
           .manualClock(fields == null ? startIfEmpty : Syntax.time(fields[0])).build();
       Events events = new Events(registry);
       for (; fields != null; fields = next(log, until)) {
         events.apply(fields);
+        Syntax.require(errors.isEmpty(), String.join("; ", errors));
       }
       if (until != null) {
         registry.setTime(until);

@@ -4,6 +4,7 @@ import io.prometheus.metrics.core.datapoints.DistributionDataPoint;
 import io.prometheus.metrics.core.metrics.Histogram;
 import java.util.Arrays;
 import java.util.Random;
+import java.util.concurrent.TimeUnit;
 import org.HdrHistogram.Recorder;
 import org.apache.hadoop.metrics2.lib.MutableQuantiles;
 import org.apache.hadoop.metrics2.util.SampleQuantiles;
@@ -32,7 +33,7 @@ public final class Timers {
 
     @Benchmark
     public void record(Caller caller) {
-      timer.record(NANOS[next(caller)]);
+      timer.record(NANOS[next(caller)], TimeUnit.NANOSECONDS);
     }
 
     @Override

@@ -3,8 +3,6 @@ package schedmetrics;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
-import java.util.Collections;
-import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
@@ -59,13 +57,5 @@ final class Abi {
     return labels.entrySet().stream()
         .flatMap(label -> Stream.of(label.getKey(), label.getValue()))
         .toArray(String[]::new);
-  }
-
-  static Map<String, String> pairs(String[] namesAndValues, int start) {
-    Map<String, String> pairs = new LinkedHashMap<>();
-    for (int i = start; i < namesAndValues.length; i += 2) {
-      pairs.put(namesAndValues[i], namesAndValues[i + 1]);
-    }
-    return Collections.unmodifiableMap(pairs);
   }
 }

@@ -2,9 +2,6 @@ package schedmetrics;
 
 /** Where a series' words are in the library's memory, as {@code src/ffi/private.rs} gives them. */
 final class Cells {
-  /** The one layout that this jar can write to. Tests change it, to stand for another library. */
-  static int knownLayout = 1;
-
   /** With no addresses, every write is a native call. */
   private static final Cells OUT_OF_REACH = new Cells(new long[8]);
 
@@ -30,12 +27,8 @@ final class Cells {
     slotCount = (int) fields[7];
   }
 
-  /** The handle has no owner yet, so nothing frees it during the call. */
-  static Cells of(long handle) {
-    long[] fields = Atomics.areAvailable() ? nativeCells(handle, knownLayout) : null;
+  static Cells of(Series series) {
+    long[] fields = Atomics.areAvailable() ? Native.cells(series) : null;
     return fields == null ? OUT_OF_REACH : new Cells(fields);
   }
-
-  /** Gives null if the library has another layout, or the handle is 0. */
-  private static native long[] nativeCells(long handle, int layout);
 }

@@ -3,7 +3,7 @@ package schedmetrics;
 /** One series of a counter family. Adding takes no lock and allocates nothing. */
 public final class Counter extends Series {
   Counter(Registry registry, long handle) {
-    super(registry, Reclaimer.Type.COUNTER, handle, Cells.of(handle));
+    super(registry, Reclaimer.Type.COUNTER, handle);
   }
 
   /** Adds 1. */
@@ -14,7 +14,7 @@ public final class Counter extends Series {
   /** Adds a number. A negative one is counted as refused. */
   public void add(long n) {
     if (words == null || n < 0) {
-      nativeCounterAdd(handle, n);
+      Native.counterAdd(this, n);
       return;
     }
     Atomics.getAndAdd(words, stripe(), n);
@@ -23,9 +23,6 @@ public final class Counter extends Series {
 
   /** Reads the count. */
   public long read(Scope scope) {
-    return nativeCounterRead(handleToRead(), scope.number);
+    return Native.counterRead(toRead(), scope.number);
   }
-
-  private native void nativeCounterAdd(long counter, long n);
-  private native long nativeCounterRead(long counter, int scope);
 }

@@ -39,7 +39,7 @@ public final class Family extends Owner {
 
   /** Opens a queue's series of a counter family. */
   public Counter openCounter(Queue queue, String... labelValues) {
-    return new Counter(registry, nativeOpenCounter(handle, queue, handleOf(queue), labelValues));
+    return new Counter(registry, Native.openCounter(this, queue, handleOf(queue), labelValues));
   }
 
   /** Opens a series of a gauge family. */
@@ -49,7 +49,7 @@ public final class Family extends Owner {
 
   /** Opens a queue's series of a gauge family. */
   public Gauge openGauge(Queue queue, String... labelValues) {
-    return new Gauge(registry, nativeOpenGauge(handle, queue, handleOf(queue), labelValues));
+    return new Gauge(registry, Native.openGauge(this, queue, handleOf(queue), labelValues));
   }
 
   /** Opens a series of a histogram family. */
@@ -59,7 +59,7 @@ public final class Family extends Owner {
 
   /** Opens a queue's series of a histogram family. */
   public Histogram openHistogram(Queue queue, String... labelValues) {
-    return new Histogram(registry, nativeOpenHistogram(handle, queue, handleOf(queue), labelValues));
+    return new Histogram(registry, Native.openHistogram(this, queue, handleOf(queue), labelValues));
   }
 
   /** Opens a series of a timer family. */
@@ -69,7 +69,7 @@ public final class Family extends Owner {
 
   /** Opens a queue's series of a timer family. */
   public Timer openTimer(Queue queue, String... labelValues) {
-    return new Timer(registry, nativeOpenHistogram(handle, queue, handleOf(queue), labelValues));
+    return new Timer(registry, Native.openHistogram(this, queue, handleOf(queue), labelValues));
   }
 
   /** Gives the series of a counter family by their label values. Each call returns the same object. */
@@ -112,12 +112,15 @@ public final class Family extends Owner {
     return byLabel(values -> openTimer(queue, values), () -> new Timer(registry, 0));
   }
 
-  /** A lookup is part of a write, and a write that races a close must succeed. */
-  private static <T extends Series> SeriesByLabel<T> byLabel(Function<String[], T> open, Supplier<T> orphan) {
+  /** A lookup is part of a write, and a write must return even at a limit, or if it races a close. */
+  private <T extends Series> SeriesByLabel<T> byLabel(Function<String[], T> open, Supplier<T> orphan) {
     return new SeriesByLabel<>(values -> {
       try {
         return open.apply(values);
       } catch (SchedMetricsException.Gone closed) {
+        return orphan.get();
+      } catch (SchedMetricsException.LimitReached limit) {
+        warn(Header.LIMIT, limit.getMessage());
         return orphan.get();
       }
     });
@@ -138,7 +141,7 @@ public final class Family extends Owner {
   /** As {@link #openPullGauge(DoubleSupplier, String...)}, for a queue's series. */
   public PullGauge openPullGauge(Queue queue, DoubleSupplier supplier, String... labelValues) {
     return new PullGauge(
-        registry, supplier, gauge -> nativeOpenPullGauge(handle, queue, handleOf(queue), labelValues, gauge));
+        registry, supplier, gauge -> Native.openPullGauge(this, queue, handleOf(queue), labelValues, gauge));
   }
 
   /** Removes the series, of any queue, that have all of these labels; with none, every series. */
@@ -148,46 +151,33 @@ public final class Family extends Owner {
 
   /** As {@link #removeSeries(Map)}, in one queue. Null means all queues. */
   public void removeSeries(Queue queue, Map<String, String> labels) {
-    nativeRemoveSeries(handle, queue, handleOf(queue), Abi.flatten(labels));
+    Native.removeSeries(this, queue, handleOf(queue), Abi.flatten(labels));
   }
 
   private static long handleOf(Queue queue) {
     return queue == null ? 0 : queue.handle;
   }
 
-  private native long nativeOpenCounter(long family, Queue owner, long queue, String[] values);
-  private native long nativeOpenGauge(long family, Queue owner, long queue, String[] values);
-  private native long nativeOpenHistogram(long family, Queue owner, long queue, String[] values);
-  private native long nativeOpenPullGauge(long family, Queue owner, long queue, String[] values, PullGauge gauge);
-  private native void nativeRemoveSeries(long family, Queue owner, long queue, String[] labels);
-
   /** The declaration of a family. */
   public static final class Builder {
-    final Kind kind;
-    final String name;
-    int flags;
-    String help;
-    String unit;
+    final Fields fields = new Fields(Header.FamilyOptions.LAYOUT);
     String[] labelNames = {};
     long[] buckets = {};
-    String yunikornName;
-    String mesosName;
-    String yarnName;
 
     Builder(Kind kind, String name) {
-      this.kind = Objects.requireNonNull(kind, "kind");
-      this.name = Objects.requireNonNull(name, "name");
+      fields.setInt(Header.FamilyOptions.KIND, Objects.requireNonNull(kind, "kind").number);
+      fields.point(Header.FamilyOptions.NAME, Objects.requireNonNull(name, "name"));
     }
 
     /** Says what the family measures. */
     public Builder help(String help) {
-      this.help = Objects.requireNonNull(help, "help");
+      fields.point(Header.FamilyOptions.HELP, Objects.requireNonNull(help, "help"));
       return this;
     }
 
     /** Sets the unit, such as {@code bytes}. A timer's is {@code seconds}. */
     public Builder unit(String unit) {
-      this.unit = Objects.requireNonNull(unit, "unit");
+      fields.point(Header.FamilyOptions.UNIT, Objects.requireNonNull(unit, "unit"));
       return this;
     }
 
@@ -210,43 +200,43 @@ public final class Family extends Owner {
 
     /** Spreads a counter or histogram over 16 stripes, for many busy threads. Off by default. */
     public Builder striped(boolean on) {
-      flags = Abi.flag(flags, Header.FAMILY_STRIPED, on);
+      fields.setFlag(Header.FamilyOptions.FLAGS, Header.FAMILY_STRIPED, on);
       return this;
     }
 
     /** Makes each series belong to a queue and go with it. Off by default. */
     public Builder perQueue(boolean on) {
-      flags = Abi.flag(flags, Header.FAMILY_PER_QUEUE, on);
+      fields.setFlag(Header.FamilyOptions.FLAGS, Header.FAMILY_PER_QUEUE, on);
       return this;
     }
 
     /** As {@link #perQueue}, and with roll-up a parent shows the sum of its subtree. Off by default. */
     public Builder summed(boolean on) {
-      flags = Abi.flag(flags, Header.FAMILY_SUMMED, on);
+      fields.setFlag(Header.FamilyOptions.FLAGS, Header.FAMILY_SUMMED, on);
       return this;
     }
 
     /** Says whether a histogram keeps quantiles, which take 15 kB a stripe. On by default. */
     public Builder quantiles(boolean on) {
-      flags = Abi.flag(flags, Header.FAMILY_NO_QUANTILES, !on);
+      fields.setFlag(Header.FamilyOptions.FLAGS, Header.FAMILY_NO_QUANTILES, !on);
       return this;
     }
 
     /** Shows the family in the YuniKorn view. In the name, <code>{label}</code> stands for that label's value. */
     public Builder yunikornName(String name) {
-      yunikornName = Objects.requireNonNull(name, "name");
+      fields.point(Header.FamilyOptions.YUNIKORN_NAME, Objects.requireNonNull(name, "name"));
       return this;
     }
 
     /** As {@link #yunikornName}, for the key in the Mesos view. */
     public Builder mesosName(String name) {
-      mesosName = Objects.requireNonNull(name, "name");
+      fields.point(Header.FamilyOptions.MESOS_NAME, Objects.requireNonNull(name, "name"));
       return this;
     }
 
     /** As {@link #yunikornName}, for the attribute in the YARN view. */
     public Builder yarnName(String name) {
-      yarnName = Objects.requireNonNull(name, "name");
+      fields.point(Header.FamilyOptions.YARN_NAME, Objects.requireNonNull(name, "name"));
       return this;
     }
   }

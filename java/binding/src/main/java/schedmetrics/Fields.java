@@ -1,112 +1,77 @@
 package schedmetrics;
 
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
+import java.util.Arrays;
 
-/**
- * Packs a struct of the C ABI into one array, as {@code src/jni/fields.rs} reads it. Each field has a tag, so a struct
- * can grow with no change to a native method. Once the array is large enough, packing allocates nothing.
- */
+/** A struct of the C ABI that Java fills, by the offsets in {@code Header}. A field that is not set is zero. */
 final class Fields {
-  private static final int HEAD_BYTES = 1 + Integer.BYTES;
-  private static final int MOST_BYTES_PER_CHAR = 3;
+  final Layout layout;
+  /** The struct itself, little-endian, with its pointers and their counts at zero. */
+  final long[] words;
+  /** By word, what it points to: a {@code String}, a {@code byte[]} or a {@link ResourceSet}. */
+  final Object[] targets;
+  /** A bit for each word that has a target. */
+  long pointing;
+  private Packer packer;
 
-  private ByteBuffer buffer = allocate(128);
-
-  private static ByteBuffer allocate(int bytes) {
-    return ByteBuffer.allocate(bytes).order(ByteOrder.LITTLE_ENDIAN);
+  Fields(Layout layout) {
+    this.layout = layout;
+    words = new long[layout.words];
+    targets = new Object[layout.words];
+    words[0] = (long) layout.words * Long.BYTES;
   }
 
-  byte[] array() {
-    return buffer.array();
+  void clear() {
+    Arrays.fill(words, 1, words.length, 0);
+    for (; pointing != 0; pointing &= pointing - 1) {
+      targets[Long.numberOfTrailingZeros(pointing)] = null;
+    }
   }
 
-  int length() {
-    return buffer.position();
+  int getInt(int offset) {
+    return (int) (words[offset / Long.BYTES] >>> shift(offset));
   }
 
-  Fields clear() {
-    buffer.clear();
-    return this;
+  void setInt(int offset, int value) {
+    words[offset / Long.BYTES] ^= Integer.toUnsignedLong(getInt(offset) ^ value) << shift(offset);
   }
 
-  Fields number(int tag, long number) {
-    begin(tag, Long.BYTES).putLong(number);
-    return this;
+  private static int shift(int offset) {
+    return offset % Long.BYTES * Byte.SIZE;
   }
 
-  /** Leaves 0 out, since a field that is left out is 0. */
-  Fields optionalNumber(int tag, long number) {
-    return number == 0 ? this : number(tag, number);
+  void setFlag(int offset, int flag, boolean on) {
+    setInt(offset, Abi.flag(getInt(offset), flag, on));
   }
 
-  Fields numbers(int tag, long[] numbers, int count) {
-    ByteBuffer out = begin(tag, (long) count * Long.BYTES);
-    for (int i = 0; i < count; i++) {
-      out.putLong(numbers[i]);
+  void setLong(int offset, long value) {
+    words[offset / Long.BYTES] = value;
+  }
+
+  /** Sets a text or amounts, or with null unsets them. They are read when the struct is packed. */
+  void point(int offset, Object target) {
+    int word = offset / Long.BYTES;
+    targets[word] = target;
+    pointing = target == null ? pointing & ~(1L << word) : pointing | 1L << word;
+  }
+
+  /** Throws for a report that lacks its id or its state. */
+  Fields requireIdAndState(int idOffset, int stateOffset) {
+    if (targets[idOffset / Long.BYTES] == null || getInt(stateOffset) == Header.NO_STATE) {
+      throw new NullPointerException("the report needs an id and a state");
     }
     return this;
   }
 
-  /** Leaves null out. */
-  Fields amounts(int tag, ResourceSet set) {
-    return set == null ? this : numbers(tag, set.words, set.length);
+  /** Allocates nothing once the arrays are large enough. The result holds until the next call. */
+  Packer pack() {
+    if (packer == null) {
+      packer = new Packer(layout);
+    }
+    return packer.clear().add(this);
   }
 
-  /** An id is given as one or the other. Leaves it out if both are null. */
-  Fields id(int tag, String text, byte[] bytes) {
-    if (bytes == null) {
-      return text(tag, text);
-    }
-    begin(tag, bytes.length).put(bytes);
-    return this;
-  }
-
-  /** Leaves null out. */
-  Fields text(int tag, String text) {
-    if (text != null) {
-      ByteBuffer out = begin(tag, (long) text.length() * MOST_BYTES_PER_CHAR);
-      int start = out.position();
-      int end = encode(text, out.array(), start);
-      out.putInt(start - Integer.BYTES, end - start).position(end);
-    }
-    return this;
-  }
-
-  /**
-   * Writes UTF-8, and returns where it ends. The JDK's encoders allocate, and turn a lone surrogate into a question
-   * mark. Here it is encoded as any other number is, so the library refuses it in a name and tells such ids apart.
-   */
-  private static int encode(String text, byte[] out, int start) {
-    int end = start;
-    for (int i = 0; i < text.length(); i++) {
-      if (text.charAt(i) < 0x80) {
-        out[end++] = (byte) text.charAt(i);
-        continue;
-      }
-      int point = text.codePointAt(i);
-      i += Character.charCount(point) - 1;
-      int following = point < 0x800 ? 1 : point < 0x10000 ? 2 : 3;
-      out[end++] = (byte) (0xFF80 >> following | point >> 6 * following);
-      for (int shift = 6 * (following - 1); shift >= 0; shift -= 6) {
-        out[end++] = (byte) (0x80 | point >> shift & 0x3F);
-      }
-    }
-    return end;
-  }
-
-  /** Writes a field's tag and length, and makes room for that many bytes. */
-  private ByteBuffer begin(int tag, long length) {
-    if (buffer.remaining() < HEAD_BYTES + length) {
-      grow(2 * (length() + HEAD_BYTES + length));
-    }
-    return buffer.put((byte) tag).putInt((int) length);
-  }
-
-  private void grow(long bytes) {
-    if (bytes > Integer.MAX_VALUE) {
-      throw new SchedMetricsException.LimitReached("a call's arguments are too long to pass to the library");
-    }
-    buffer = allocate((int) bytes).put(array(), 0, length());
+  /** For a builder, which several threads may pass to the library at once. */
+  Packer packCopy() {
+    return new Packer(layout).add(this);
   }
 }

@@ -3,13 +3,13 @@ package schedmetrics;
 /** One series of a gauge family. Writing takes no lock and allocates nothing. */
 public final class Gauge extends Series {
   Gauge(Registry registry, long handle) {
-    super(registry, Reclaimer.Type.GAUGE, handle, Cells.of(handle));
+    super(registry, Reclaimer.Type.GAUGE, handle);
   }
 
   /** Sets the value. NaN and infinities are counted as refused. */
   public void set(double value) {
     if (words == null || !Double.isFinite(value)) {
-      nativeGaugeSet(handle, value);
+      Native.gaugeSet(this, value);
       return;
     }
     Atomics.set(words, firstStripe, Double.doubleToRawLongBits(value));
@@ -19,7 +19,7 @@ public final class Gauge extends Series {
   /** Adds to the value. A sum that is not finite is counted as refused. */
   public void add(double delta) {
     if (words == null || !addInPlace(delta)) {
-      nativeGaugeAdd(handle, delta);
+      Native.gaugeAdd(this, delta);
     }
   }
 
@@ -40,10 +40,6 @@ public final class Gauge extends Series {
 
   /** Reads the value. Pull gauges are not part of a subtree here. */
   public double read(Scope scope) {
-    return nativeGaugeRead(handleToRead(), scope.number);
+    return Native.gaugeRead(toRead(), scope.number);
   }
-
-  private native void nativeGaugeSet(long gauge, double value);
-  private native void nativeGaugeAdd(long gauge, double delta);
-  private native double nativeGaugeRead(long gauge, int scope);
 }

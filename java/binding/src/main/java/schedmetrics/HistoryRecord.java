@@ -8,10 +8,10 @@ public final class HistoryRecord {
   private final long apps;
   private final long containers;
 
-  HistoryRecord(long[] fields, int start) {
-    time = Instant.EPOCH.plusNanos(fields[start]);
-    apps = fields[start + 1];
-    containers = fields[start + 2];
+  HistoryRecord(Reading record) {
+    time = Instant.EPOCH.plusNanos(record.getLong(Header.HistoryRecord.TIME_NS));
+    apps = record.getLong(Header.HistoryRecord.APPS);
+    containers = record.getLong(Header.HistoryRecord.CONTAINERS);
   }
 
   /** Returns when it fell due. */

@@ -8,7 +8,7 @@ public enum Kind {
   GAUGE(Header.GAUGE),
   /** A distribution of whole numbers. */
   HISTOGRAM(Header.HISTOGRAM),
-  /** A histogram that takes nanoseconds, and shows seconds on a page. */
+  /** A histogram that takes durations, and shows seconds on a page. */
   TIMER(Header.TIMER);
 
   final int number;

@@ -21,7 +21,7 @@ final class Memory {
 
   private Memory(long start) {
     this.start = start;
-    buffer = nativeBuffer(start, Integer.MAX_VALUE).order(ByteOrder.nativeOrder());
+    buffer = ((ByteBuffer) Native.buffer(start, Integer.MAX_VALUE)).order(ByteOrder.nativeOrder());
   }
 
   /** Gives a buffer that goes on for a GiB or more after the address, or null for the address 0. */
@@ -51,6 +51,4 @@ final class Memory {
   static int offsetOf(long address) {
     return (int) Math.floorMod(address - LOWEST_ADDRESS, STEP_BYTES);
   }
-
-  private static native ByteBuffer nativeBuffer(long address, int bytes);
 }

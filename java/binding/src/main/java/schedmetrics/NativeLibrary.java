@@ -1,5 +1,6 @@
 package schedmetrics;
 
+import java.io.File;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -12,18 +13,23 @@ import java.nio.file.Paths;
 import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 
 /** Finds and loads the native library. */
 final class NativeLibrary {
+  /** As the library counts versions. The jar and the library share the layouts of structs and cells, so it is exact. */
+  static final int VERSION = Header.VERSION_MAJOR * 1_000_000 + Header.VERSION_MINOR * 1000 + Header.VERSION_PATCH;
   private static final String PATH_PROPERTY = "schedmetrics.library";
   private static final String FOLDER_PROPERTY = "schedmetrics.tmpdir";
   private static final String NAME = "schedmetrics";
-  // As the library counts versions. One as new as this jar has all of its native methods.
-  private static final int OLDEST = Header.VERSION_MAJOR * 1_000_000 + Header.VERSION_MINOR * 1000;
-  private static final int NEXT_MAJOR = (Header.VERSION_MAJOR + 1) * 1_000_000;
+  private static final String RELEASED_PLATFORMS = "linux-(x86_64|aarch64)(-musl)?";
+  private static final AtomicBoolean HAS_SAID_WHY_ABSENT = new AtomicBoolean();
 
-  /** Where the library came from, once it is loaded. */
+  /** Settled by {@link #load} before any registry exists. While it is false, {@code Native} does nothing. */
+  static boolean isLoaded;
+  private static boolean isAbsent;
+  /** Where the library came from, once the JVM has it. */
   private static String origin;
 
   private interface Attempt {
@@ -33,18 +39,47 @@ final class NativeLibrary {
   private NativeLibrary() {}
 
   /** Not a static initialiser, so that each call after a failure tries again and gives the whole message. */
-  static synchronized int load() {
+  static synchronized void load() {
+    if (isLoaded || isAbsent) {
+      return;
+    }
     if (origin == null) {
+      isAbsent = !isExpected();
+      if (isAbsent) {
+        return;
+      }
       origin = loadFirstThatWorks();
     }
     int version = nativeVersion();
     // The next place cannot be tried: a JVM would take methods from both libraries.
-    if (version < OLDEST || version >= NEXT_MAJOR) {
+    if (version != VERSION) {
       throw new UnsatisfiedLinkError("the native schedmetrics library from " + origin + " has version " + spell(version)
-          + ", but this jar needs " + spell(OLDEST) + " or a later one of that major version. Upgrade that library, "
-          + "or take it away so that the jar's own is used.");
+          + ", but this jar needs " + spell(VERSION) + ". Take that library away, so that the jar's own is used.");
     }
-    return version;
+    isLoaded = true;
+  }
+
+  /** A released platform counts even if the jar lacks its library, so that a stripped jar loses no metrics unseen. */
+  private static boolean isExpected() {
+    return platform().matches(RELEASED_PLATFORMS)
+        || NativeLibrary.class.getResource(resource()) != null
+        || !System.getProperty(PATH_PROPERTY, "").isEmpty()
+        || Stream.of(System.getProperty("java.library.path", "").split(File.pathSeparator))
+            .anyMatch(folder -> new File(folder.isEmpty() ? "." : folder, System.mapLibraryName(NAME)).exists());
+  }
+
+  static String whyAbsent() {
+    return "schedmetrics has no native library for " + platform() + ", so it records no metrics here";
+  }
+
+  static void sayOnceWhyAbsent(Warnings warnings) {
+    if (!HAS_SAID_WHY_ABSENT.getAndSet(true)) {
+      warnings.write(LogLevel.WARNING, whyAbsent());
+    }
+  }
+
+  private static String resource() {
+    return "native/" + platform() + "/" + System.mapLibraryName(NAME);
   }
 
   static String spell(int version) {
@@ -54,8 +89,7 @@ final class NativeLibrary {
   private static String loadFirstThatWorks() {
     String path = System.getProperty(PATH_PROPERTY, "");
     String folder = System.getProperty(FOLDER_PROPERTY, System.getProperty("java.io.tmpdir"));
-    String platform = platform();
-    String resource = "native/" + platform + "/" + System.mapLibraryName(NAME);
+    String resource = resource();
     Map<String, Attempt> attempts = new LinkedHashMap<>();
     if (!path.isEmpty()) {
       attempts.put(PATH_PROPERTY + "=" + path, () -> load(Paths.get(path)));
@@ -79,7 +113,7 @@ final class NativeLibrary {
       }
     }
     throw new UnsatisfiedLinkError("cannot load the native schedmetrics library. Tried:" + failures
-        + "\nSet the system property " + PATH_PROPERTY + " to the path of a library built for " + platform
+        + "\nSet the system property " + PATH_PROPERTY + " to the path of a library built for " + platform()
         + ", or " + FOLDER_PROPERTY + " to a writable folder that is not mounted noexec.");
   }
 

@@ -3,6 +3,8 @@ package schedmetrics;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
+import java.util.LinkedHashMap;
+import java.util.Map;
 
 /** Takes a page from the native library, which calls its methods. */
 final class PageWriter {
@@ -17,9 +19,9 @@ final class PageWriter {
     this.body = body;
   }
 
-  void head(int status, String[] headers) throws IOException {
+  void head(int status, long headers, int count) throws IOException {
     begun = true;
-    body = responder.begin(status, Abi.pairs(headers, 0));
+    body = responder.begin(status, Reading.at(headers).labels(count));
   }
 
   /** What a client sent is the client's fault. Once the reply has begun, the refusal came from the host's own code. */
@@ -27,8 +29,14 @@ final class PageWriter {
     if (begun) {
       throw refusal;
     }
-    head(400, new String[] {"Content-Type", "text/plain; charset=utf-8", "X-Content-Type-Options", "nosniff"});
-    body.write((refusal.getMessage() + "\n").getBytes(StandardCharsets.UTF_8));
+    answer(400, refusal.getMessage());
+  }
+
+  void answer(int status, String reason) throws IOException {
+    Map<String, String> headers = new LinkedHashMap<>();
+    headers.put("Content-Type", "text/plain; charset=utf-8");
+    headers.put("X-Content-Type-Options", "nosniff");
+    responder.begin(status, headers).write((reason + "\n").getBytes(StandardCharsets.UTF_8));
   }
 
   void write(byte[] buffer, int length) throws IOException {

@@ -8,9 +8,8 @@ import java.util.concurrent.ConcurrentHashMap;
 /**
  * Frees a native handle once its owner is unreachable, and so never under a call.
  *
- * <p>A handle is only ever passed to a native method along with its owner, as the receiver or an argument, which keeps
- * the owner reachable until that method returns. Whoever makes a handle frees some dead ones, so there is no thread to
- * pin the class loader.
+ * <p>A handle is only ever passed to a native method along with its owner, which keeps the owner reachable until that
+ * method returns. Whoever makes a handle frees some dead ones, so there is no thread to pin the class loader.
  */
 final class Reclaimer extends PhantomReference<Object> {
   /** In the order that the native side expects. */
@@ -55,9 +54,7 @@ final class Reclaimer extends PhantomReference<Object> {
   void free() {
     if (UNFREED.remove(this)) {
       clear();
-      nativeFree(type.ordinal(), handle);
+      Native.free(type.ordinal(), handle);
     }
   }
-
-  private static native void nativeFree(int type, long handle);
 }

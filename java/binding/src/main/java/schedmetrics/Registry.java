@@ -17,6 +17,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.LongConsumer;
 
 /**
  * Owns a scheduler's metrics. Any number of registries can coexist.
@@ -28,16 +29,16 @@ import java.util.function.Function;
  * }
  * }</pre>
  */
-public final class Registry implements AutoCloseable {
+public final class Registry extends Owner implements AutoCloseable {
   /** A family lasts as long as its registry takes new series, so no other family's table gets the same address. */
   final Map<Long, Slots> slotsByAddress = new ConcurrentHashMap<>();
-  private final long handle;
+  final Warnings warnings;
   private final Queue cluster;
 
-  private Registry(long handle) {
-    this.handle = handle;
-    Reclaimer.watch(this, Reclaimer.Type.REGISTRY, handle);
-    cluster = new Queue(this, nativeGetCluster(handle));
+  private Registry(long handle, Warnings warnings) {
+    super(null, Reclaimer.Type.REGISTRY, handle);
+    this.warnings = warnings;
+    cluster = new Queue(this, Native.getCluster(this));
   }
 
   /** Begins the options of a registry. */
@@ -45,9 +46,15 @@ public final class Registry implements AutoCloseable {
     return new Builder();
   }
 
-  /** Returns the version of the native library, such as {@code 1.1.0}, loading it if need be. */
+  /** Returns the version of this jar and of its library, such as {@code 1.2.0}, loading that if need be. */
   public static String version() {
-    return NativeLibrary.spell(NativeLibrary.load());
+    NativeLibrary.load();
+    return NativeLibrary.spell(NativeLibrary.VERSION);
+  }
+
+  /** Returns false on a platform with no native library, where a registry takes every call and does nothing. */
+  public boolean hasLibrary() {
+    return handle != 0;
   }
 
   /**
@@ -56,33 +63,28 @@ public final class Registry implements AutoCloseable {
    */
   @Override
   public void close() {
-    nativeClose(handle);
+    Native.close(this);
     Reclaimer.freeDead();
   }
 
   /** Clears the ledger, the resource sets, and the counts of tasks, applications, nodes and frameworks. */
   public void reset() {
-    nativeReset(handle, 0);
-  }
-
-  /** As {@link #reset}, and zeroes the counters and histograms too. Queues and series stay live. */
-  public void resetWithCounters() {
-    nativeReset(handle, Header.RESET_COUNTERS);
+    Native.reset(this, 0);
   }
 
   /** As {@link #reset}, but can keep the settings, zero the counters, or do both. */
   public void resetWith(ResetOption... options) {
-    nativeReset(handle, ResetOption.flags(options));
+    Native.reset(this, ResetOption.flags(options));
   }
 
   /** Advances a {@linkplain Builder#manualClock manual clock}, and runs the ticks that fell due. */
   public void setTime(Instant time) {
-    nativeSetTime(handle, Abi.nanos(time));
+    Native.setTime(this, Abi.nanos(time));
   }
 
   /** Registers a queue and its ancestors, unless they are there already. */
   public Queue registerQueue(String path) {
-    return new Queue(this, nativeRegisterQueue(handle, path));
+    return new Queue(this, Native.registerQueue(this, path));
   }
 
   /** Returns the nameless top of the tree, which takes the same calls as a queue. */
@@ -95,17 +97,17 @@ public final class Registry implements AutoCloseable {
    * counts as a release. An unknown path is no error.
    */
   public void removeQueue(String path) {
-    nativeRemoveQueue(handle, path);
+    Native.removeQueue(this, path);
   }
 
   /** Registers a partition, which is a tree of its own under the cluster, and returns its nameless top. */
   public Queue registerPartition(String name) {
-    return new Queue(this, nativeRegisterPartition(handle, name));
+    return new Queue(this, Native.registerPartition(this, name));
   }
 
   /** Removes a partition with its queues and nodes, as {@link #removeQueue} does a queue. */
   public void removePartition(String name) {
-    nativeRemovePartition(handle, name);
+    Native.removePartition(this, name);
   }
 
   /**
@@ -114,7 +116,8 @@ public final class Registry implements AutoCloseable {
    * @throws SchedMetricsException.Conflict if the name has another phase
    */
   public State declareState(StateKind kind, String name, Phase phase) {
-    return new State(nativeDeclareState(handle, kind.number, name, phase.number), kind, name, phase);
+    int id = hasLibrary() ? Native.declareState(this, kind.number, name, phase.number) : State.WITHOUT_LIBRARY;
+    return new State(id, kind, name, phase);
   }
 
   /**
@@ -123,13 +126,16 @@ public final class Registry implements AutoCloseable {
    * @throws SchedMetricsException.NotFound if there is none
    */
   public State findState(StateKind kind, String name) {
-    long[] found = nativeFindState(handle, kind.number, name);
+    long[] found = Native.findState(this, kind.number, name);
+    if (!hasLibrary()) {
+      return new State(State.WITHOUT_LIBRARY, kind, name, kind == StateKind.RESOURCES ? Phase.USAGE : Phase.PAUSED);
+    }
     return new State((int) found[0], kind, name, Phase.of(found[1]));
   }
 
   /** Gives a resource type, registering it if it is new. */
   public Resource registerResource(String name) {
-    return new Resource(nativeRegisterResource(handle, name), name);
+    return new Resource(Native.registerResource(this, name), name);
   }
 
   /**
@@ -138,7 +144,8 @@ public final class Registry implements AutoCloseable {
    * @throws SchedMetricsException.Conflict if the type is to be ignored, but has been used already
    */
   public Resource declareResource(Resource.Builder type) {
-    return new Resource(nativeDeclareResource(handle, type.name, type.flags, type.unit, type.scale), type.name);
+    Packer packed = type.fields.packCopy();
+    return new Resource(Native.declareResource(this, packed.words, packed.data), type.name);
   }
 
   /**
@@ -147,7 +154,7 @@ public final class Registry implements AutoCloseable {
    * @throws SchedMetricsException.Conflict if the name has the other kind
    */
   public Cause declareCause(String name, CauseKind kind) {
-    return new Cause(nativeDeclareCause(handle, name, kind.number), name);
+    return new Cause(Native.declareCause(this, name, kind.number), name);
   }
 
   /**
@@ -156,7 +163,7 @@ public final class Registry implements AutoCloseable {
    * @throws SchedMetricsException.NotFound if there is none
    */
   public Cause findCause(String name) {
-    return new Cause(nativeFindCause(handle, name), name);
+    return new Cause(Native.findCause(this, name), name);
   }
 
   /**
@@ -165,7 +172,7 @@ public final class Registry implements AutoCloseable {
    * @throws SchedMetricsException.Conflict if the name is taken
    */
   public Dimension declareDimension(Dimension.Builder options) {
-    return new Dimension(nativeDeclareDimension(handle, options.name, options.rows, options.flags), options.name);
+    return new Dimension(Native.declareDimension(this, options.name, options.rows, options.flags), options.name);
   }
 
   /**
@@ -174,17 +181,17 @@ public final class Registry implements AutoCloseable {
    * @throws SchedMetricsException.NotFound if there is none
    */
   public Dimension findDimension(String name) {
-    return new Dimension(nativeFindDimension(handle, name), name);
+    return new Dimension(Native.findDimension(this, name), name);
   }
 
   /** Names an ask, of amounts above 0, for pages to show how many of it would fit on the nodes. There can be 16. */
   public void declareShape(String name, ResourceSet ask) {
-    nativeDeclareShape(handle, name, ask.words, ask.length);
+    Native.declareShape(this, name, ask.words, ask.length);
   }
 
   /** Removes a {@linkplain Queue#reportNode reported} node. An unknown id is no error. */
   public void removeNode(String id) {
-    nativeRemoveNode(handle, id);
+    Native.removeNode(this, id);
   }
 
   /**
@@ -192,7 +199,7 @@ public final class Registry implements AutoCloseable {
    * value, so sweeps can overlap.
    */
   public long mark() {
-    return nativeMark(handle);
+    return Native.mark(this);
   }
 
   /** Reads a task, if it is live. */
@@ -206,39 +213,37 @@ public final class Registry implements AutoCloseable {
   }
 
   private Optional<TaskInfo> readTask(String idText, byte[] idBytes) {
-    TaskInfo.Collector collector = new TaskInfo.Collector();
-    nativeReadTask(handle, idText, idBytes, collector);
-    return collector.tasks.stream().findAny();
+    return TaskInfo.collect(reader -> Native.readTask(this, idText, idBytes, reader)).stream().findAny();
   }
 
   /** Counts one task status. It moves no task. */
   public void countTaskStatus(State state, String source, String reason) {
-    nativeCountTaskStatus(handle, state.id, source, reason);
+    Native.countTaskStatus(this, state.id, source, reason);
   }
 
   /** Counts one message. It looks the type up; {@link #openMessageCounter} is quicker. */
   public void countMessage(String type) {
-    nativeCountMessage(handle, type);
+    Native.countMessage(this, type);
   }
 
   /** Records one latency. It looks the operation up; {@link #openLatencyTimer} is quicker. */
   public void recordLatency(String operation, Duration latency) {
-    nativeRecordLatency(handle, operation, latency.toNanos());
+    Native.recordLatency(this, operation, latency.toNanos());
   }
 
   /** Sets the number of nodes in a state, which is any name. */
   public void setNodes(String state, long count) {
-    nativeSetNodes(handle, state, count);
+    Native.setNodes(this, state, count);
   }
 
   /** Sets the number of frameworks in a state, which is any name. */
   public void setFrameworks(String state, long count) {
-    nativeSetFrameworks(handle, state, count);
+    Native.setFrameworks(this, state, count);
   }
 
   /** Says whether this scheduler leads or stands by. The times of the verdicts stand still while it stands by. */
   public void setLeader(boolean leads) {
-    nativeSetLeader(handle, leads);
+    Native.setLeader(this, leads);
   }
 
   /**
@@ -246,7 +251,7 @@ public final class Registry implements AutoCloseable {
    * Meanwhile times stand still, pages leave the model's gauges out, and the status page gives the reason.
    */
   public void setStale(String reason) {
-    nativeSetStale(handle, reason);
+    Native.setStale(this, reason);
   }
 
   /**
@@ -255,8 +260,8 @@ public final class Registry implements AutoCloseable {
    * @throws SchedMetricsException.Conflict if a name is taken
    */
   public Family declareFamily(Family.Builder family) {
-    return new Family(this, nativeDeclareFamily(handle, family.kind.number, family.flags, family.name, family.help,
-        family.unit, family.labelNames, family.buckets, family.yunikornName, family.mesosName, family.yarnName));
+    Packer packed = family.fields.packCopy();
+    return new Family(this, Native.declareFamily(this, packed.words, packed.data, family.labelNames, family.buckets));
   }
 
   /**
@@ -266,22 +271,22 @@ public final class Registry implements AutoCloseable {
    * @throws SchedMetricsException.NotFound if there is none
    */
   public Family findFamily(String name) {
-    return new Family(this, nativeFindFamily(handle, name));
+    return new Family(this, Native.findFamily(this, name));
   }
 
   /** Opens the counter of one type of message. */
   public Counter openMessageCounter(String type) {
-    return new Counter(this, nativeOpenMessageCounter(handle, type));
+    return new Counter(this, Native.openMessageCounter(this, type));
   }
 
   /** Opens the timer of one operation. */
   public Timer openLatencyTimer(String operation) {
-    return new Timer(this, nativeOpenLatencyTimer(handle, operation));
+    return new Timer(this, Native.openLatencyTimer(this, operation));
   }
 
   /** Starts the history, with a record a minute and room for 1,440. */
   public void startHistory() {
-    nativeStartHistory(handle, 0, 0);
+    Native.startHistory(this, 0, 0);
   }
 
   /**
@@ -289,12 +294,12 @@ public final class Registry implements AutoCloseable {
    * first record comes one period from now, and the newest records that fit are kept.
    */
   public void startHistory(Duration period, int capacity) {
-    nativeStartHistory(handle, Abi.positive(period.toNanos(), "the period"), Abi.positive(capacity, "the capacity"));
+    Native.startHistory(this, Abi.positive(period.toNanos(), "the period"), Abi.positive(capacity, "the capacity"));
   }
 
   /** Stops sampling, and keeps the records. It may be repeated. */
   public void stopHistory() {
-    nativeStopHistory(handle);
+    Native.stopHistory(this);
   }
 
   /**
@@ -303,7 +308,7 @@ public final class Registry implements AutoCloseable {
    * @throws SchedMetricsException.NotFound if history was never started
    */
   public void addHistory(long apps, long containers) {
-    nativeAddHistory(handle, apps, containers);
+    Native.addHistory(this, apps, containers);
   }
 
   /**
@@ -312,10 +317,10 @@ public final class Registry implements AutoCloseable {
    * @throws SchedMetricsException.NotFound if history was never started
    */
   public List<HistoryRecord> readHistory() {
-    long[] fields = nativeReadHistory(handle);
+    byte[] structs = Native.readHistory(this);
     List<HistoryRecord> records = new ArrayList<>();
-    for (int start = 0; start < fields.length; start += 3) {
-      records.add(new HistoryRecord(fields, start));
+    for (int i = 0; structs != null && i < structs.length / Header.HistoryRecord.BYTES; i++) {
+      records.add(new HistoryRecord(Reading.of(structs).item(i, Header.HistoryRecord.BYTES)));
     }
     return records;
   }
@@ -331,8 +336,8 @@ public final class Registry implements AutoCloseable {
    * @throws SchedMetricsException.SystemFailure if the address cannot be bound or a thread cannot start
    */
   public Exporter startExporter(Exporter.Builder options) {
-    Fields fields = options.fields;
-    return new Exporter(this, nativeStartExporterFields(handle, options.address, fields.array(), fields.length()));
+    Packer packed = options.fields.packCopy();
+    return new Exporter(this, Native.startExporter(this, options.address, packed.words, packed.data));
   }
 
   /** As {@link #render(String, OutputStream)}, to a string. */
@@ -354,7 +359,7 @@ public final class Registry implements AutoCloseable {
    */
   public void render(String target, OutputStream out) throws IOException {
     PageWriter writer = new PageWriter(null, Objects.requireNonNull(out, "out"));
-    nativeRender(handle, target, writer, new byte[PageWriter.BUFFER_BYTES]);
+    Native.render(this, target, writer, new byte[PageWriter.BUFFER_BYTES]);
   }
 
   /**
@@ -368,30 +373,20 @@ public final class Registry implements AutoCloseable {
    */
   public void respond(String method, String target, Function<String, String> header, Responder responder)
       throws IOException {
-    String scrapeTimeout = header.apply("X-Prometheus-Scrape-Timeout-Seconds");
-    respond(method, target, header.apply("Accept"), header.apply("Accept-Encoding"), scrapeTimeout, responder);
-  }
-
-  /**
-   * As {@link #respond(String, String, Function, Responder)}, with only the headers {@code Accept} and
-   * {@code Accept-Encoding}, which may be null.
-   */
-  public void respond(String method, String target, String accept, String acceptEncoding, Responder responder)
-      throws IOException {
-    respond(method, target, accept, acceptEncoding, null, responder);
-  }
-
-  private void respond(String method, String target, String accept, String acceptEncoding, String scrapeTimeout,
-      Responder responder) throws IOException {
     PageWriter writer = new PageWriter(Objects.requireNonNull(responder, "responder"), null);
-    Fields request = new Fields()
-        .text(Tag.METHOD, Objects.requireNonNull(method, "the method is null"))
-        .text(Tag.TARGET, Objects.requireNonNull(target, "the target is null"))
-        .text(Tag.ACCEPT, accept)
-        .text(Tag.ACCEPT_ENCODING, acceptEncoding)
-        .text(Tag.SCRAPE_TIMEOUT, scrapeTimeout);
+    if (!hasLibrary()) {
+      writer.answer(503, NativeLibrary.whyAbsent());
+      return;
+    }
+    Fields request = new Fields(Header.Request.LAYOUT);
+    request.point(Header.Request.METHOD, Objects.requireNonNull(method, "the method is null"));
+    request.point(Header.Request.TARGET, Objects.requireNonNull(target, "the target is null"));
+    request.point(Header.Request.ACCEPT, header.apply("Accept"));
+    request.point(Header.Request.ACCEPT_ENCODING, header.apply("Accept-Encoding"));
+    request.point(Header.Request.SCRAPE_TIMEOUT, header.apply("X-Prometheus-Scrape-Timeout-Seconds"));
+    Packer packed = request.pack();
     try {
-      nativeRespondFields(handle, request.array(), request.length(), writer, new byte[PageWriter.BUFFER_BYTES]);
+      Native.respond(this, packed.words, packed.data, writer, new byte[PageWriter.BUFFER_BYTES]);
     } catch (SchedMetricsException.InvalidArgument refusal) {
       writer.answerBadRequest(refusal);
     }
@@ -403,7 +398,9 @@ public final class Registry implements AutoCloseable {
    * key; a YARN sample's is its attribute, and its label {@code bean} is its bean's name.
    */
   public void visit(View view, Consumer<? super Sample> visitor) {
-    nativeVisit(handle, view.number, new Sample.Visitor(visitor));
+    Objects.requireNonNull(visitor, "visitor");
+    LongConsumer reader = address -> visitor.accept(new Sample(Reading.at(address)));
+    Native.visit(this, view.number, reader);
   }
 
   /**
@@ -413,77 +410,34 @@ public final class Registry implements AutoCloseable {
    * @throws SchedMetricsException.NotFound if no sample matches
    */
   public double readSample(String name, Map<String, String> labels) {
-    return nativeReadSample(handle, name, Abi.flatten(labels));
+    return Native.readSample(this, name, Abi.flatten(labels));
   }
-
-  private static native long nativeNewFields(int flags, byte[] fields, int length, String[] constantLabels, Log log);
-  private native void nativeClose(long registry);
-  private native void nativeReset(long registry, int flags);
-  private native void nativeSetTime(long registry, long nanos);
-  private native long nativeRegisterQueue(long registry, String path);
-  private native long nativeGetCluster(long registry);
-  private native void nativeRemoveQueue(long registry, String path);
-  private native long nativeRegisterPartition(long registry, String name);
-  private native void nativeRemovePartition(long registry, String name);
-  private native int nativeDeclareState(long registry, int kind, String name, int phase);
-  private native long[] nativeFindState(long registry, int kind, String name);
-  private native int nativeRegisterResource(long registry, String name);
-  private native int nativeDeclareResource(long registry, String name, int flags, String unit, double scale);
-  private native int nativeDeclareCause(long registry, String name, int kind);
-  private native int nativeFindCause(long registry, String name);
-  private native int nativeDeclareDimension(long registry, String name, long rows, int flags);
-  private native int nativeFindDimension(long registry, String name);
-  private native void nativeDeclareShape(long registry, String name, long[] set, int length);
-  private native void nativeRemoveNode(long registry, String id);
-  private native long nativeMark(long registry);
-  private native void nativeReadTask(long registry, String idText, byte[] idBytes, TaskInfo.Collector collector);
-  private native void nativeCountTaskStatus(long registry, int state, String source, String reason);
-  private native void nativeCountMessage(long registry, String type);
-  private native void nativeRecordLatency(long registry, String operation, long nanos);
-  private native void nativeSetNodes(long registry, String state, long count);
-  private native void nativeSetFrameworks(long registry, String state, long count);
-  private native void nativeSetLeader(long registry, boolean leads);
-  private native void nativeSetStale(long registry, String reason);
-  private native long nativeDeclareFamily(long registry, int kind, int flags, String name, String help, String unit,
-      String[] labelNames, long[] buckets, String yunikornName, String mesosName, String yarnName);
-  private native long nativeFindFamily(long registry, String name);
-  private native long nativeOpenMessageCounter(long registry, String type);
-  private native long nativeOpenLatencyTimer(long registry, String operation);
-  private native void nativeStartHistory(long registry, long periodNanos, long capacity);
-  private native void nativeStopHistory(long registry);
-  private native void nativeAddHistory(long registry, long apps, long containers);
-  private native long[] nativeReadHistory(long registry);
-  private native long nativeStartExporterFields(long registry, String address, byte[] fields, int length);
-  private native void nativeRender(long registry, String target, PageWriter writer, byte[] buffer) throws IOException;
-  private native void nativeRespondFields(long registry, byte[] fields, int length, PageWriter writer, byte[] buffer)
-      throws IOException;
-  private native void nativeVisit(long registry, int view, Sample.Visitor visitor);
-  private native double nativeReadSample(long registry, String name, String[] labels);
 
   /** The options of a registry. */
   public static final class Builder {
-    private final Fields fields = new Fields();
+    private final Fields fields = new Fields(Header.Options.LAYOUT);
     private final Map<String, String> constantLabels = new LinkedHashMap<>();
-    private int flags;
+    private long[] waitBuckets = {};
+    private boolean requiresLibrary;
     private Log log;
 
     Builder() {}
 
     /** Offers another system's names and pages beside the native ones. */
     public Builder view(View view) {
-      fields.number(Tag.VIEW, Objects.requireNonNull(view, "view").number);
+      fields.setInt(Header.Options.VIEW, Objects.requireNonNull(view, "view").number);
       return this;
     }
 
     /** Sets the namespace, which starts every name on the native page. The default is {@code sched}. */
     public Builder namePrefix(String namePrefix) {
-      fields.text(Tag.NAME_PREFIX, Objects.requireNonNull(namePrefix, "namePrefix"));
+      fields.point(Header.Options.NAME_PREFIX, Objects.requireNonNull(namePrefix, "namePrefix"));
       return this;
     }
 
     /** Sets what stands between the segments of a queue's path. The default is a full stop. */
     public Builder separator(String separator) {
-      fields.text(Tag.SEPARATOR, Objects.requireNonNull(separator, "separator"));
+      fields.point(Header.Options.SEPARATOR, Objects.requireNonNull(separator, "separator"));
       return this;
     }
 
@@ -495,95 +449,112 @@ public final class Registry implements AutoCloseable {
 
     /** Says whether a parent shows its children's values with its own. On by default. */
     public Builder rollUp(boolean on) {
-      flags = Abi.flag(flags, Header.NO_ROLL_UP, !on);
+      fields.setFlag(Header.Options.FLAGS, Header.NO_ROLL_UP, !on);
       return this;
     }
 
     /** Says whether the view has the families that its system has itself dropped. On by default. */
     public Builder legacyNames(boolean on) {
-      flags = Abi.flag(flags, Header.NO_LEGACY_NAMES, !on);
+      fields.setFlag(Header.Options.FLAGS, Header.NO_LEGACY_NAMES, !on);
       return this;
     }
 
     /** Says whether each queue shows its histograms of runs and of applications' waits. Off by default. */
     public Builder queueHistograms(boolean on) {
-      flags = Abi.flag(flags, Header.QUEUE_HISTOGRAMS, on);
+      fields.setFlag(Header.Options.FLAGS, Header.QUEUE_HISTOGRAMS, on);
       return this;
     }
 
     /** Says whether the status page may show tasks' ids and look them up. Off by default. */
     public Builder showTaskIds(boolean on) {
-      flags = Abi.flag(flags, Header.SHOW_TASK_IDS, on);
+      fields.setFlag(Header.Options.FLAGS, Header.SHOW_TASK_IDS, on);
       return this;
     }
 
     /** Sets the inclusive upper bounds, rising, of the ledger's histograms. */
     public Builder waitBuckets(Duration... bounds) {
-      fields.numbers(Tag.WAIT_BUCKETS, Abi.bounds(Abi.nanos(bounds)), bounds.length);
+      waitBuckets = Abi.bounds(Abi.nanos(bounds));
       return this;
     }
 
     /** Makes time stand still at {@code start}, but for {@link Registry#setTime}. No ticker thread starts. */
     public Builder manualClock(Instant start) {
-      fields.number(Tag.START_TIME, Abi.nanos(start));
-      flags |= Header.MANUAL_CLOCK;
+      fields.setLong(Header.Options.START_TIME_NS, Abi.nanos(start));
+      fields.setFlag(Header.Options.FLAGS, Header.MANUAL_CLOCK, true);
       return this;
     }
 
     /** Samples the history from the start, with a record a minute and room for 1,440. */
     public Builder history() {
-      flags |= Header.HISTORY;
+      fields.setFlag(Header.Options.FLAGS, Header.HISTORY, true);
       return this;
     }
 
     /** Samples the history from the start. */
     public Builder history(Duration period, int capacity) {
-      fields.number(Tag.HISTORY_PERIOD, Abi.positive(period.toNanos(), "the period"));
-      fields.number(Tag.HISTORY_CAPACITY, Abi.positive(capacity, "the capacity"));
+      fields.setLong(Header.Options.HISTORY_PERIOD_NS, Abi.positive(period.toNanos(), "the period"));
+      fields.setLong(Header.Options.HISTORY_CAPACITY, Abi.positive(capacity, "the capacity"));
       return history();
     }
 
     /** Keeps 10-second windows of every histogram. The YARN view does so by itself. */
     public Builder windows() {
-      flags |= Header.WINDOWS;
+      fields.setFlag(Header.Options.FLAGS, Header.WINDOWS, true);
       return this;
     }
 
     /** Keeps windows of this length. */
     public Builder windows(Duration length) {
-      fields.number(Tag.WINDOW, Abi.positive(length.toNanos(), "the window"));
+      fields.setLong(Header.Options.WINDOW_NS, Abi.positive(length.toNanos(), "the window"));
       return windows();
     }
 
     /** Sets how long a page waits for pull gauges. The default is a second. */
     public Builder pullTimeout(Duration timeout) {
-      fields.number(Tag.PULL_TIMEOUT, Abi.positive(timeout.toNanos(), "the pull timeout"));
+      fields.setLong(Header.Options.PULL_TIMEOUT_NS, Abi.positive(timeout.toNanos(), "the pull timeout"));
       return this;
     }
 
     /** Changes a limit. */
     public Builder limit(Limit limit, long most) {
-      fields.number(limit.tag, Abi.positive(most, "the limit " + limit));
+      fields.setLong(limit.offset, Abi.positive(most, "the limit " + limit));
       return this;
     }
 
     /**
-     * Takes the library's few log lines, which otherwise go nowhere. The listener may run on any thread, and on several
-     * at once. What it throws is dropped.
+     * Takes the library's few log lines. The listener may run on any thread, and on several at once. What it throws is
+     * dropped. Without one, only what bears on a call is logged, to the {@code java.util.logging} logger
+     * {@code schedmetrics}: a report that met a limit or lost a detail, and a platform with no library.
      */
     public Builder log(BiConsumer<LogLevel, String> listener) {
       log = new Log(listener);
       return this;
     }
 
+    /** Says whether {@link #build} fails on a platform with no native library. Off by default. */
+    public Builder requireLibrary(boolean on) {
+      requiresLibrary = on;
+      return this;
+    }
+
     /**
-     * Makes the registry. The first call loads the native library.
+     * Makes the registry. The first call loads the native library. On a platform that has none, such as macOS, it logs
+     * so once and gives a registry that does nothing.
      *
-     * @throws UnsatisfiedLinkError if the library cannot be loaded, with what was tried
+     * @throws UnsatisfiedLinkError if there is a library and it cannot be loaded, with what was tried
      */
     public Registry build() {
+      Warnings warnings = new Warnings(log);
       NativeLibrary.load();
-      return new Registry(nativeNewFields(flags, fields.array(), fields.length(), Abi.flatten(constantLabels), log));
+      if (!NativeLibrary.isLoaded) {
+        if (requiresLibrary) {
+          throw new UnsatisfiedLinkError(NativeLibrary.whyAbsent());
+        }
+        NativeLibrary.sayOnceWhyAbsent(warnings);
+      }
+      Packer packed = fields.packCopy();
+      String[] labels = Abi.flatten(constantLabels);
+      return new Registry(Native.newRegistry(packed.words, packed.data, labels, waitBuckets, log), warnings);
     }
   }
 }

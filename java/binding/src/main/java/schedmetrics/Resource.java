@@ -43,29 +43,28 @@ public final class Resource {
   /** The declaration of a resource type. */
   public static final class Builder {
     final String name;
-    int flags;
-    String unit;
-    double scale;
+    final Fields fields = new Fields(Header.ResourceOptions.LAYOUT);
 
     Builder(String name) {
       this.name = Objects.requireNonNull(name, "name");
+      fields.point(Header.ResourceOptions.NAME, name);
     }
 
     /** Says whether the verdicts leave this type out of every demand. Off by default. */
     public Builder ignored(boolean on) {
-      flags = Abi.flag(flags, Header.RESOURCE_IGNORED, on);
+      fields.setFlag(Header.ResourceOptions.FLAGS, Header.RESOURCE_IGNORED, on);
       return this;
     }
 
     /** Sets the unit on the status page, such as {@code cores}. It shows {@code bytes} as KiB, MiB and so on. */
     public Builder unit(String unit) {
-      this.unit = Objects.requireNonNull(unit, "unit");
+      fields.point(Header.ResourceOptions.UNIT, Objects.requireNonNull(unit, "unit"));
       return this;
     }
 
     /** Sets the units in one of the host's amounts: 0.001 for millicores, 1,048,576 for MiB. The default is 1. */
     public Builder scale(double scale) {
-      this.scale = scale;
+      fields.setLong(Header.ResourceOptions.SCALE, Double.doubleToRawLongBits(scale));
       return this;
     }
   }

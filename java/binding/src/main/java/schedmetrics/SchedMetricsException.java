@@ -57,7 +57,7 @@ public class SchedMetricsException extends RuntimeException {
     }
   }
 
-  /** The call would pass a {@link Limit}. */
+  /** A call that must give something back would pass a {@link Limit}. One that only reports logs it, and returns. */
   public static final class LimitReached extends SchedMetricsException {
     private static final long serialVersionUID = 1;
 

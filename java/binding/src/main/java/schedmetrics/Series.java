@@ -26,15 +26,15 @@ abstract class Series extends Owner {
   private long firstWriter;
 
   /** A handle of 0 makes an orphan. */
-  Series(Registry registry, Reclaimer.Type type, long handle, Cells cells) {
+  Series(Registry registry, Reclaimer.Type type, long handle) {
     super(registry, type, handle);
+    Cells cells = Cells.of(this);
     words = Memory.bufferOf(cells.words);
     firstStripe = Memory.offsetOf(cells.words);
     strideBytes = cells.strideBytes;
     stripeMask = cells.stripeMask;
     removed = Memory.bufferOf(cells.removed);
     removedOffset = Memory.offsetOf(cells.removed);
-    ChurnGuard.OF_THE_PROCESS.noteOpened(this);
   }
 
   /** The offset of the calling thread's stripe. For a lone writer it waits on nothing but a predicted branch. */
@@ -59,18 +59,18 @@ abstract class Series extends Owner {
 
   final boolean isRemoved() {
     if (removed == null) {
-      return nativeIsRemoved(handle);
+      return Native.isRemoved(this);
     }
     boolean isRemoved = Atomics.getInt(removed, removedOffset) != 0;
     Atomics.keepReachable(this);
     return isRemoved;
   }
 
-  final long handleToRead() {
-    if (handle == 0) {
-      throw new SchedMetricsException.Gone("the registry is closed");
+  final Series toRead() {
+    if (handle == 0 && NativeLibrary.isLoaded) {
+      throw new SchedMetricsException.Gone("the series was never opened: its registry was closed, or at a limit");
     }
-    return handle;
+    return this;
   }
 
   /**
@@ -78,9 +78,6 @@ abstract class Series extends Owner {
    * the series becomes an orphan, which other threads may go on using. It may be repeated.
    */
   public void remove() {
-    nativeRemove(handle);
+    Native.removeOneSeries(this);
   }
-
-  private native boolean nativeIsRemoved(long series);
-  private native void nativeRemove(long series);
 }

@@ -13,7 +13,8 @@ import java.util.function.Function;
  * retries.get("node7", "timeout").increment();
  * }</pre>
  *
- * <p>Opening a series can be refused, as by {@link Family#openCounter(String...)}. But a closed registry gives orphans.
+ * <p>Bad label values throw, as in {@link Family#openCounter(String...)}. A registry that is closed or at a limit gives
+ * an orphan, whose writes show nowhere; the limit is counted and logged.
  *
  * @param <T> {@link Counter}, {@link Gauge}, {@link Histogram} or {@link Timer}
  */

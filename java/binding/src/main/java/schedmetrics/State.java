@@ -56,6 +56,9 @@ public final class State {
   /** The application state {@code rejected}: ended. */
   public static final State APP_REJECTED = new State(Header.APP_REJECTED, StateKind.APP, "rejected", Phase.ENDED);
 
+  /** The id of every state that is declared or found where there is no library. */
+  static final int WITHOUT_LIBRARY = -1;
+
   final int id;
   private final StateKind kind;
   private final String name;
@@ -70,6 +73,11 @@ public final class State {
 
   static int idOrNone(State state) {
     return state == null ? Header.NO_STATE : state.id;
+  }
+
+  /** {@link #PENDING} is the one resource set that reads like a state of work, and there can mean nothing else. */
+  int idOfWork(State pending) {
+    return id == Header.PENDING ? pending.id : id;
   }
 
   /** Returns what this is a state of. */

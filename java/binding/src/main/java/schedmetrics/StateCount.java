@@ -2,21 +2,19 @@ package schedmetrics;
 
 /** The tasks or applications of one state. */
 public final class StateCount {
-  private final long current;
-  private final long entered;
+  private final Reading fields;
 
-  StateCount(long[] fields) {
-    current = fields[0];
-    entered = fields[1];
+  StateCount(byte[] struct) {
+    fields = Reading.of(struct);
   }
 
   /** Returns how many are in it. For an ended state, how many have ended there since the last reset. */
   public long current() {
-    return current;
+    return fields.getLong(Header.StateCount.CURRENT);
   }
 
   /** Returns how many times it was entered. */
   public long entered() {
-    return entered;
+    return fields.getLong(Header.StateCount.ENTERED);
   }
 }

@@ -9,7 +9,9 @@ public final class Summary {
   private final double mean;
   private final double[] quantiles;
 
-  Summary(long[] fields) {
+  /** The fields are null where there is no library. */
+  Summary(long[] given, int quantileCount) {
+    long[] fields = given == null ? new long[3 + quantileCount] : given;
     count = fields[0];
     sum = Double.longBitsToDouble(fields[1]);
     mean = Double.longBitsToDouble(fields[2]);

@@ -4,8 +4,12 @@ import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.LongConsumer;
 
 /** A live task as it stood when it was read, from {@link Registry#readTask(String)} or {@link Queue#listWaiting}. */
 public final class TaskInfo {
@@ -18,22 +22,34 @@ public final class TaskInfo {
   private final long count;
   private final Duration waited;
   private final Duration ran;
-  private final String[] dimensions;
-  /** Each type's id, and then the bits of its amount. */
-  private final long[] amounts;
+  private final String[] dimensions = new String[Header.MAX_DIMENSIONS];
+  /** By the type's id. */
+  private final Map<Integer, Double> amounts = new HashMap<>();
 
-  private TaskInfo(byte[] id, String[] texts, long[] numbers, long[] amounts) {
-    this.id = id;
-    partition = texts[0];
-    queue = texts[1];
-    state = new State((int) numbers[0], StateKind.TASK, texts[2], Phase.of(numbers[1]));
-    cause = numbers[2] == Header.NO_CAUSE ? null : new Cause((int) numbers[2], texts[3]);
-    together = (numbers[3] & Header.REPORT_TOGETHER) != 0;
-    count = numbers[4];
-    waited = Duration.ofNanos(numbers[5]);
-    ran = Duration.ofNanos(numbers[6]);
-    dimensions = Arrays.copyOfRange(texts, 4, 4 + Header.MAX_DIMENSIONS);
-    this.amounts = amounts;
+  private TaskInfo(Reading task) {
+    id = task.getBytes(Header.TaskInfo.ID);
+    partition = task.getText(Header.TaskInfo.PARTITION);
+    queue = task.getText(Header.TaskInfo.QUEUE);
+    state = new State(task.getInt(Header.TaskInfo.STATE), StateKind.TASK, task.getText(Header.TaskInfo.STATE_NAME),
+        Phase.of(task.getInt(Header.TaskInfo.PHASE)));
+    int causeId = task.getInt(Header.TaskInfo.CAUSE);
+    cause = causeId == Header.NO_CAUSE ? null : new Cause(causeId, task.getText(Header.TaskInfo.CAUSE_NAME));
+    together = (task.getInt(Header.TaskInfo.FLAGS) & Header.REPORT_TOGETHER) != 0;
+    count = task.getLong(Header.TaskInfo.COUNT);
+    waited = Duration.ofNanos(task.getLong(Header.TaskInfo.WAIT_NS));
+    ran = Duration.ofNanos(task.getLong(Header.TaskInfo.RUN_NS));
+    Arrays.setAll(dimensions, index -> task.getText(Header.TaskInfo.DIMENSIONS + index * Header.Str.BYTES));
+    for (int i = 0; i < task.getLong(Header.TaskInfo.RESOURCE_COUNT); i++) {
+      Reading amount = task.follow(Header.TaskInfo.RESOURCES).item(i, Header.Amount.BYTES);
+      amounts.put(amount.getInt(Header.Amount.RESOURCE), amount.getDouble(Header.Amount.AMOUNT));
+    }
+  }
+
+  /** Makes a call that lends tasks to a reader, and gives them. */
+  static List<TaskInfo> collect(Consumer<LongConsumer> call) {
+    List<TaskInfo> tasks = new ArrayList<>();
+    call.accept(address -> tasks.add(new TaskInfo(Reading.at(address))));
+    return tasks;
   }
 
   /** Returns the id, read as UTF-8. */
@@ -78,12 +94,7 @@ public final class TaskInfo {
 
   /** Returns what each of them asks for or holds of a type, or 0. */
   public double amount(Resource resource) {
-    for (int i = 0; i < amounts.length; i += 2) {
-      if (amounts[i] == resource.id) {
-        return Double.longBitsToDouble(amounts[i + 1]);
-      }
-    }
-    return 0;
+    return amounts.getOrDefault(resource.id, 0.0);
   }
 
   /** Returns its value of a dimension, or the empty string. */
@@ -104,14 +115,5 @@ public final class TaskInfo {
   @Override
   public String toString() {
     return id() + " " + state;
-  }
-
-  /** Takes tasks from the native library, which calls its method. */
-  static final class Collector {
-    final List<TaskInfo> tasks = new ArrayList<>();
-
-    void add(byte[] id, String[] texts, long[] numbers, long[] amounts) {
-      tasks.add(new TaskInfo(id, texts, numbers, amounts));
-    }
   }
 }

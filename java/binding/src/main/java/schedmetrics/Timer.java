@@ -1,9 +1,10 @@
 package schedmetrics;
 
 import java.time.Duration;
+import java.util.concurrent.TimeUnit;
 
 /**
- * A histogram of nanoseconds.
+ * One series of a timer family: a histogram of durations. Recording takes no lock and allocates nothing.
  *
  * <pre>{@code
  * try (Timer.Span span = timer.start()) {
@@ -11,14 +12,19 @@ import java.time.Duration;
  * }
  * }</pre>
  */
-public final class Timer extends Histogram {
+public final class Timer extends Distribution {
   Timer(Registry registry, long handle) {
     super(registry, handle);
   }
 
   /** Records a duration. A negative one is counted as refused. */
   public void record(Duration duration) {
-    record(duration.toNanos());
+    recordWhole(duration.toNanos());
+  }
+
+  /** As {@link #record(Duration)}, with no object. */
+  public void record(long amount, TimeUnit unit) {
+    recordWhole(unit.toNanos(amount));
   }
 
   /** Starts to time something, by {@link System#nanoTime}. */
@@ -38,7 +44,7 @@ public final class Timer extends Histogram {
     public void close() {
       if (!closed) {
         closed = true;
-        record(System.nanoTime() - started);
+        recordWhole(System.nanoTime() - started);
       }
     }
   }

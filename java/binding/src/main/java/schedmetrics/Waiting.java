@@ -2,21 +2,19 @@ package schedmetrics;
 
 /** The waiting for one cause, from {@link Queue#readWaiting}. */
 public final class Waiting {
-  private final long tasks;
-  private final double seconds;
+  private final Reading fields;
 
-  Waiting(long[] fields) {
-    tasks = fields[0];
-    seconds = Double.longBitsToDouble(fields[1]);
+  Waiting(byte[] struct) {
+    fields = Reading.of(struct);
   }
 
   /** Returns how many tasks wait for it now. */
   public long tasks() {
-    return tasks;
+    return fields.getLong(Header.Waiting.TASKS);
   }
 
   /** Returns the time that tasks have waited for it, those that gave up included. */
   public double seconds() {
-    return seconds;
+    return fields.getDouble(Header.Waiting.SECONDS);
   }
 }

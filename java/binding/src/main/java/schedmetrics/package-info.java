@@ -10,6 +10,7 @@
  *       and a call that needs an answer throws {@link schedmetrics.SchedMetricsException.Gone}.
  *   <li>A refused call throws a {@link schedmetrics.SchedMetricsException}, and changes nothing but the registry's
  *       count of refusals. Counters, gauges and histograms count a bad number as refused, and do not throw.
+ *   <li>A call that only reports does not throw at a {@link schedmetrics.Limit}: it is counted and logged.
  *   <li>A null argument throws {@code NullPointerException}, unless its method says what null means.
  * </ul>
  */

@@ -1,5 +1,6 @@
 package schedmetrics;
 
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNotNull;
@@ -27,13 +28,10 @@ import schedmetrics.SchedMetricsException.NotFound;
 
 /** Writing in place. */
 class CellsTest {
-  private static final int LAYOUT = Cells.knownLayout;
-
   private final Registry registry = manual().build();
 
   @AfterEach
   void close() {
-    Cells.knownLayout = LAYOUT;
     registry.close();
   }
 
@@ -67,7 +65,7 @@ class CellsTest {
     Series series = null;
     long[] expected = {};
     int writes = 0;
-    for (String line : Files.readAllLines(Paths.get("../../tests/cells/layout-" + LAYOUT + ".txt"))) {
+    for (String line : Files.readAllLines(Paths.get("../../tests/cells/layout-1.txt"))) {
       String[] fields = line.split(" ");
       if (fields[0].matches("counter|gauge|histogram")) {
         series = openVector(fields, "after" + writes);
@@ -96,29 +94,33 @@ class CellsTest {
   }
 
   @Test
-  void anotherLayoutIsWrittenByNativeCallsWithTheSameResult() {
+  void aWriteInPlaceHasTheResultOfANativeCall() {
     List<String> pages = new ArrayList<>();
-    for (boolean isKnown : new boolean[] {true, false}) {
-      Cells.knownLayout = isKnown ? LAYOUT : LAYOUT + 1;
+    for (boolean inPlace : new boolean[] {true, false}) {
       try (Registry other = manual().build()) {
         Counter counter = other.openMessageCounter("m");
         Gauge gauge = other.findFamily("nodes").gauges().get("up");
         Timer timer = other.openLatencyTimer("fit");
-        for (Series series : new Series[] {counter, gauge, timer}) {
-          assertEquals(isKnown, series.words != null);
-        }
+        assertTrue(counter.words != null && gauge.words != null && timer.words != null);
         Random random = new Random(1);
         for (int i = 0; i < 50_000; i++) {
           long value = random.nextLong() >> random.nextInt(64);
-          counter.add(value >> 20);
-          gauge.add(i < 49_990 ? value : Double.MAX_VALUE);
-          timer.record(value);
+          double delta = i < 49_990 ? value : Double.MAX_VALUE;
+          if (inPlace) {
+            counter.add(value >> 20);
+            gauge.add(delta);
+            timer.record(value, NANOSECONDS);
+          } else {
+            Native.counterAdd(counter, value >> 20);
+            Native.gaugeAdd(gauge, delta);
+            Native.histogramRecord(timer, value);
+          }
         }
         double[] ranks = IntStream.rangeClosed(0, 2000).mapToDouble(rank -> rank / 2000.0).toArray();
         pages.add(other.render("/metrics") + Arrays.toString(timer.read(Scope.OWN, ranks).quantiles()));
-        assertEquals(false, gauge.isRemoved());
+        assertEquals("false false", gauge.isRemoved() + " " + Native.isRemoved(gauge));
         gauge.remove();
-        assertEquals(true, gauge.isRemoved());
+        assertEquals("true true", gauge.isRemoved() + " " + Native.isRemoved(gauge));
       }
     }
     assertEquals(pages.get(0), pages.get(1));
@@ -148,12 +150,12 @@ class CellsTest {
   @Test
   void aRemovedSeriesTakesWritesAndLeavesItsSuccessorAlone() {
     Timer stale = registry.openLatencyTimer("fit");
-    stale.record(1);
+    stale.record(1, NANOSECONDS);
     stale.remove();
     assertThrows(NotFound.class, () -> sample(registry, "sched_latency_seconds_count"));
     Timer successor = registry.openLatencyTimer("fit");
-    successor.record(2);
-    stale.record(4);
+    successor.record(2, NANOSECONDS);
+    stale.record(4, NANOSECONDS);
     stale.remove();
     assertEquals(1, sample(registry, "sched_latency_seconds_count"));
     assertEquals(2, successor.read(Scope.OWN).sum());
@@ -167,7 +169,7 @@ class CellsTest {
     AtomicInteger rounds = new AtomicInteger();
     race(2, writer -> {
       while (rounds.get() < 60 * SOAK) {
-        timer.get().record(1000);
+        timer.get().record(1000, NANOSECONDS);
         counter.get().increment();
       }
     }, () -> {

@@ -1,5 +1,6 @@
 package schedmetrics;
 
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
@@ -75,7 +76,7 @@ class InstrumentTest {
     Timer timer = registry.openLatencyTimer("fit");
     for (long negative : new long[] {-1, Long.MIN_VALUE}) {
       counter.add(negative);
-      timer.record(negative);
+      timer.record(negative, NANOSECONDS);
     }
     assertEquals(1_700_000_001, gauge.read(Scope.OWN));
     assertEquals(0, counter.read(Scope.OWN) | timer.read(Scope.OWN).count());
@@ -91,7 +92,7 @@ class InstrumentTest {
     ResourceSet set = new ResourceSet();
     Resource cpu = registry.registerResource("cpu");
     assertAllocatesNothing(1_000_000, i -> {
-      timer.record(i % 50 == 0 ? 10_000 : 5_000_000_000L);
+      timer.record(i % 50 == 0 ? 10_000 : 5_000_000_000L, NANOSECONDS);
       counter.increment();
       gauge.add(1);
     });

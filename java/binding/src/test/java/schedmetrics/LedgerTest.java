@@ -72,9 +72,8 @@ class LedgerTest {
     task("old", State.TASK_PENDING).count(3).together(true).resources(gpus(2)).waited(Duration.ofSeconds(7)).kept(true)
         .cause(Cause.GANG).dimension(user, "ann").from("a").by("b").existing(true).source("s").reason("r")
         .heldAs(State.RESERVED);
-    Fields used = task("t", State.TASK_RUNNING).pack();
-    Fields fresh = new Task().id("t").state(State.TASK_RUNNING).pack();
-    assertArrayEquals(Arrays.copyOf(fresh.array(), fresh.length()), Arrays.copyOf(used.array(), used.length()));
+    Packer used = task("t", State.TASK_RUNNING).complete().pack();
+    assertArrayEquals(new Task().id("t").state(State.TASK_RUNNING).complete().pack().words, used.words);
   }
 
   @Test
@@ -204,10 +203,15 @@ class LedgerTest {
   }
 
   @Test
-  void aFieldOfALaterJarIsRefusedByName() {
-    Exporter.Builder options = Exporter.builder().address("127.0.0.1:0");
-    options.fields.number(255, 1);
-    refused(InvalidArgument.class, "255 needs a newer library", () -> registry.startExporter(options));
+  void whatARaceLeavesOfAReportIsRefused() {
+    int id = 3 + Header.Task.ID / Long.BYTES;
+    for (int word : new int[] {id, id + 1, 3 + Header.Task.RESOURCES / Long.BYTES}) {
+      for (long torn : new long[] {-1, 1000, Long.MIN_VALUE}) {
+        Packer packed = task("t", State.TASK_RUNNING).resources(gpus(1)).complete().pack();
+        packed.words[word] = torn;
+        refused(InvalidArgument.class, "another thread", () -> Native.reportTask(queue, packed.words, packed.data));
+      }
+    }
   }
 
   @Test

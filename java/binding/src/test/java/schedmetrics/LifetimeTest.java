@@ -1,5 +1,6 @@
 package schedmetrics;
 
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
@@ -36,7 +37,7 @@ class LifetimeTest {
     registry.close();
     registry.close();
 
-    timer.record(1);
+    timer.record(1, NANOSECONDS);
     registry.countMessage("m");
     registry.removeQueue("q");
     registry.cluster().setResource(State.TOTAL, cpu, 1);
@@ -91,7 +92,7 @@ class LifetimeTest {
       race(3, writer -> {
         for (int i = 0; i < rounds; i++) {
           hits.openCounter(registry.registerQueue("q")).increment();
-          registry.openLatencyTimer("fit").record(i);
+          registry.openLatencyTimer("fit").record(i, NANOSECONDS);
           registry.registerQueue("q").countAllocations(1);
         }
       }, () -> {

@@ -142,8 +142,8 @@ class ModelTest {
 
   @Test
   void onlyAResetWithCountersZeroesThem() {
-    List<Runnable> resets =
-        Arrays.asList(queue::reset, registry::reset, queue::resetWithCounters, registry::resetWithCounters);
+    List<Runnable> resets = Arrays.asList(queue::reset, registry::reset, () -> queue.resetWith(ResetOption.COUNTERS),
+        () -> registry.resetWith(ResetOption.COUNTERS));
     long[] counted = resets.stream().mapToLong(reset -> {
       queue.moveCount(null, State.TASK_PENDING, 1);
       reset.run();
@@ -219,7 +219,7 @@ class ModelTest {
     refused(NotFound.class, "\uD83D\uDE80", () -> registry.findState(StateKind.APP, "\uD83D\uDE80"));
     refused(NotFound.class, "state", () -> queue.reportTask("t", State.APP_RUNNING));
     refused(Conflict.class, "running", () -> registry.declareState(StateKind.TASK, "running", Phase.ENDED));
-    refused(LimitReached.class, "bytes", () -> registry.countMessage(new String(new char[1 << 20])));
+    refused(LimitReached.class, "bytes", () -> registry.openMessageCounter(new String(new char[1 << 20])));
     refused(NullPointerException.class, "path", () -> registry.registerQueue(null));
     refused(NullPointerException.class, "id", () -> queue.reportTask(new Task().state(State.TASK_RUNNING)));
     refused(NullPointerException.class, "label", () -> registry.findFamily("nodes").openGauge((String) null));

@@ -1,5 +1,6 @@
 package schedmetrics;
 
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static schedmetrics.Support.START;
@@ -30,7 +31,7 @@ class OptionsTest {
   void periodsFollowTheOptions() {
     try (Registry registry = manual().history(Duration.ofSeconds(2), 3).windows(Duration.ofSeconds(7)).build()) {
       Timer timer = registry.openLatencyTimer("fit");
-      timer.record(5);
+      timer.record(5, NANOSECONDS);
       registry.setTime(START.plusSeconds(6));
       assertEquals(1, timer.read(Scope.OPEN_WINDOW).count());
       registry.setTime(START.plusSeconds(8));
@@ -45,7 +46,7 @@ class OptionsTest {
     Registry.Builder builder = manual();
     Map<String, Double> expected = new TreeMap<>();
     for (Limit limit : Limit.values()) {
-      long most = (limit == Limit.PAGE_BYTES ? 50_000_000 : 5000) + limit.ordinal();
+      long most = (limit == Limit.PAGE_BYTES || limit == Limit.MODEL_BYTES ? 50_000_000 : 5000) + limit.ordinal();
       builder.limit(limit, most);
       expected.put(limit.name().toLowerCase(Locale.ROOT), (double) most);
     }

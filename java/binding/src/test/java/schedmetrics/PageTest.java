@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static schedmetrics.Support.PATIENCE_SECONDS;
 import static schedmetrics.Support.eventually;
+import static schedmetrics.Support.labels;
 import static schedmetrics.Support.manual;
 import static schedmetrics.Support.samples;
 
@@ -68,7 +69,7 @@ class PageTest {
     String page = registry.render("/metrics");
     assertTrue(page.length() > 2 * PageWriter.BUFFER_BYTES);
     ByteArrayOutputStream packed = new ByteArrayOutputStream();
-    registry.respond("GET", "/metrics", null, "gzip", (status, headers) -> {
+    registry.respond("GET", "/metrics", labels("Accept-Encoding", "gzip")::get, (status, headers) -> {
       assertEquals("200 gzip", status + " " + headers.get("Content-Encoding"));
       return packed;
     });
@@ -80,7 +81,7 @@ class PageTest {
 
   private String answer(String method, String target, String accept) throws IOException {
     StringBuilder answer = new StringBuilder();
-    registry.respond(method, target, accept, null, (status, headers) -> {
+    registry.respond(method, target, labels("Accept", accept)::get, (status, headers) -> {
       answer.append(status).append(' ').append(headers.get("Content-Type").split(";")[0]);
       return new ByteArrayOutputStream();
     });
@@ -109,8 +110,9 @@ class PageTest {
     };
     assertSame(full, assertThrows(IOException.class, () -> registry.render("/metrics", failing)));
     assertSame(full, assertThrows(IOException.class,
-        () -> registry.respond("GET", "/metrics", null, "gzip", (status, headers) -> failing)));
-    assertThrows(NullPointerException.class, () -> registry.respond("GET", "/metrics", "", "", (status, all) -> null));
+        () -> registry.respond("GET", "/metrics", labels("Accept-Encoding", "gzip")::get, (status, all) -> failing)));
+    assertThrows(NullPointerException.class,
+        () -> registry.respond("GET", "/metrics", name -> "", (status, all) -> null));
     AtomicInteger visited = new AtomicInteger();
     assertThrows(ArithmeticException.class,
         () -> registry.visit(View.NATIVE, sample -> Math.floorDiv(1, 3 - visited.incrementAndGet())));

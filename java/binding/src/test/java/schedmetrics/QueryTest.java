@@ -90,7 +90,7 @@ class QueryTest {
   private String answered(String query) throws IOException {
     ByteArrayOutputStream body = new ByteArrayOutputStream();
     AtomicInteger answer = new AtomicInteger();
-    registry.respond("GET", "/jmx?qry=" + URLEncoder.encode(query, "UTF-8"), null, null, (status, headers) -> {
+    registry.respond("GET", "/jmx?qry=" + URLEncoder.encode(query, "UTF-8"), name -> null, (status, headers) -> {
       answer.set(status);
       return body;
     });

@@ -1,5 +1,6 @@
 package schedmetrics;
 
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static schedmetrics.Support.SOAK;
@@ -71,7 +72,7 @@ class RaceTest {
       for (int i = 0; i < 4 * ROUNDS; i++) {
         queues[random.nextInt(2)].reportTask("t" + writer, State.TASK_RUNNING);
         counter.add(2);
-        timer.record(1L << random.nextInt(40));
+        timer.record(1L << random.nextInt(40), NANOSECONDS);
       }
     }, () -> {
       Map<String, Double> page = checkedPage(before);
@@ -139,7 +140,7 @@ class RaceTest {
           Queue queue = used.registerQueue("root.q" + writer);
           PullGauge gauge = used.findFamily("nodes").openPullGauge(() -> 1, "of" + writer);
           for (int i = 0; i < 100; i++) {
-            timer.record(i);
+            timer.record(i, NANOSECONDS);
             queue.reportTask("t" + i, State.TASK_RUNNING);
           }
           assertTrue(used.render("/metrics").contains("sched_start_time_seconds"));

@@ -14,6 +14,7 @@ import static schedmetrics.Support.sample;
 import static schedmetrics.Support.samples;
 
 import java.lang.ref.WeakReference;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -66,7 +67,7 @@ class SeriesByLabelTest {
     Family sizes = registry.declareFamily(Family.builder(Kind.HISTOGRAM, "size").perQueue(true));
     sizes.histograms(queue).get().record(3);
     registry.findFamily("nodes").gauges().get("up").set(4);
-    registry.findFamily("latency_seconds").timers().get("fit").record(5);
+    registry.findFamily("latency_seconds").timers().get("fit").record(Duration.ofNanos(5));
     assertEquals(3, sample(registry, "sched_queue_size_sum", "queue", "q"));
     assertEquals(4, sample(registry, "sched_nodes", "state", "up"));
     assertEquals(5, registry.openLatencyTimer("fit").read(Scope.OWN).sum());
@@ -100,7 +101,7 @@ class SeriesByLabelTest {
 
     registry.close();
     ofQueue.get("y").increment();
-    timers.get("fit").record(1);
+    timers.get("fit").record(Duration.ofNanos(1));
     timers.get("fit").remove();
     assertThrows(Gone.class, () -> timers.get("fit").read(Scope.OWN));
   }

@@ -7,6 +7,7 @@ import com.sun.management.ThreadMXBean;
 import java.lang.management.ManagementFactory;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
@@ -33,7 +34,11 @@ final class Support {
   }
 
   static Map<String, String> labels(String... namesAndValues) {
-    return Abi.pairs(namesAndValues, 0);
+    Map<String, String> labels = new HashMap<>();
+    for (int i = 0; i < namesAndValues.length; i += 2) {
+      labels.put(namesAndValues[i], namesAndValues[i + 1]);
+    }
+    return labels;
   }
 
   static double sample(Registry registry, String name, String... labels) {

@@ -77,27 +77,27 @@ public final class CapacitySchedulerMetrics {
 
   /** Records the nanoseconds of a scheduling pass that allocated something. */
   public void addAllocate(long nanos) {
-    allocate.record(nanos);
+    allocate.record(nanos, TimeUnit.NANOSECONDS);
   }
 
   /** Records the nanoseconds of a proposal that was applied. */
   public void addCommitSuccess(long nanos) {
-    commitSuccess.record(nanos);
+    commitSuccess.record(nanos, TimeUnit.NANOSECONDS);
   }
 
   /** Records the nanoseconds of a proposal that was rejected. */
   public void addCommitFailure(long nanos) {
-    commitFailure.record(nanos);
+    commitFailure.record(nanos, TimeUnit.NANOSECONDS);
   }
 
   /** Records the nanoseconds that a heartbeat took to handle. */
   public void addNodeUpdate(long nanos) {
-    nodeUpdate.record(nanos);
+    nodeUpdate.record(nanos, TimeUnit.NANOSECONDS);
   }
 
   /** Records the milliseconds since a node's previous heartbeat. */
   public void addSchedulerNodeHBInterval(long millis) {
-    heartbeatInterval.record(TimeUnit.MILLISECONDS.toNanos(millis));
+    heartbeatInterval.record(millis, TimeUnit.MILLISECONDS);
   }
 
   /** Returns the allocations in the open window or, if it has none, in the last closed one. */

@@ -5,6 +5,7 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Lock;
 import java.util.function.Supplier;
 import org.apache.hadoop.yarn.api.records.ContainerExitStatus;
@@ -147,7 +148,7 @@ final class Application {
       return alsoRead.get();
     } finally {
       lock.unlock();
-      metrics.lockTimer.record(System.nanoTime() - start);
+      metrics.lockTimer.record(System.nanoTime() - start, TimeUnit.NANOSECONDS);
     }
   }
 

@@ -79,7 +79,7 @@ final class Metrics {
       throw failure;
     } finally {
       polling.unlock();
-      pollTimer.record(System.nanoTime() - start);
+      pollTimer.record(System.nanoTime() - start, TimeUnit.NANOSECONDS);
     }
   }
 

@@ -74,7 +74,7 @@ final class Term {
 
     long start = System.nanoTime();
     List<FiCaSchedulerNode> nodes = scheduler.getNodeTracker().getAllNodes();
-    metrics.lockTimer.record(System.nanoTime() - start);
+    metrics.lockTimer.record(System.nanoTime() - start, TimeUnit.NANOSECONDS);
     Nodes.poll(metrics, context, nodes);
 
     Map<ApplicationId, ?> live = scheduler.getSchedulerApplications();
