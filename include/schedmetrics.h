@@ -251,7 +251,7 @@ typedef struct {
     uint64_t max_model_bytes;
 } schedm_options_t;
 
-// Room for a message, owned by the caller. A call writes to it only when it fails.
+// Room for a message, owned by the caller. A call writes to it only when it does not return `SCHEDM_OK`.
 typedef struct {
     // The cause, as UTF-8 that ends in a NUL.
     char message[256];
@@ -638,6 +638,12 @@ typedef int32_t (*schedm_visit_fn)(void *context, const schedm_sample_t *sample)
 // A bug in the library was caught at the boundary. The host can go on; its metrics may be off.
 #define SCHEDM_INTERNAL 11
 
+// A report was taken and changed the state, but a detail of it was dropped or redirected. The message says which.
+#define SCHEDM_ADJUSTED 12
+
+// The page is not what a test expected.
+#define SCHEDM_DIFFERENT 13
+
 // Only the library's own names.
 #define SCHEDM_VIEW_NATIVE 0
 
@@ -779,7 +785,7 @@ typedef int32_t (*schedm_visit_fn)(void *context, const schedm_sample_t *sample)
 // Policy bars the task, so it starves no queue.
 #define SCHEDM_LIMITED_CAUSE 2
 
-// A whole number that only rises.
+// A number that only rises.
 #define SCHEDM_COUNTER 1
 
 // A finite double.
@@ -1148,6 +1154,16 @@ schedm_status_t schedm_declare_family(const schedm_registry_t *registry,
                                       schedm_family_t **family,
                                       schedm_error_t *error);
 
+// As `schedm_declare_family`, for a histogram of numbers with fractions, such as ratios or joules. The options have
+// the kind `SCHEDM_HISTOGRAM`, and no buckets. The inclusive upper bounds are given here: at most 256, rising, from
+// 0 to 2^63. With none they are the powers of ten from 0.001 to 10^9.
+schedm_status_t schedm_declare_fractional_histogram(const schedm_registry_t *registry,
+                                                    const schedm_family_options_t *options,
+                                                    const double *buckets,
+                                                    size_t bucket_count,
+                                                    schedm_family_t **family,
+                                                    schedm_error_t *error);
+
 // Finds a family by its name without the namespace: the host's, a view's, or one of
 // `messages_total`, `latency_seconds`, `nodes`, `frameworks` and `leader`. The caller frees the handle.
 //
@@ -1204,6 +1220,10 @@ schedm_status_t schedm_counter_open(const schedm_family_t *family,
 // Adds to a counter, with no lock or allocation. A number beyond 2^63 is counted as refused.
 void schedm_counter_add(const schedm_counter_t *counter, uint64_t n);
 
+// Likewise, a number with a fraction, such as a cost. It is kept to 15 decimals, and the sum is exact. NaN, and a
+// number below 0 or beyond 2^63, is counted as refused.
+void schedm_counter_add_double(const schedm_counter_t *counter, double n);
+
 // Frees the handle. The series stays.
 void schedm_counter_free(schedm_counter_t *counter);
 
@@ -1236,6 +1256,10 @@ schedm_status_t schedm_histogram_open(const schedm_family_t *family,
 // as a negative one becomes, is counted as refused.
 void schedm_histogram_record(const schedm_histogram_t *histogram, uint64_t value);
 
+// Likewise, a number with a fraction, in a family of `schedm_declare_fractional_histogram`. NaN, a number below 0
+// or beyond 2^63, and any number in another family, is counted as refused.
+void schedm_histogram_record_double(const schedm_histogram_t *histogram, double value);
+
 // Frees the handle. The series stays.
 void schedm_histogram_free(schedm_histogram_t *histogram);
 
@@ -1258,11 +1282,17 @@ schedm_status_t schedm_pull_gauge_open(const schedm_family_t *family,
 // `release` follows it. Removing the series, its queue or its registry releases the callback too.
 void schedm_pull_gauge_free(schedm_pull_gauge_t *gauge);
 
-// Reads a counter.
+// Reads a counter, rounded down.
 schedm_status_t schedm_counter_read(const schedm_counter_t *counter,
                                     schedm_scope_t scope,
                                     uint64_t *value,
                                     schedm_error_t *error);
+
+// Reads a counter, with its fraction.
+schedm_status_t schedm_counter_read_double(const schedm_counter_t *counter,
+                                           schedm_scope_t scope,
+                                           double *value,
+                                           schedm_error_t *error);
 
 // Reads a gauge. Pull gauges are not part of a subtree here.
 schedm_status_t schedm_gauge_read(const schedm_gauge_t *gauge,
@@ -1458,6 +1488,26 @@ schedm_status_t schedm_read_sample(const schedm_registry_t *registry,
                                    size_t label_count,
                                    double *value,
                                    schedm_error_t *error);
+
+// Reads one series of `/metrics`, spelled as the page does, with all its labels in any order:
+// `sched_queue_tasks{queue="root.a",state="running"}`. It makes the whole page, so it is for tests.
+//
+// Statuses: `SCHEDM_NOT_FOUND`, with the nearest series in the message.
+schedm_status_t schedm_test_value(const schedm_registry_t *registry,
+                                  schedm_str_t series,
+                                  double *value,
+                                  schedm_error_t *error);
+
+// Compares `/metrics` with the expected samples, in the text format. Only the names that `expected` has are
+// compared, but all the samples of those. Order, comments and indentation do not matter. A difference goes to
+// `write`, which may be NULL, and its start to the message: `-` marks what was expected, and `+` what the page has.
+//
+// Statuses: `SCHEDM_DIFFERENT`; `SCHEDM_INVALID_ARGUMENT` for a line that is no sample, or for no samples.
+schedm_status_t schedm_test_compare(const schedm_registry_t *registry,
+                                    schedm_str_t expected,
+                                    schedm_write_fn write,
+                                    void *context,
+                                    schedm_error_t *error);
 
 #ifdef __cplusplus
 }  // extern "C"

@@ -49,6 +49,12 @@ impl ExporterOptions {
         ExporterOptions(Settings { tls_client_ca_file: Some(path.into()), ..self.0 })
     }
 
+    /// Shows ids, names and notes, if the registry shows them at all, to anyone who can connect. Without this they
+    /// need a loopback address, a token or client certificates.
+    pub fn public_ids(self, public_ids: bool) -> Self {
+        ExporterOptions(Settings { public_ids, ..self.0 })
+    }
+
     /// Open connections, beyond which the oldest idle one is closed: 64.
     pub fn max_connections(self, max_connections: usize) -> Self {
         ExporterOptions(Settings { max_connections, ..self.0 })

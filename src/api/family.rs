@@ -53,6 +53,14 @@ impl<'a> FamilyOptions<'a> {
         Self::new(Kind::Histogram, name, help)
     }
 
+    /// Distributions of numbers with fractions, such as ratios or joules, from 0 to 2^63. The inclusive upper bounds
+    /// are at most 256, and rise. With none they are the powers of ten from 0.001 to 10^9.
+    pub fn fractional_histogram(name: &'a str, help: &'a str, bounds: &[f64]) -> Self {
+        // Adding 0 turns -0 into 0.
+        let bits = bounds.iter().map(|bound| (bound + 0.0).to_bits());
+        Self::histogram(name, help).buckets(bits).with(|family| family.fractional = true)
+    }
+
     /// Distributions of durations, which a page shows in seconds. The default buckets go from 10 µs to 1,000 s.
     pub fn timer(name: &'a str, help: &'a str) -> Self {
         Self::histogram(name, help).with(|family| family.timed = true)
@@ -70,6 +78,8 @@ impl<'a> FamilyOptions<'a> {
 
     /// A histogram's inclusive upper bounds: at most 256, rising.
     pub fn buckets(self, bounds: impl IntoIterator<Item = u64>) -> Self {
+        let is_fractional = self.settled.fractional;
+        let bounds = bounds.into_iter().map(|bound| if is_fractional { (bound as f64).to_bits() } else { bound });
         // One more than the most is enough for the declaration to be refused.
         self.with(|family| family.buckets = bounds.into_iter().take(MAX_BUCKETS + 1).collect())
     }

@@ -30,9 +30,21 @@ impl Counter {
         record(&self.0, |series| series.count(number));
     }
 
+    /// Adds a number with a fraction, such as a cost. It is kept to 15 decimals, and the sum is exact. NaN, and a
+    /// number below 0 or beyond 2^63, is counted as refused.
+    #[inline]
+    pub fn add_f64(&self, number: f64) {
+        record(&self.0, |series| series.count_fraction(number));
+    }
+
     /// Its value, rounded down.
     pub fn read(&self, scope: Scope) -> Result<u64> {
         guard::call(&self.0.registry, || Ok(self.0.read(scope)?.count()))
+    }
+
+    /// Its value, with the fraction.
+    pub fn read_f64(&self, scope: Scope) -> Result<f64> {
+        guard::call(&self.0.registry, || Ok(self.0.read(scope)?.number().to_f64()))
     }
 }
 
@@ -78,7 +90,7 @@ pub(crate) fn summarise(series: &Series, scope: Scope, quantiles: &[f64]) -> Res
     guard::call(&series.registry, || {
         let mut quantiles = quantiles.to_vec();
         let found = series.summarise(scope, &mut quantiles)?;
-        Ok(Summary { count: found.count(), sum: found.sum as f64, mean: found.mean(), quantiles })
+        Ok(Summary { count: found.count(), sum: found.sum_as_f64(), mean: found.mean(), quantiles })
     })
 }
 
@@ -91,6 +103,13 @@ impl Histogram {
     #[inline]
     pub fn record(&self, value: u64) {
         record(&self.0, |series| series.record(value));
+    }
+
+    /// Records a number with a fraction, in a [fractional histogram](super::FamilyOptions::fractional_histogram).
+    /// NaN, a number below 0 or beyond 2^63, and any number in another histogram, is counted as refused.
+    #[inline]
+    pub fn record_f64(&self, value: f64) {
+        record(&self.0, |series| series.record_fraction(value));
     }
 
     /// Its recordings, with these quantiles, each from 0 to 1. It resets nothing.

@@ -20,6 +20,9 @@ mod registry;
 mod samples;
 mod states;
 mod sweeps;
+pub mod testing;
+#[cfg(test)]
+mod tests;
 
 pub use crate::base::error::{Error, Result};
 pub use crate::base::log::Level;

@@ -1,6 +1,7 @@
 //! A copy of a histogram's counts.
 
 use crate::base::buckets::Buckets;
+use crate::base::decimal::{self, PARTS};
 use crate::base::layout::{Layout, MAX_VALUE};
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -9,10 +10,12 @@ pub struct Distribution {
     pub slots: Vec<(usize, u64)>,
     /// In the unit of the recordings.
     pub sum: u128,
+    /// What a fractional sum has beyond its whole number: fewer than `PARTS`.
+    pub sum_parts: u64,
 }
 
 impl Distribution {
-    pub const EMPTY: Distribution = Distribution { slots: Vec::new(), sum: 0 };
+    pub const EMPTY: Distribution = Distribution { slots: Vec::new(), sum: 0, sum_parts: 0 };
 
     /// Records a value so many times.
     #[inline(always)]
@@ -39,11 +42,15 @@ impl Distribution {
         self.slots.iter().map(|(_, count)| count).sum()
     }
 
+    pub fn sum_as_f64(&self) -> f64 {
+        decimal::to_f64(self.sum, self.sum_parts)
+    }
+
     /// 0 if there are no recordings.
     pub fn mean(&self) -> f64 {
         match self.count() {
             0 => 0.0,
-            count => self.sum as f64 / count as f64,
+            count => self.sum_as_f64() / count as f64,
         }
     }
 
@@ -58,7 +65,7 @@ impl Distribution {
         });
         found.map_or(0.0, |&(slot, _)| {
             let range = layout.range(slot);
-            let (least, most) = (*range.start() as f64, *range.end() as f64);
+            let (least, most) = (layout.buckets.recording(*range.start()), layout.buckets.recording(*range.end()));
             // The harmonic mean is as far, relatively, from one end as from the other.
             if least == most { least } else { 2.0 * least * most / (least + most) }
         })
@@ -79,7 +86,9 @@ impl Distribution {
     }
 
     pub fn absorb(&mut self, other: &Distribution) {
-        self.sum = self.sum.saturating_add(other.sum);
+        let parts = self.sum_parts + other.sum_parts;
+        self.sum = self.sum.saturating_add(other.sum).saturating_add((parts >= PARTS).into());
+        self.sum_parts = if parts >= PARTS { parts - PARTS } else { parts };
         // A queue's few counts go into its parent's many without a pass over those.
         if other.slots.len() <= self.slots.len() / 8 {
             return other.slots.iter().for_each(|&(slot, count)| self.add(slot, count));
@@ -99,7 +108,8 @@ impl Distribution {
         let growth = self.slots.iter().map(|&(slot, count)| (slot, count.saturating_sub(before(slot))));
         Distribution {
             slots: growth.filter(|&(_, count)| count > 0).collect(),
-            sum: self.sum.saturating_sub(earlier.sum),
+            sum: self.sum.saturating_sub(earlier.sum).saturating_sub((self.sum_parts < earlier.sum_parts).into()),
+            sum_parts: (self.sum_parts + PARTS - earlier.sum_parts) % PARTS,
         }
     }
 }

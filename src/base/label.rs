@@ -42,6 +42,12 @@ impl Label {
         Label { padded: Padded::new(&text), name_len: name.len(), raw }
     }
 
+    /// The memory that it takes, with the allocator's headers.
+    pub fn bytes(&self) -> usize {
+        const HEADER: usize = 16;
+        size_of::<Label>() + self.padded.text.len() + HEADER + self.raw.as_ref().map_or(0, |raw| raw.len() + HEADER)
+    }
+
     pub fn name(&self) -> &str {
         &self.padded.text[..self.name_len]
     }

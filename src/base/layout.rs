@@ -4,7 +4,8 @@
 //! the classic bounds. One count per slot thus gives both kinds of bucket exactly, and quantiles
 //! within half of 2.2%.
 
-use crate::base::buckets::Buckets;
+use crate::base::buckets::{Buckets, Scale};
+use crate::base::decimal;
 use crate::base::number::BILLION;
 use once_cell::sync::Lazy;
 use std::ops::RangeInclusive;
@@ -16,6 +17,8 @@ const FINE_SCHEMA: i32 = 5;
 const COARSE_SCHEMA: i32 = 4;
 /// 2^-10 seconds is the last native bound below a millisecond.
 const COARSE_ZERO_EXPONENT: i32 = -10;
+/// A fractional histogram's zero bucket ends at about 10^-12.
+const FRACTIONAL_ZERO_EXPONENT: i32 = -40;
 
 /// A value's key is its exponent and its next six bits: a range too narrow for two native bounds.
 #[inline(always)]
@@ -42,13 +45,18 @@ fn native_bounds(scale: u64, schema: i32, least_exponent: i32) -> Vec<(i32, u64)
 static PLAIN_BOUNDS: Lazy<Vec<(i32, u64)>> = Lazy::new(|| native_bounds(1, FINE_SCHEMA, -31));
 static TIMED_BOUNDS: Lazy<Vec<(i32, u64)>> = Lazy::new(|| native_bounds(BILLION, FINE_SCHEMA, -31));
 static COARSE_BOUNDS: Lazy<Vec<(i32, u64)>> = Lazy::new(|| native_bounds(BILLION, COARSE_SCHEMA, COARSE_ZERO_EXPONENT));
+static FRACTIONAL_BOUNDS: Lazy<Vec<(i32, u64)>> = Lazy::new(|| {
+    let per_doubling = 1 << FINE_SCHEMA;
+    let bound = |index: i32| (f64::from(index) / f64::from(per_doubling)).exp2().to_bits();
+    (FRACTIONAL_ZERO_EXPONENT * per_doubling..=63 * per_doubling).map(|index| (index, bound(index))).collect()
+});
 
 #[derive(Debug)]
 pub struct Layout {
     pub buckets: Buckets,
     /// The greatest value of each slot. The first slot holds only 0.
     pub slot_bounds: Box<[u64]>,
-    /// By key, the first slot that a value with that key can be in.
+    /// By key, the first slot that a value with that key can be in. Empty for a fractional histogram.
     pub first_slots: Box<[u16]>,
     /// Empty for a histogram that keeps classic buckets only.
     native: &'static [(i32, u64)],
@@ -61,13 +69,14 @@ pub struct Layout {
 
 impl Layout {
     pub fn new(buckets: Buckets, quantiles: bool) -> Layout {
-        let native: &[_] = match (quantiles, buckets.timed) {
-            (false, _) => &[],
-            (true, false) => &PLAIN_BOUNDS,
-            (true, true) => &TIMED_BOUNDS,
-        };
         // 2^-128, as in the other clients.
-        Layout::with_native(buckets, native, FINE_SCHEMA, 1.0 / u128::MAX as f64)
+        let least = 1.0 / u128::MAX as f64;
+        let (native, zero_threshold) = match buckets.scale {
+            Scale::Whole => (&PLAIN_BOUNDS, least),
+            Scale::Nanoseconds => (&TIMED_BOUNDS, least),
+            Scale::Fractional => (&FRACTIONAL_BOUNDS, 2f64.powi(FRACTIONAL_ZERO_EXPONENT)),
+        };
+        Layout::with_native(buckets, if quantiles { native } else { &[] }, FINE_SCHEMA, zero_threshold)
     }
 
     /// For the waits and runs of tasks, of which every queue has a histogram.
@@ -76,12 +85,14 @@ impl Layout {
     }
 
     fn with_native(buckets: Buckets, native: &'static [(i32, u64)], schema: i32, zero_threshold: f64) -> Layout {
-        let mut bounds = [&[0, MAX_VALUE], &buckets.bounds[..]].concat();
+        let is_fractional = buckets.scale == Scale::Fractional;
+        let largest = if is_fractional { decimal::LARGEST.to_bits() } else { MAX_VALUE };
+        let mut bounds = [&[0, largest], &buckets.bounds[..]].concat();
         bounds.extend(native.iter().map(|&(_, bound)| bound));
         bounds.sort_unstable();
         bounds.dedup();
         let first_slot = |key| bounds.partition_point(|&bound| bound < least_with_key(key)) as u16;
-        let first_slots = (0..=key(MAX_VALUE)).map(first_slot).collect();
+        let first_slots = if is_fractional { Box::default() } else { (0..=key(MAX_VALUE)).map(first_slot).collect() };
         Layout { buckets, slot_bounds: bounds.into(), first_slots, native, schema, zero_threshold }
     }
 
@@ -89,7 +100,18 @@ impl Layout {
         !self.native.is_empty()
     }
 
-    /// The slot of a value up to `MAX_VALUE`.
+    /// The memory that its tables take.
+    pub fn bytes(&self) -> usize {
+        const BUCKET_BYTES: usize = 96;
+        size_of_val(&*self.slot_bounds) + size_of_val(&*self.first_slots) + BUCKET_BYTES * self.buckets.labels.len()
+    }
+
+    /// The slot of a value or a bound in any scale, found without the table of keys.
+    pub fn search(&self, value: u64) -> usize {
+        self.slot_bounds.partition_point(|&bound| bound < value)
+    }
+
+    /// The slot of a whole value up to `MAX_VALUE`.
     #[inline(always)]
     pub fn slot(&self, value: u64) -> usize {
         let is_above = |slot: usize| self.slot_bounds.get(slot).is_some_and(|&bound| value > bound);
@@ -109,7 +131,10 @@ impl Layout {
     /// The native bucket that a slot lies in. Nothing for the zero bucket.
     pub fn native_index(&self, slot: usize) -> Option<i32> {
         let slot_bound = self.slot_bounds[slot];
-        let zero_bound = (self.zero_threshold * BILLION as f64) as u64;
+        let zero_bound = match self.buckets.scale {
+            Scale::Fractional => self.zero_threshold.to_bits(),
+            _ => (self.zero_threshold * BILLION as f64) as u64,
+        };
         let bucket = self.native.get(self.native.partition_point(|&(_, bound)| bound < slot_bound));
         bucket.filter(|_| slot_bound > zero_bound).map(|&(index, _)| index)
     }

@@ -3,6 +3,7 @@
 pub mod buckets;
 pub mod budget;
 pub mod clock;
+pub mod decimal;
 pub mod distribution;
 pub mod error;
 pub mod health;

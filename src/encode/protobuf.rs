@@ -248,7 +248,7 @@ fn add_classic(message: &mut Wire, histogram: HistogramSample) {
     for (&bound, count) in histogram.buckets.bounds.iter().zip(histogram.cumulative()) {
         message.message(field::HISTOGRAM_BUCKET, |bucket| {
             bucket.integer(field::BUCKET_CUMULATIVE_COUNT, count);
-            bucket.double(field::BUCKET_UPPER_BOUND, histogram.buckets.shown(bound.into()).to_f64());
+            bucket.double(field::BUCKET_UPPER_BOUND, histogram.buckets.shown_bound(bound).to_f64());
         });
     }
 }

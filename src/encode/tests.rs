@@ -1,8 +1,9 @@
 //! The encoders, held against the `prometheus` crate and against each other.
 
 use super::Format;
-use crate::base::buckets::Buckets;
+use crate::base::buckets::{Buckets, Scale};
 use crate::base::budget::Budget;
+use crate::base::decimal::PARTS;
 use crate::base::label::Label;
 use crate::base::number::{Fixed, Number};
 use crate::instruments::{Distribution, Kind, Layout};
@@ -110,7 +111,10 @@ fn a_native_histogram_has_spans_and_deltas() {
     // The classic bound 1000 lies inside native bucket 319, which runs from 981 to 1002.
     let layout = Layout::new(Buckets::new(vec![1000], false), true);
     let recorded = [(0, 2), (1, 7), (1000, 1), (1001, 3), (1024, 9)];
-    let total = Distribution { slots: recorded.map(|(value, count)| (layout.slot(value), count)).into(), sum: 0 };
+    let total = Distribution {
+        slots: recorded.map(|(value, count)| (layout.slot(value), count)).into(),
+        ..Distribution::EMPTY
+    };
     let families = families(|sink| {
         sink.family(Header { name: "sizes", help: "", unit: "", kind: Kind::Histogram });
         let (buckets, counts) = (&layout.buckets, &total.classic_counts(&layout));
@@ -129,6 +133,25 @@ fn a_native_histogram_has_spans_and_deltas() {
     assert_eq!(field(12), spans.map(UnknownValueRef::LengthDelimited), "1 bucket at 0, then 2 after a gap of 318");
     assert_eq!(field(13), [UnknownValueRef::LengthDelimited(&[14, 5, 10])], "+7, -3, +5");
     assert_eq!(histogram.bucket[0].cumulative_count(), 10);
+}
+
+#[test]
+fn a_fractional_histogram_has_native_buckets_below_one() {
+    let layout = Layout::new(Buckets::in_scale(vec![0.3f64.to_bits()], Scale::Fractional), true);
+    let slots = [(1e-13f64, 2), (0.25, 3), (0.5, 1)].map(|(value, count)| (layout.search(value.to_bits()), count));
+    let total = Distribution { slots: slots.into(), sum: 1, sum_parts: PARTS / 4 };
+    let families = families(|sink| {
+        sink.family(Header { name: "fit", help: "", unit: "", kind: Kind::Histogram });
+        sink.distribution(&[], &total, &layout);
+    });
+    let histogram = &families[0].metric[0].histogram;
+    let (bucket, fields) = (&histogram.bucket[0], histogram.unknown_fields());
+    assert_eq!((histogram.sample_sum(), bucket.upper_bound(), bucket.cumulative_count()), (1.25, 0.3, 5));
+    assert_eq!(fields.get(6), Some(UnknownValueRef::Fixed64(2f64.powi(-40).to_bits())));
+    assert_eq!(fields.get(7), Some(UnknownValueRef::Varint(2)));
+    let spans: [&[u8]; 2] = [&[8, 127, 16, 1], &[8, 62, 16, 1]];
+    let found: Vec<_> = fields.iter().filter(|(number, _)| *number == 12).map(|(_, span)| span).collect();
+    assert_eq!(found, spans.map(UnknownValueRef::LengthDelimited), "1 bucket at -64, then 1 after a gap of 31");
 }
 
 #[test]

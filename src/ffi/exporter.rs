@@ -70,7 +70,7 @@ fn start(
             most => most as usize,
         },
         timeout: super::arguments::duration(options.timeout_ns, "the timeout")?.unwrap_or(defaults.timeout),
-        ..Settings::default()
+        public_ids: options.flags == SCHEDM_EXPORTER_PUBLIC_IDS,
     }))?;
     let bound = exporter.address();
     Ok(schedm_exporter_t { stop: Box::new(move || exporter.stop()), address: bound.to_string(), port: bound.port() })

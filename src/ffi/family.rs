@@ -7,14 +7,14 @@ use super::registry::schedm_registry_t;
 use super::status::{schedm_error_t, schedm_status_t};
 use super::text::{schedm_label_t, schedm_str_t, with_texts};
 use crate::api::{Core, Family, FamilyOptions, Kind, Registry, View};
-use crate::base::error::{ErrorKind, Result};
+use crate::base::error::{ErrorKind, Result, ensure};
 use crate::registry::Series;
 use std::mem::MaybeUninit;
 use std::sync::Arc;
 
 /// What a family's series are.
 pub type schedm_kind_t = u32;
-/// A whole number that only rises.
+/// A number that only rises.
 pub const SCHEDM_COUNTER: schedm_kind_t = 1;
 /// A finite double.
 pub const SCHEDM_GAUGE: schedm_kind_t = 2;
@@ -72,7 +72,7 @@ unsafe impl Versioned for schedm_family_options_t<'_> {
 impl schedm_family_options_t<'_> {
     /// # Safety
     /// The arrays follow the header.
-    unsafe fn declare(&self, registry: &Registry) -> Result<Family> {
+    unsafe fn declare(&self, registry: &Registry, fractional_buckets: Option<&[f64]>) -> Result<Family> {
         let known = SCHEDM_FAMILY_STRIPED | SCHEDM_FAMILY_PER_QUEUE | SCHEDM_FAMILY_SUMMED | SCHEDM_FAMILY_NO_QUANTILES;
         check_flags(self.flags, known)?;
         let has = |flag: u32| self.flags & flag != 0;
@@ -91,10 +91,22 @@ impl schedm_family_options_t<'_> {
             )
         };
         let labels = with_texts(labels, "a label name", |names| Ok(names.to_vec()))?;
-        let mut options = of_kind(self.name.text("the family's name")?, self.help.text("the help")?)
+        let (name, help) = (self.name.text("the family's name")?, self.help.text("the help")?);
+        let options = match fractional_buckets {
+            None => of_kind(name, help).buckets(buckets.iter().copied()),
+            Some(bounds) => {
+                let fits = self.kind == SCHEDM_HISTOGRAM && buckets.is_empty();
+                ensure!(
+                    fits,
+                    InvalidFamily,
+                    "a fractional histogram has the kind SCHEDM_HISTOGRAM, and no whole buckets"
+                );
+                FamilyOptions::fractional_histogram(name, help, bounds)
+            }
+        };
+        let mut options = options
             .unit(self.unit.text("the unit")?)
             .labels(&labels)
-            .buckets(buckets.iter().copied())
             .quantiles(!has(SCHEDM_FAMILY_NO_QUANTILES))
             .view_name(View::YuniKorn, self.yunikorn_name.text("the view name")?)
             .view_name(View::Mesos, self.mesos_name.text("the view name")?)
@@ -153,7 +165,32 @@ pub unsafe extern "C" fn schedm_declare_family(
         give_handle(family, || {
             required((!options.is_null()).then_some(()), "the declaration")?;
             // SAFETY: the header's rules for structs and arrays.
-            unsafe { schedm_family_options_t::read(options)?.declare(&registry.0) }.map(schedm_family_t)
+            unsafe { schedm_family_options_t::read(options)?.declare(&registry.0, None) }.map(schedm_family_t)
+        })
+    })
+}
+
+/// As `schedm_declare_family`, for a histogram of numbers with fractions, such as ratios or joules. The options have
+/// the kind `SCHEDM_HISTOGRAM`, and no buckets. The inclusive upper bounds are given here: at most 256, rising, from
+/// 0 to 2^63. With none they are the powers of ten from 0.001 to 10^9.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn schedm_declare_fractional_histogram(
+    registry: Option<&schedm_registry_t>,
+    options: *const schedm_family_options_t,
+    buckets: *const f64,
+    bucket_count: usize,
+    family: Option<&mut MaybeUninit<*mut schedm_family_t>>,
+    error: Option<&mut MaybeUninit<schedm_error_t>>,
+) -> schedm_status_t {
+    call(registry, error, |registry| {
+        give_handle(family, || {
+            required((!options.is_null()).then_some(()), "the declaration")?;
+            // SAFETY: the header's rules for structs and arrays.
+            let declared = unsafe {
+                schedm_family_options_t::read(options)?
+                    .declare(&registry.0, Some(array(buckets, bucket_count, "the buckets")?))
+            };
+            declared.map(schedm_family_t)
         })
     })
 }

@@ -2,7 +2,7 @@
 
 use super::arguments::required;
 use super::status::{SCHEDM_OK, schedm_error_t, schedm_status_t};
-use crate::api::{self, Core, Error, Result};
+use crate::api::{self, Core, Result};
 use std::mem::MaybeUninit;
 
 pub use api::guard::{free, without_panic};
@@ -24,16 +24,16 @@ pub fn silence_panics() {
 }
 
 #[cold]
-pub fn tell(status: schedm_status_t, why: &Error, error: ErrorOut) -> schedm_status_t {
+pub fn tell(status: schedm_status_t, message: &str, error: ErrorOut) -> schedm_status_t {
     if let Some(error) = error {
-        error.write(schedm_error_t::new(&why.message));
+        error.write(schedm_error_t::new(message));
     }
     status
 }
 
 #[inline(always)]
 pub fn status(result: Result<()>, error: ErrorOut) -> schedm_status_t {
-    result.map_or_else(|failure| tell(failure.status(), &failure, error), |()| SCHEDM_OK)
+    result.map_or_else(|failure| tell(failure.status(), &failure.message, error), |()| SCHEDM_OK)
 }
 
 /// Refusals of the conversions are counted as the API's own are.

@@ -122,6 +122,15 @@ pub extern "C" fn schedm_counter_add(counter: Option<&schedm_counter_t>, n: u64)
     }
 }
 
+/// Likewise, a number with a fraction, such as a cost. It is kept to 15 decimals, and the sum is exact. NaN, and a
+/// number below 0 or beyond 2^63, is counted as refused.
+#[unsafe(no_mangle)]
+pub extern "C" fn schedm_counter_add_double(counter: Option<&schedm_counter_t>, n: f64) {
+    if let Some(counter) = counter {
+        record(&counter.0, |series| series.count_fraction(n));
+    }
+}
+
 /// Frees the handle. The series stays.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn schedm_counter_free(counter: *mut schedm_counter_t) {
@@ -192,6 +201,15 @@ pub unsafe extern "C" fn schedm_histogram_open(
 pub extern "C" fn schedm_histogram_record(histogram: Option<&schedm_histogram_t>, value: u64) {
     if let Some(histogram) = histogram {
         record(&histogram.0, |series| series.record(value));
+    }
+}
+
+/// Likewise, a number with a fraction, in a family of `schedm_declare_fractional_histogram`. NaN, a number below 0
+/// or beyond 2^63, and any number in another family, is counted as refused.
+#[unsafe(no_mangle)]
+pub extern "C" fn schedm_histogram_record_double(histogram: Option<&schedm_histogram_t>, value: f64) {
+    if let Some(histogram) = histogram {
+        record(&histogram.0, |series| series.record_fraction(value));
     }
 }
 

@@ -65,3 +65,5 @@ pub mod exporter;
 pub mod pages;
 
 pub mod visit;
+
+pub mod testing;

@@ -10,7 +10,7 @@ use std::ptr::null;
 use std::sync::atomic::{AtomicU32, AtomicU64};
 
 /// Stripe `n` starts at `words[(n & mask) * stride]`; see `instruments::cells`. The tables are a
-/// histogram's; see `instruments::layout`. All zeros for a NULL handle.
+/// histogram's; see `base::layout`. All zeros for a NULL handle, and for a fractional histogram.
 #[repr(C)]
 pub struct schedm_private_cells_t {
     pub words: *const AtomicU64,
@@ -43,8 +43,9 @@ pub extern "C" fn schedm_private_layout_version() -> u32 {
 
 pub fn cells_of(series: &Series) -> schedm_private_cells_t {
     match &series.instrument {
-        Instrument::Counter(counter) => striped(&counter.0),
+        Instrument::Counter(counter) => striped(&counter.cells),
         Instrument::Gauge(gauge) => schedm_private_cells_t { words: &gauge.0, ..NO_CELLS },
+        Instrument::Histogram(histogram) if histogram.is_fractional => NO_CELLS,
         Instrument::Histogram(histogram) => schedm_private_cells_t {
             first_slots: histogram.layout.first_slots.as_ptr(),
             first_slot_count: histogram.layout.first_slots.len(),

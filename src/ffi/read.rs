@@ -41,7 +41,7 @@ pub(super) fn scope_of(scope: schedm_scope_t) -> Result<Scope> {
     }
 }
 
-/// Reads a counter.
+/// Reads a counter, rounded down.
 #[unsafe(no_mangle)]
 pub extern "C" fn schedm_counter_read(
     counter: Option<&schedm_counter_t>,
@@ -50,6 +50,17 @@ pub extern "C" fn schedm_counter_read(
     error: Option<&mut MaybeUninit<schedm_error_t>>,
 ) -> schedm_status_t {
     call(counter, error, |counter| give(value, || Ok(counter.0.read(scope_of(scope)?)?.count())))
+}
+
+/// Reads a counter, with its fraction.
+#[unsafe(no_mangle)]
+pub extern "C" fn schedm_counter_read_double(
+    counter: Option<&schedm_counter_t>,
+    scope: schedm_scope_t,
+    value: Option<&mut MaybeUninit<f64>>,
+    error: Option<&mut MaybeUninit<schedm_error_t>>,
+) -> schedm_status_t {
+    call(counter, error, |counter| give(value, || Ok(counter.0.read(scope_of(scope)?)?.number().to_f64())))
 }
 
 /// Reads a gauge. Pull gauges are not part of a subtree here.

@@ -30,8 +30,12 @@ pub const SCHEDM_STOPPED: schedm_status_t = 9;
 pub const SCHEDM_FORKED: schedm_status_t = 10;
 /// A bug in the library was caught at the boundary. The host can go on; its metrics may be off.
 pub const SCHEDM_INTERNAL: schedm_status_t = 11;
+/// A report was taken and changed the state, but a detail of it was dropped or redirected. The message says which.
+pub const SCHEDM_ADJUSTED: schedm_status_t = 12;
+/// The page is not what a test expected.
+pub const SCHEDM_DIFFERENT: schedm_status_t = 13;
 
-/// Room for a message, owned by the caller. A call writes to it only when it fails.
+/// Room for a message, owned by the caller. A call writes to it only when it does not return `SCHEDM_OK`.
 #[repr(C)]
 pub struct schedm_error_t {
     /// The cause, as UTF-8 that ends in a NUL.

@@ -2,11 +2,14 @@
 
 use super::cells::{Cells, Shape};
 use super::histogram::Histogram;
+use super::scalar::Counter;
 use super::view_name::ViewName;
-use crate::base::buckets::Buckets;
+use crate::base::buckets::{Buckets, Scale};
+use crate::base::decimal;
 use crate::base::error::{Result, ensure, quoted};
 use crate::base::label::{is_label_name, is_plain_name};
 use crate::base::layout::{Layout, MAX_VALUE};
+use crate::base::limit::Limit;
 use crate::base::options::{MAX_LABELS, Options};
 use crate::base::words::WordPool;
 use std::sync::Arc;
@@ -64,6 +67,8 @@ pub struct Declaration {
     pub kind: Kind,
     /// A histogram that takes nanoseconds and shows seconds.
     pub timed: bool,
+    /// A histogram that takes doubles. Its buckets are their bits.
+    pub fractional: bool,
     pub labels: Vec<String>,
     /// Empty gives the default bounds.
     pub buckets: Vec<u64>,
@@ -81,6 +86,7 @@ impl Declaration {
             unit: String::new(),
             kind,
             timed: false,
+            fractional: false,
             labels: labels.iter().map(|&label| label.to_owned()).collect(),
             buckets: Vec::new(),
             quantiles: true,
@@ -101,6 +107,12 @@ impl Declaration {
         let buckets = &self.buckets;
         ensure!(self.kind == Kind::Histogram || buckets.is_empty(), InvalidFamily, "only a histogram has buckets");
         ensure!(buckets.len() <= MAX_BUCKETS, InvalidFamily, "more than {MAX_BUCKETS} buckets");
+        let is_legal = |&bits: &u64| (0.0..=decimal::LARGEST).contains(&f64::from_bits(bits));
+        ensure!(
+            !self.fractional || buckets.iter().all(is_legal),
+            InvalidFamily,
+            "a bucket bound is not from 0 to 2^63"
+        );
         ensure!(buckets.is_sorted_by(|below, above| below < above), InvalidFamily, "the bucket bounds do not rise");
         ensure!(buckets.iter().all(|&bound| bound <= MAX_VALUE), InvalidFamily, "a bucket bound is beyond 2^63");
         Ok(())
@@ -133,13 +145,22 @@ impl Declaration {
         name + if counter { "_total" } else { "" }
     }
 
+    fn scale(&self) -> Scale {
+        match (self.timed, self.fractional) {
+            (true, _) => Scale::Nanoseconds,
+            (_, true) => Scale::Fractional,
+            _ => Scale::Whole,
+        }
+    }
+
     fn bounds(&self) -> Vec<u64> {
         let powers_of_ten = |powers: std::ops::RangeInclusive<u32>| powers.map(|power| 10u64.pow(power));
-        match (self.buckets.is_empty(), self.timed) {
+        match (self.buckets.is_empty(), self.scale()) {
             (false, _) => self.buckets.clone(),
-            (true, false) => powers_of_ten(0..=12).collect(),
+            (true, Scale::Whole) => powers_of_ten(0..=12).collect(),
+            (true, Scale::Fractional) => powers_of_ten(0..=12).map(|ten| (ten as f64 / 1000.0).to_bits()).collect(),
             // 10 µs to 50 s in steps of 1, 2.5 and 5, then 100 s and 1,000 s.
-            (true, true) => powers_of_ten(4..=10)
+            (true, Scale::Nanoseconds) => powers_of_ten(4..=10)
                 .flat_map(|ten| [ten, ten / 2 * 5, ten * 5])
                 .chain(powers_of_ten(11..=12))
                 .collect(),
@@ -168,10 +189,11 @@ impl Family {
         let labels: Vec<&str> = declared.labels.iter().map(String::as_str).chain(queue).collect();
         let view_name = declared.view_name.as_deref().map(|pattern| ViewName::parse(pattern, &labels)).transpose()?;
         let layout = (declared.kind == Kind::Histogram)
-            .then(|| Arc::new(Layout::new(Buckets::new(declared.bounds(), declared.timed), declared.quantiles)));
+            .then(|| Arc::new(Layout::new(Buckets::in_scale(declared.bounds(), declared.scale()), declared.quantiles)));
         let shape = match &layout {
             Some(layout) => Histogram::shape(layout, declared.striped),
-            None => Shape::new(1, declared.striped && declared.kind == Kind::Counter),
+            None if declared.kind == Kind::Counter => Shape::new(Counter::WORDS, declared.striped),
+            None => Shape::new(0, false),
         };
         Ok(Family {
             id,
@@ -179,9 +201,20 @@ impl Family {
             view_name,
             layout,
             shape,
-            words: WordPool::new(shape.words()),
+            words: WordPool::new(shape.words(), options.limits.get(Limit::SeriesBytes)),
             declared,
         })
+    }
+
+    /// About the memory that it takes without any series.
+    pub fn bytes(&self) -> usize {
+        // Its names are kept in several spellings.
+        const NAME_COPIES: usize = 14;
+        let Declaration { help, labels, view_name, .. } = &self.declared;
+        let texts: usize =
+            labels.iter().chain([help]).chain(view_name).map(|text| text.len() + size_of::<String>()).sum();
+        let layout = self.layout.as_ref().map_or(0, |layout| layout.bytes());
+        size_of::<Family>() + NAME_COPIES * (self.name.len() + size_of::<String>()) + texts + layout
     }
 
     pub fn kind(&self) -> Kind {

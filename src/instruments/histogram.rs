@@ -3,6 +3,8 @@
 use super::cells::{Cells, Shape};
 use super::packed::Packed;
 use super::wide_sum;
+use crate::base::buckets::Scale;
+use crate::base::decimal::{self, Decimal, PARTS};
 use crate::base::distribution::Distribution;
 use crate::base::layout::Layout;
 use parking_lot::Mutex;
@@ -10,14 +12,15 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
-/// A stripe is the two words of the sum, and then a count for each slot.
+/// A stripe is the two words of the sum, and then a count for each slot. A fractional histogram's ends with
+/// two more, for the sum of the fractions' parts.
 const SUM_WORDS: usize = 2;
 
 #[derive(Default)]
 struct Readers {
     /// A bit for each stripe that has been seen in use. The others' pages are never touched.
     used_stripes: u32,
-    /// The highest sum read so far, which keeps the sum from ever falling.
+    /// The highest sum read so far, which keeps the sum from ever falling. If it is fractional, in parts.
     highest_sum: u128,
     /// The sum's words cannot be cleared together, so a reset only notes where they stood.
     sum_at_reset: u128,
@@ -42,21 +45,26 @@ impl Readers {
 pub struct Histogram {
     pub cells: Cells,
     pub layout: Arc<Layout>,
+    pub is_fractional: bool,
     readers: Box<Mutex<Readers>>,
 }
 
 impl Histogram {
     pub fn shape(layout: &Layout, striped: bool) -> Shape {
-        Shape::new(SUM_WORDS + layout.slot_bounds.len(), striped)
+        let sums = if layout.buckets.scale == Scale::Fractional { 2 } else { 1 };
+        Shape::new(sums * SUM_WORDS + layout.slot_bounds.len(), striped)
     }
 
     pub fn new(layout: Arc<Layout>, cells: Cells) -> Histogram {
-        Histogram { cells, layout, readers: Box::default() }
+        Histogram { cells, is_fractional: layout.buckets.scale == Scale::Fractional, layout, readers: Box::default() }
     }
 
     /// Takes a value up to `MAX_VALUE`.
     #[inline(always)]
     pub fn record(&self, value: u64) {
+        if self.is_fractional {
+            return self.record_fraction(value as f64);
+        }
         if let [low, flips, counts @ ..] = self.cells.mine()
             && let Some(count) = counts.get(self.layout.slot(value))
         {
@@ -65,22 +73,43 @@ impl Histogram {
         }
     }
 
+    /// In a fractional histogram, takes a value from 0 to `decimal::LARGEST`.
+    #[inline(never)]
+    pub fn record_fraction(&self, value: f64) {
+        let slots = self.layout.slot_bounds.len();
+        if let Some([low, flips, counts @ .., parts_low, parts_flips]) = self.cells.mine().get(..2 * SUM_WORDS + slots)
+            && let Some(Decimal { whole, parts }) = Decimal::nearest(value)
+            && let Some(count) = counts.get(self.layout.search(value.abs().to_bits()))
+        {
+            count.fetch_add(1, Relaxed);
+            wide_sum::add(low, flips, whole);
+            // Readers pass over a stripe whose sum is 0, so the tiniest value still adds a part.
+            wide_sum::add(parts_low, parts_flips, parts.max((whole == 0 && value > 0.0).into()));
+        }
+    }
+
     /// Goes through the counts that are not 0 with `get`, which may clear them.
     fn gather(&self, readers: &mut Readers, get: impl Fn(&AtomicU64, u64) -> u64) -> Distribution {
         let mut copy = Distribution::default();
         for (index, stripe) in self.cells.stripes().enumerate() {
-            let (sum, slots) = (wide_sum::read(&stripe[0], &stripe[1]), &stripe[SUM_WORDS..]);
+            let (slots, parts) = stripe[SUM_WORDS..].split_at(self.layout.slot_bounds.len());
+            let mut sum = wide_sum::read(&stripe[0], &stripe[1]);
+            if let [low, flips] = parts {
+                sum = sum.saturating_mul(PARTS.into()).saturating_add(wide_sum::read(low, flips));
+            }
             // Only a recording of 0 leaves a sum at 0. Remembered, since vast ones in flight can bring it back there.
             readers.used_stripes |= u32::from(sum > 0 || slots[0].load(Relaxed) > 0) << index;
             if readers.used_stripes >> index & 1 != 0 {
                 let counts = slots.iter().map(|cell| (cell, cell.load(Relaxed))).enumerate();
                 let filled = counts.filter(|&(_, (_, count))| count > 0);
                 let slots = filled.map(|(slot, (cell, count))| (slot, get(cell, count))).collect();
-                copy.absorb(&Distribution { slots, sum });
+                copy.absorb(&Distribution { slots, sum, sum_parts: 0 });
             }
         }
         readers.highest_sum = readers.highest_sum.max(copy.sum);
-        Distribution { sum: readers.highest_sum - readers.sum_at_reset, ..copy }
+        let sum = readers.highest_sum - readers.sum_at_reset;
+        let (sum, sum_parts) = if self.is_fractional { decimal::split(sum) } else { (sum, 0) };
+        Distribution { sum, sum_parts, ..copy }
     }
 
     fn copy(&self, readers: &mut Readers) -> Distribution {
@@ -138,7 +167,7 @@ mod tests {
     fn timer(bounds: Vec<u64>) -> Histogram {
         let layout = Arc::new(Layout::new(Buckets::new(bounds, true), true));
         let shape = Histogram::shape(&layout, true);
-        Histogram::new(layout, Cells::new(WordPool::new(shape.words()).take().unwrap(), shape))
+        Histogram::new(layout, Cells::new(WordPool::new(shape.words(), u64::MAX).take().unwrap(), shape))
     }
 
     #[test]

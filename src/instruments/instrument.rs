@@ -19,7 +19,7 @@ impl Instrument {
     pub fn new(family: &Family) -> Result<Instrument> {
         Ok(match (&family.layout, family.kind()) {
             (Some(layout), _) => Instrument::Histogram(Histogram::new(layout.clone(), family.new_cells()?)),
-            (None, Kind::Counter) => Instrument::Counter(Counter(family.new_cells()?)),
+            (None, Kind::Counter) => Instrument::Counter(Counter::new(family.new_cells()?)),
             (None, _) => Instrument::Gauge(Gauge::default()),
         })
     }

@@ -2,7 +2,7 @@
 
 use crate::base::distribution::Distribution;
 
-/// LEB128 numbers: the sum, and then for each slot its distance from the one before, and its count.
+/// LEB128 numbers: the sum and its parts, and then for each slot its distance from the one before, and its count.
 #[derive(Default)]
 pub struct Packed(Box<[u8]>);
 
@@ -21,6 +21,7 @@ impl Packed {
         }
         let (mut bytes, mut previous) = (Vec::with_capacity(16 + 3 * distribution.slots.len()), 0);
         push(&mut bytes, distribution.sum);
+        push(&mut bytes, distribution.sum_parts.into());
         for &(slot, count) in &distribution.slots {
             push(&mut bytes, (slot - previous) as u128);
             push(&mut bytes, count.into());
@@ -36,13 +37,14 @@ impl Packed {
     pub fn unpack(&self) -> Distribution {
         let groups = self.0.split_inclusive(|&byte| byte < 0x80);
         let mut numbers = groups.map(|group| group.iter().rfold(0, |high, &byte| high << 7 | u128::from(byte & 0x7F)));
-        let (sum, mut slots, mut slot) = (numbers.next().unwrap_or(0), Vec::new(), 0);
+        let (sum, sum_parts) = (numbers.next().unwrap_or(0), numbers.next().unwrap_or(0) as u64);
+        let (mut slots, mut slot) = (Vec::new(), 0);
         while let Some((distance, count)) = numbers.next().zip(numbers.next()) {
             slot += distance as usize;
             slots.push((slot, count as u64));
         }
         slots.shrink_to_fit();
-        Distribution { slots, sum }
+        Distribution { slots, sum, sum_parts }
     }
 }
 
@@ -60,7 +62,8 @@ mod tests {
                     slots.push((slot, random.u64(..) >> random.u32(..64) | 1));
                 }
             }
-            let distribution = Distribution { slots, sum: random.u128(..) >> random.u32(..128) };
+            let distribution =
+                Distribution { slots, sum: random.u128(..) >> random.u32(..128), sum_parts: random.u64(..) };
             assert_eq!(Packed::new(&distribution).unpack(), distribution);
         }
         assert_eq!(Packed::new(&Distribution::default()).bytes(), 0);

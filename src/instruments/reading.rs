@@ -1,5 +1,6 @@
 //! The value of a series at one moment.
 
+use crate::base::decimal::Decimal;
 use crate::base::distribution::Distribution;
 use crate::base::layout::Layout;
 use crate::base::number::Number;
@@ -14,7 +15,7 @@ pub struct Distributions {
 
 #[derive(Clone, Debug)]
 pub enum Reading {
-    Counter(u64),
+    Counter(Decimal),
     Gauge(f64),
     /// Shared, so that a sum with one term costs nothing.
     Histogram(Arc<Distributions>),
@@ -25,18 +26,22 @@ impl Reading {
         Reading::Histogram(Arc::new(Distributions { total, last_window: Distribution::default() }))
     }
 
-    /// A counter's value, or a histogram's count. A gauge has counted nothing.
+    /// A counter's whole number, or a histogram's count. A gauge has counted nothing.
     pub fn count(&self) -> u64 {
         match self {
-            Reading::Counter(count) => *count,
+            Reading::Counter(count) => count.whole,
             Reading::Gauge(_) => 0,
             Reading::Histogram(histogram) => histogram.total.count(),
         }
     }
 
-    /// A gauge's value, or else the count.
+    /// A gauge's or a counter's value, or a histogram's count.
     pub fn number(&self) -> Number {
-        if let Reading::Gauge(value) = self { Number::Float(*value) } else { Number::Count(self.count()) }
+        match self {
+            Reading::Counter(count) => count.number(),
+            Reading::Gauge(value) => Number::Float(*value),
+            Reading::Histogram(_) => Number::Count(self.count()),
+        }
     }
 
     pub fn distributions(&self) -> Option<&Distributions> {
@@ -46,7 +51,7 @@ impl Reading {
     /// Adds a reading of the same family.
     pub fn absorb(&mut self, other: &Reading) {
         match (self, other) {
-            (Reading::Counter(count), Reading::Counter(more)) => *count = count.saturating_add(*more),
+            (Reading::Counter(count), Reading::Counter(more)) => *count = count.plus(*more),
             (Reading::Gauge(value), Reading::Gauge(more)) => *value = (*value + more).clamp(f64::MIN, f64::MAX),
             (Reading::Histogram(histogram), Reading::Histogram(more)) => {
                 let histogram = Arc::make_mut(histogram);
@@ -67,11 +72,11 @@ impl Reading {
     /// The same counts in each classic bucket, held in one slot of it.
     pub fn in_classic_buckets(&self, layout: &Layout) -> Reading {
         let Some(Distributions { total, .. }) = self.distributions() else { return self.clone() };
-        let last_slots = layout.buckets.bounds.iter().map(|&bound| layout.slot(bound));
+        let last_slots = layout.buckets.bounds.iter().map(|&bound| layout.search(bound));
         let counts = last_slots.chain([layout.slot_bounds.len() - 1]).zip(total.classic_counts(layout));
         let mut slots: Vec<_> = counts.filter(|&(_, count)| count > 0).collect();
         slots.shrink_to_fit();
-        Reading::of_total(Distribution { slots, sum: total.sum })
+        Reading::of_total(Distribution { slots, ..*total })
     }
 
     pub fn heap_bytes(&self) -> usize {

@@ -2,6 +2,7 @@
 
 use super::Registry;
 use super::store::key::Key;
+use crate::base::decimal::Decimal;
 use crate::base::error::{Error, ErrorKind, Result, ensure};
 use crate::base::limit::Limit;
 use crate::instruments::{Distribution, Family, Instrument, MAX_VALUE, Owner, Packed, PullGauge, Pulled, Reading};
@@ -25,7 +26,7 @@ pub enum Span {
 
 /// What a series read when it gave its cells back.
 enum LastValue {
-    Count(u64),
+    Count(Decimal),
     Recordings(Packed),
 }
 
@@ -87,7 +88,7 @@ impl Series {
         if let Instrument::Pull(gauge) = &self.instrument { Some(gauge) } else { None }
     }
 
-    /// Adds to a counter. This and the three below say whether the number is legal.
+    /// Adds to a counter. This and the writes below say whether the number is legal.
     #[inline(always)]
     pub fn count(&self, number: u64) -> bool {
         let is_legal = number <= MAX_VALUE;
@@ -97,6 +98,28 @@ impl Series {
             && self.is_live()
         {
             counter.add(number);
+        }
+        is_legal
+    }
+
+    #[inline(always)]
+    pub fn count_fraction(&self, number: f64) -> bool {
+        let number = Decimal::nearest(number);
+        if let (Instrument::Counter(counter), Some(number)) = (&self.instrument, number)
+            && self.is_live()
+        {
+            counter.add_decimal(number);
+        }
+        number.is_some()
+    }
+
+    /// A histogram of whole numbers refuses it, rather than round it.
+    #[inline(always)]
+    pub fn record_fraction(&self, value: f64) -> bool {
+        let Instrument::Histogram(histogram) = &self.instrument else { return true };
+        let is_legal = histogram.is_fractional && Decimal::nearest(value).is_some();
+        if is_legal && self.is_live() {
+            histogram.record_fraction(value);
         }
         is_legal
     }
@@ -164,7 +187,7 @@ impl Series {
     }
 
     fn live_bytes(&self, window_bytes: usize) -> usize {
-        if self.is_reserved { 0 } else { self.family.words.bytes_in_use() + window_bytes }
+        if self.is_reserved { 0 } else { self.family.series_bytes() + window_bytes }
     }
 
     fn charge(&self, upkeep: &mut Upkeep, bytes: usize) {
@@ -206,18 +229,18 @@ impl Series {
     }
 
     pub(super) fn give_cells_back(&self) {
-        // The allocator's headers, and the parts that a histogram has on the heap.
-        const OVERHEAD: usize = 192;
         let mut upkeep = self.upkeep.lock();
-        let mut bytes = size_of::<Series>() + OVERHEAD + self.key.len() + self.family.words.bytes_given_back();
+        let mut bytes = self.family.own_bytes() + self.key.len();
         match &self.instrument {
             Instrument::Counter(counter) => {
                 upkeep.last_value = Some(LastValue::Count(counter.read()));
-                counter.0.give_back();
+                counter.cells.give_back();
+                // Go and Java add to a counter without asking whether it is live, which brings its page back.
+                bytes += self.family.words.bytes_in_use();
             }
             Instrument::Histogram(histogram) => {
                 let packed = Packed::new(&histogram.read());
-                bytes += packed.bytes();
+                bytes += packed.bytes() + self.family.words.bytes_given_back();
                 upkeep.last_value = Some(LastValue::Recordings(packed));
                 histogram.drop_windows();
                 histogram.cells.give_back();
@@ -225,6 +248,21 @@ impl Series {
             Instrument::Gauge(_) | Instrument::Pull(_) => {}
         }
         self.charge(&mut upkeep, bytes);
+    }
+}
+
+impl Family {
+    /// What one of its series takes without its cells and its texts.
+    fn own_bytes(&self) -> usize {
+        // With the allocator's headers.
+        const SERIES: usize = size_of::<Series>() + 64;
+        const HISTOGRAMS_READERS: usize = 128;
+        SERIES + if self.layout.is_some() { HISTOGRAMS_READERS } else { 0 }
+    }
+
+    /// What one of its live series takes without its texts.
+    pub(super) fn series_bytes(&self) -> usize {
+        self.own_bytes() + self.words.bytes_in_use()
     }
 }
 

@@ -1,6 +1,7 @@
 //! What a view hands to an encoder.
 
-use crate::base::buckets::Buckets;
+use crate::base::buckets::{Buckets, Scale};
+use crate::base::decimal::PARTS;
 use crate::base::label::Label;
 use crate::base::number::Number;
 use crate::instruments::{Distribution, Kind, Layout, Reading};
@@ -21,7 +22,7 @@ pub struct HistogramSample<'a> {
     pub buckets: &'a Buckets,
     /// For each bucket, `+Inf` included, not cumulative.
     pub counts: &'a [u64],
-    /// In the unit of the recordings.
+    /// In the unit of the recordings, or if they are fractional in `decimal::PARTS`.
     pub sum: u128,
     /// The finer counts behind the buckets, where they are kept.
     pub slots: Option<(&'a Layout, &'a Distribution)>,
@@ -40,7 +41,7 @@ impl HistogramSample<'_> {
     }
 
     pub fn shown_sum(&self) -> Number {
-        self.buckets.shown(self.sum)
+        self.buckets.shown_sum(self.sum)
     }
 }
 
@@ -70,7 +71,11 @@ pub trait Sink {
     fn distribution(&mut self, labels: &[&Label], total: &Distribution, layout: &Layout) {
         let slots = layout.has_quantiles().then_some((layout, total));
         let counts = total.classic_counts(layout);
-        self.histogram(labels, HistogramSample { buckets: &layout.buckets, counts: &counts, sum: total.sum, slots });
+        let sum = match layout.buckets.scale {
+            Scale::Fractional => total.sum.saturating_mul(PARTS.into()).saturating_add(total.sum_parts.into()),
+            _ => total.sum,
+        };
+        self.histogram(labels, HistogramSample { buckets: &layout.buckets, counts: &counts, sum, slots });
     }
 }
 

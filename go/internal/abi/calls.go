@@ -296,6 +296,10 @@ func DeclareFamily(registry *Registry, options *FamilyOptions, family **Family, 
 	return int32(C.schedm_declare_family((*C.schedm_registry_t)(unsafe.Pointer(registry)), (*C.schedm_family_options_t)(unsafe.Pointer(options)), (**C.schedm_family_t)(unsafe.Pointer(family)), (*C.schedm_error_t)(unsafe.Pointer(error))))
 }
 
+func DeclareFractionalHistogram(registry *Registry, options *FamilyOptions, buckets *float64, bucket_count int, family **Family, error *Error) int32 {
+	return int32(C.schedm_declare_fractional_histogram((*C.schedm_registry_t)(unsafe.Pointer(registry)), (*C.schedm_family_options_t)(unsafe.Pointer(options)), (*C.double)(unsafe.Pointer(buckets)), C.size_t(bucket_count), (**C.schedm_family_t)(unsafe.Pointer(family)), (*C.schedm_error_t)(unsafe.Pointer(error))))
+}
+
 func FindFamily(registry *Registry, name Str, family **Family, error *Error) int32 {
 	return int32(C.schedm_find_family((*C.schedm_registry_t)(unsafe.Pointer(registry)), *(*C.schedm_str_t)(unsafe.Pointer(&name)), (**C.schedm_family_t)(unsafe.Pointer(family)), (*C.schedm_error_t)(unsafe.Pointer(error))))
 }
@@ -322,6 +326,10 @@ func CounterOpen(family *Family, queue *Queue, label_values *Str, label_count in
 
 func CounterAdd(counter *Counter, n uint64) {
 	C.schedm_counter_add((*C.schedm_counter_t)(unsafe.Pointer(counter)), C.uint64_t(n))
+}
+
+func CounterAddDouble(counter *Counter, n float64) {
+	C.schedm_counter_add_double((*C.schedm_counter_t)(unsafe.Pointer(counter)), C.double(n))
 }
 
 func CounterFree(counter *Counter) {
@@ -352,6 +360,10 @@ func HistogramRecord(histogram *Histogram, value uint64) {
 	C.schedm_histogram_record((*C.schedm_histogram_t)(unsafe.Pointer(histogram)), C.uint64_t(value))
 }
 
+func HistogramRecordDouble(histogram *Histogram, value float64) {
+	C.schedm_histogram_record_double((*C.schedm_histogram_t)(unsafe.Pointer(histogram)), C.double(value))
+}
+
 func HistogramFree(histogram *Histogram) {
 	C.schedm_histogram_free((*C.schedm_histogram_t)(unsafe.Pointer(histogram)))
 }
@@ -362,6 +374,10 @@ func PullGaugeFree(gauge *PullGauge) {
 
 func CounterRead(counter *Counter, scope uint32, value *uint64, error *Error) int32 {
 	return int32(C.schedm_counter_read((*C.schedm_counter_t)(unsafe.Pointer(counter)), C.schedm_scope_t(scope), (*C.uint64_t)(unsafe.Pointer(value)), (*C.schedm_error_t)(unsafe.Pointer(error))))
+}
+
+func CounterReadDouble(counter *Counter, scope uint32, value *float64, error *Error) int32 {
+	return int32(C.schedm_counter_read_double((*C.schedm_counter_t)(unsafe.Pointer(counter)), C.schedm_scope_t(scope), (*C.double)(unsafe.Pointer(value)), (*C.schedm_error_t)(unsafe.Pointer(error))))
 }
 
 func GaugeRead(gauge *Gauge, scope uint32, value *float64, error *Error) int32 {
@@ -439,6 +455,10 @@ func ExporterFree(exporter *Exporter) {
 
 func ReadSample(registry *Registry, name Str, labels *Label, label_count int, value *float64, error *Error) int32 {
 	return int32(C.schedm_read_sample((*C.schedm_registry_t)(unsafe.Pointer(registry)), *(*C.schedm_str_t)(unsafe.Pointer(&name)), (*C.schedm_label_t)(unsafe.Pointer(labels)), C.size_t(label_count), (*C.double)(unsafe.Pointer(value)), (*C.schedm_error_t)(unsafe.Pointer(error))))
+}
+
+func TestValue(registry *Registry, series Str, value *float64, error *Error) int32 {
+	return int32(C.schedm_test_value((*C.schedm_registry_t)(unsafe.Pointer(registry)), *(*C.schedm_str_t)(unsafe.Pointer(&series)), (*C.double)(unsafe.Pointer(value)), (*C.schedm_error_t)(unsafe.Pointer(error))))
 }
 
 func ShimRegistryNew(options *Options, logger uintptr, registry **Registry, error *Error) int32 {

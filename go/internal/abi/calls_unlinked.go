@@ -146,6 +146,10 @@ func DeclareFamily(registry *Registry, options *FamilyOptions, family **Family, 
 	return refuse(error)
 }
 
+func DeclareFractionalHistogram(registry *Registry, options *FamilyOptions, buckets *float64, bucket_count int, family **Family, error *Error) int32 {
+	return refuse(error)
+}
+
 func FindFamily(registry *Registry, name Str, family **Family, error *Error) int32 {
 	return refuse(error)
 }
@@ -170,6 +174,8 @@ func CounterOpen(family *Family, queue *Queue, label_values *Str, label_count in
 
 func CounterAdd(counter *Counter, n uint64) {}
 
+func CounterAddDouble(counter *Counter, n float64) {}
+
 func CounterFree(counter *Counter) {}
 
 func GaugeOpen(family *Family, queue *Queue, label_values *Str, label_count int, gauge **Gauge, error *Error) int32 {
@@ -188,11 +194,17 @@ func HistogramOpen(family *Family, queue *Queue, label_values *Str, label_count 
 
 func HistogramRecord(histogram *Histogram, value uint64) {}
 
+func HistogramRecordDouble(histogram *Histogram, value float64) {}
+
 func HistogramFree(histogram *Histogram) {}
 
 func PullGaugeFree(gauge *PullGauge) {}
 
 func CounterRead(counter *Counter, scope uint32, value *uint64, error *Error) int32 {
+	return refuse(error)
+}
+
+func CounterReadDouble(counter *Counter, scope uint32, value *float64, error *Error) int32 {
 	return refuse(error)
 }
 
@@ -255,6 +267,10 @@ func ExporterStop(exporter *Exporter) {}
 func ExporterFree(exporter *Exporter) {}
 
 func ReadSample(registry *Registry, name Str, labels *Label, label_count int, value *float64, error *Error) int32 {
+	return refuse(error)
+}
+
+func TestValue(registry *Registry, series Str, value *float64, error *Error) int32 {
 	return refuse(error)
 }
 

@@ -47,6 +47,8 @@ const (
 	STOPPED             = 9
 	FORKED              = 10
 	INTERNAL            = 11
+	ADJUSTED            = 12
+	DIFFERENT           = 13
 	VIEW_NATIVE         = 0
 	VIEW_YUNIKORN       = 1
 	VIEW_MESOS          = 2

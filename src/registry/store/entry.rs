@@ -57,8 +57,10 @@ impl Entry {
 
     /// What it takes of `max_series_bytes`, beside its series.
     pub(super) fn bytes(&self) -> usize {
-        let text: usize = self.labels.iter().map(|label| label.name().len() + label.value().len()).sum();
+        // The entry with its place in the table, and the allocator's headers.
+        const ENTRY: usize = size_of::<Entry>() + 112;
         // The key holds the values a second time.
-        2 * text + self.inherited.as_ref().map_or(0, Reading::heap_bytes)
+        let labels: usize = self.labels.iter().map(|label| label.bytes() + label.value().len()).sum();
+        ENTRY + labels + self.inherited.as_ref().map_or(0, Reading::heap_bytes)
     }
 }

@@ -83,7 +83,7 @@ impl Table {
         let is_reserved = family.is_built_in() && self.reserved_series < RESERVED_SERIES;
         if !is_reserved {
             self.usage.series.admit(usize::from(!self.entries.contains_key(&key)), limits)?;
-            self.usage.bytes.admit(empty.bytes() + family.words.bytes_in_use(), limits)?;
+            self.usage.bytes.admit(empty.bytes() + family.series_bytes(), limits)?;
         }
         self.usage.pull_gauges.admit(usize::from(pull_gauge.is_some()), limits)?;
         let series = Series::new(registry, family, queue, key.clone(), pull_gauge, is_reserved)?;
