@@ -10,7 +10,7 @@ pub struct Mark(pub(crate) u64);
 impl Registry {
     /// Takes a mark. A scheduler that may miss deletions takes one, reports all that it sees, and then sweeps.
     pub fn mark(&self) -> Result<Mark> {
-        self.call(|core| Ok(Mark(core.model()?.mark())))
+        self.call(|core| Ok(Mark(core.mark()?)))
     }
 }
 

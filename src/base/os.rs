@@ -85,6 +85,21 @@ pub fn thread_identity() -> u64 {
     }
 }
 
+/// Asks the processor to bring a value into its cache, and does not wait for it.
+#[inline(always)]
+pub fn prefetch<T>(value: &T) {
+    // SAFETY: the instruction is a hint, which changes no register and no memory.
+    #[cfg(target_arch = "x86_64")]
+    unsafe {
+        std::arch::asm!("prefetcht0 [{}]", in(reg) value, options(nostack, readonly, preserves_flags));
+    }
+    // SAFETY: as above.
+    #[cfg(target_arch = "aarch64")]
+    unsafe {
+        std::arch::asm!("prfm pldl1keep, [{}]", in(reg) value, options(nostack, readonly, preserves_flags));
+    }
+}
+
 /// Empty if the system has none.
 pub fn hostname() -> String {
     let mut name = [0u8; 256];

@@ -64,6 +64,10 @@ impl Amounts {
         }
     }
 
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
     /// The amounts, if their types are known and their numbers fit.
     #[inline(always)]
     pub(super) fn checked(&self, names: &Names) -> Result<&[Amount]> {

@@ -3,6 +3,7 @@
 use super::Model;
 use super::amounts::Amounts;
 use super::key::QueueKey;
+use super::memory::BYTES_PER_TYPE;
 use super::names::{Phase, StateId, StateKind};
 use super::values::{SetChange, Values};
 use crate::base::clock::Time;
@@ -37,13 +38,17 @@ impl Model {
         let amounts =
             if state == StateId::MAX { amounts.checked_as_max(&self.names) } else { amounts.checked(&self.names) }?;
         let slot = self.tree.live(queue)?;
+        let grows = |model: &Model| model.tree.get(slot).own.sets.lacks(state, amounts);
+        self.admit_write(slot, (amounts.len() + 1) * BYTES_PER_TYPE, grows)?;
         self.tree.change(slot, &self.names, self.clock.at(now), |edit| edit.change_set(state, how, amounts));
         self.note_used(amounts);
         Ok(())
     }
 
     fn change_counts(&mut self, queue: QueueKey, now: Time, change: impl FnOnce(&mut Values)) -> Result<()> {
-        self.tree.change(self.tree.live(queue)?, &self.names, self.clock.at(now), |edit| change(edit.values));
+        let slot = self.tree.live(queue)?;
+        self.admit_write(slot, BYTES_PER_TYPE, |_| false)?;
+        self.tree.change(slot, &self.names, self.clock.at(now), |edit| change(edit.values));
         Ok(())
     }
 
@@ -90,6 +95,7 @@ impl Model {
     }
 
     pub fn count_status(&mut self, state: StateId, source: &str, reason: &str, now: Time) -> Result<()> {
-        self.statuses.add(self.names.state(StateKind::Task, state)?, [source, reason], 1, &self.options.limits, now)
+        self.names.state(StateKind::Task, state)?;
+        self.add_status(state, [source, reason], 1, now)
     }
 }

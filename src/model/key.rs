@@ -5,7 +5,7 @@
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[repr(Rust, packed(4))]
 pub struct QueueKey {
-    /// The order of registration, which puts parents before their children.
+    /// The order of registration. A rename keeps it, so a parent may come after its child.
     pub serial: u64,
     pub slot: u32,
 }

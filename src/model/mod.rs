@@ -6,10 +6,12 @@ mod declarations;
 mod direct;
 mod key;
 mod ledger;
+mod memory;
 mod moment;
 mod names;
 mod nodes;
 mod removal;
+mod rename;
 mod slice;
 mod statuses;
 mod tree;
@@ -20,14 +22,15 @@ pub use amounts::Amounts;
 pub use collections::{Frozen, Row, Shared};
 pub use direct::Move;
 pub use key::QueueKey;
-pub use ledger::{DimensionValues, PhaseValues, Report, TaskInfo};
+pub use ledger::{DimensionValues, Lookahead, PhaseValues, Report, TaskInfo};
+pub use memory::Watch;
 pub use moment::Moment;
 pub use names::{CauseId, Names, Phase, ResourceId, State, StateId, StateKind};
 pub use nodes::{NodeReport, NodeTotals};
 pub use removal::{Removal, ResetOptions};
 pub use slice::{Progress, Slice};
 pub use statuses::Status;
-pub use tree::{Queue, Running, Subtree};
+pub use tree::{Queue, Reach, Running, Subtree};
 pub use values::{Integrated, LedgerValues, SetChange, StateCount, Values};
 pub use verdicts::Times;
 
@@ -77,8 +80,8 @@ pub struct Capture {
     pub sweeps: Sweeps,
     /// Why the host's reports are not current, if they are not.
     pub stale: Option<Arc<str>>,
-    /// All that writes had copied until now, since earlier captures shared it. It wraps.
-    pub copied_bytes: usize,
+    /// Tells a slow holder when the old values that it alone keeps no longer fit.
+    pub watch: Watch,
 }
 
 pub struct Model {
@@ -96,6 +99,9 @@ pub struct Model {
     nodes: nodes::Nodes,
     statuses: statuses::Statuses,
     latest_mark: collections::Mark,
+    /// The top of a subtree that is being renamed, and the mark that the rename took.
+    renaming: Option<(QueueKey, collections::Mark)>,
+    memory: memory::Memory,
     sweeps: Sweeps,
     reported: Reported,
 }
@@ -115,6 +121,8 @@ impl Model {
             nodes: nodes::Nodes::default(),
             statuses: statuses::Statuses::default(),
             latest_mark: 0,
+            renaming: None,
+            memory: memory::Memory::default(),
             sweeps: Sweeps::default(),
             reported: Reported::default(),
             options,
@@ -144,10 +152,24 @@ impl Model {
 
     /// `top` is the cluster, or a partition's top.
     pub fn register_queue(&mut self, top: QueueKey, path: &str, now: Time) -> Result<QueueKey> {
-        self.tree.register(top, path, &self.options, now)
+        if let Some(known) = self.find_queue(top, path)? {
+            return Ok(known);
+        }
+        let levels = path.split(self.options.separator.as_str()).count();
+        self.admit_bytes(levels * (size_of::<Queue>() + path.len()), "a new queue")?;
+        self.tree.register(top.slot, path, &self.options, now)
+    }
+
+    /// Nothing for a path that is not registered under this top.
+    pub fn find_queue(&self, top: QueueKey, path: &str) -> Result<Option<QueueKey>> {
+        self.tree.find(top, path, &self.options)
     }
 
     pub fn register_partition(&mut self, name: &str, now: Time) -> Result<QueueKey> {
+        if let Some(known) = self.tree.find_partition(name, &self.options)? {
+            return Ok(known);
+        }
+        self.admit_bytes(size_of::<Queue>() + name.len(), "a new partition")?;
         self.tree.register_partition(name, &self.options, now)
     }
 
@@ -164,19 +186,19 @@ impl Model {
         if self.options.roll_up { self.tree.running } else { Running::of(&self.tree.get(QueueKey::CLUSTER.slot).own) }
     }
 
-    pub fn capture(&self, now: Time) -> Capture {
+    pub fn capture(&mut self, now: Time) -> Capture {
         Capture {
             now: self.clock.at(now),
             names: self.names.clone(),
             queues: self.tree.freeze(),
             statuses: self.statuses.freeze(),
             dimensions: self.ledger.dimensions.freeze(),
-            pairs: self.ledger.pairs.freeze(),
+            pairs: self.ledger.pairs.rows.freeze(),
             layout: self.layout.clone(),
             reported: self.reported,
             sweeps: self.sweeps,
             stale: self.stale.clone(),
-            copied_bytes: self.tree.copied_bytes().wrapping_add(self.ledger.dimensions.copied_bytes()),
+            watch: self.pin(),
         }
     }
 
@@ -189,6 +211,7 @@ impl Model {
         used.set(Limit::Apps, self.ledger.apps.len() as u64);
         used.set(Limit::Statuses, self.statuses.len() as u64);
         used.set(Limit::Nodes, self.nodes.table.len() as u64);
-        used.set(Limit::PreemptionPairs, self.ledger.pairs.named() as u64);
+        used.set(Limit::PreemptionPairs, self.ledger.pairs.rows.named() as u64);
+        used.set(Limit::ModelBytes, self.bytes() as u64);
     }
 }

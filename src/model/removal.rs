@@ -37,15 +37,16 @@ pub struct Reset {
 
 impl Model {
     /// Nothing for a queue that is not there.
-    pub fn begin_removal(&self, top: QueueKey, path: &str) -> Result<Option<Removal>> {
-        Ok(self.tree.find(top, path, &self.options)?.map(|queue| self.removal_of(queue)))
+    pub fn begin_removal(&mut self, top: QueueKey, path: &str) -> Result<Option<Removal>> {
+        Ok(self.tree.find_to_remove(top, path, &self.options)?.map(|queue| self.removal_of(queue)))
     }
 
-    pub fn begin_partition_removal(&self, name: &str) -> Result<Option<Removal>> {
+    pub fn begin_partition_removal(&mut self, name: &str) -> Result<Option<Removal>> {
         Ok(self.tree.find_partition(name, &self.options)?.map(|top| self.removal_of(top)))
     }
 
-    fn removal_of(&self, top: QueueKey) -> Removal {
+    fn removal_of(&mut self, top: QueueKey) -> Removal {
+        self.tree.close(top.slot);
         Removal { top, parent: self.tree.get(top.slot).parent.unwrap_or(QueueKey::CLUSTER), removed: Vec::new() }
     }
 
@@ -82,8 +83,14 @@ impl Model {
     }
 
     /// Drops the queue's pairs, and zeroes or drops its rows.
-    fn reset_rows(&mut self, slot: u32, next: &mut (usize, u32), slice: &mut Slice, now: Moment) -> Progress {
-        while let Some(pair) = self.ledger.pairs.next_in(slot, 0) {
+    pub(super) fn reset_rows(
+        &mut self,
+        slot: u32,
+        next: &mut (usize, u32),
+        slice: &mut Slice,
+        now: Moment,
+    ) -> Progress {
+        while let Some(pair) = self.ledger.pairs.rows.next_in(slot, 0) {
             slice.step()?;
             self.ledger.pairs.remove(pair);
         }
@@ -99,7 +106,13 @@ impl Model {
     pub fn begin_reset(&mut self, queue: Option<QueueKey>, options: ResetOptions) -> Result<Reset> {
         let first = queue.unwrap_or(QueueKey::CLUSTER);
         self.tree.live(first)?;
-        Ok(Reset { options, is_whole: queue.is_none(), mark: self.mark(), walk: Walk::new(first), next_row: (0, 0) })
+        Ok(Reset {
+            options,
+            is_whole: queue.is_none(),
+            mark: self.next_mark(),
+            walk: Walk::new(first),
+            next_row: (0, 0),
+        })
     }
 
     pub fn reset(&mut self, reset: &mut Reset, slice: &mut Slice, now: Time) -> Progress {
@@ -147,17 +160,28 @@ impl Model {
 
     /// A sum that includes children must not fall, so a parent that is reset alone goes on showing its counts.
     fn clear_counters(&mut self, slot: u32, is_whole: bool, now: Moment) {
-        let keeps_sum = !is_whole && self.options.roll_up && self.tree.has_children(slot);
-        let queue = self.tree.get_mut(slot);
-        queue.verdicts.reset_times(now);
-        let own = queue.own.take_counters(now);
-        if keeps_sum {
+        if !is_whole && self.options.roll_up && self.tree.has_children(slot) {
+            let own = self.take_counters(slot, now);
             return self.inherit(slot, &own, now);
         }
+        let parent = self.tree.get(slot).parent.filter(|_| !is_whole);
+        self.restart_counters(slot, parent.map(|parent| parent.slot), now);
+    }
+
+    fn take_counters(&mut self, slot: u32, now: Moment) -> Values {
+        let queue = self.tree.get_mut(slot);
+        queue.verdicts.reset_times(now);
+        queue.own.take_counters(now)
+    }
+
+    /// Starts the queue's counters again from 0. The heir keeps what it had counted and inherited.
+    pub(super) fn restart_counters(&mut self, slot: u32, heir: Option<u32>, now: Moment) {
+        let own = self.take_counters(slot, now);
+        let queue = self.tree.get_mut(slot);
         queue.counting_since = now.real;
         let inherited = queue.inherited.take();
-        if let Some(parent) = queue.parent.filter(|_| !is_whole) {
-            [&own].into_iter().chain(inherited.as_deref()).for_each(|counted| self.inherit(parent.slot, counted, now));
+        if let Some(heir) = heir {
+            [&own].into_iter().chain(inherited.as_deref()).for_each(|counted| self.inherit(heir, counted, now));
         }
     }
 }

@@ -21,14 +21,14 @@ impl Default for Slice {
 
 impl Slice {
     /// Asks leave for one step, such as a task or a queue. The model must be consistent at each call.
-    pub(super) fn step(&mut self) -> Progress {
+    pub fn step(&mut self) -> Progress {
         self.steps_left = self.steps_left.checked_sub(1).ok_or(Unfinished)?;
         Ok(())
     }
 
     /// Notes that a step was dearer than most, by so many amounts. It never takes the next step away, so that
     /// work that needs two steps to get anywhere does.
-    pub(super) fn weigh(&mut self, amounts: usize) {
+    pub fn weigh(&mut self, amounts: usize) {
         self.steps_left -= (amounts / 8).min(self.steps_left.saturating_sub(1));
     }
 }

@@ -2,13 +2,13 @@
 //!
 //! They are in the model, not among the instruments, so that a snapshot sees a task's report whole.
 
-use super::collections::{Footprint, Frozen, Index, Slab};
-use super::names::State;
+use super::Model;
+use super::collections::{Footprint, Frozen, Index, Slab, label_bytes};
+use super::names::StateId;
 use crate::base::clock::Time;
 use crate::base::error::Result;
 use crate::base::label::Label;
 use crate::base::limit::Limit;
-use crate::base::limits::Limits;
 use std::sync::Arc;
 
 #[derive(Clone)]
@@ -25,6 +25,7 @@ impl Footprint for Status {}
 pub(super) struct Statuses {
     index: Index,
     counts: Slab<Status>,
+    label_bytes: usize,
 }
 
 impl Statuses {
@@ -36,27 +37,36 @@ impl Statuses {
         self.counts.freeze()
     }
 
-    pub fn add(
+    pub fn bytes(&self) -> usize {
+        self.index.bytes() + self.counts.bytes() + self.label_bytes
+    }
+}
+
+impl Model {
+    pub(super) fn add_status(
         &mut self,
-        state: &State,
+        state: StateId,
         [source, reason]: [&str; 2],
         more: u64,
-        limits: &Limits,
         now: Time,
     ) -> Result<()> {
+        let (limits, state, statuses) = (&self.options.limits, self.names.known(state), &mut self.statuses);
         limits.admit_text(source, "bytes in a status's source")?;
         limits.admit_text(reason, "bytes in a status's reason")?;
         let key = [state.name(), source, reason];
-        if let Some(slot) =
-            self.index.find(key, |slot| self.counts.get(slot).labels.each_ref().map(Label::value) == key)
-        {
-            let count = &mut self.counts.get_mut(slot).count;
+        let has_key = |slot| statuses.counts.get(slot).labels.each_ref().map(Label::value) == key;
+        if let Some(slot) = statuses.index.find(key, has_key) {
+            let count = &mut statuses.counts.get_mut(slot).count;
             *count = count.saturating_add(more);
             return Ok(());
         }
-        limits.admit(Limit::Statuses, self.len() + 1, "combinations of state, source and reason")?;
+        limits.admit(Limit::Statuses, statuses.len() + 1, "combinations of state, source and reason")?;
         let labels = Arc::new([state.label.clone(), Label::new("source", source), Label::new("reason", reason)]);
-        self.index.insert(key, self.counts.insert(|_| Status { labels, count: more, created: now }));
+        let bytes = labels.iter().map(label_bytes).sum();
+        self.admit_bytes(bytes, "a new status")?;
+        let slot = self.statuses.counts.insert(|_| Status { labels: labels.clone(), count: more, created: now });
+        self.statuses.index.insert(labels.each_ref().map(Label::value), slot);
+        self.statuses.label_bytes += bytes;
         Ok(())
     }
 }

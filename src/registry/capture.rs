@@ -2,7 +2,7 @@
 
 use super::store::Entry;
 use super::store::key::{self, QueueSerial};
-use super::{Registry, Retained, Series, series};
+use super::{Registry, Series, series};
 use crate::base::budget::Charge;
 use crate::base::error::Result;
 use crate::base::limit::Limit;
@@ -26,7 +26,6 @@ pub struct FamilyCapture {
 /// The registry at one instant, before roll-up.
 pub struct RegistryCapture {
     pub model: Capture,
-    pub retained: Retained,
     /// Every family, in the order of declaration. One that was not wanted has no entries.
     pub families: Vec<FamilyCapture>,
     pub pulled: Pulled,
@@ -35,22 +34,20 @@ pub struct RegistryCapture {
 }
 
 impl Registry {
-    /// Runs the pull gauges of the families that are `pulled`, and then captures the model and those that are `wanted`.
+    /// Runs the pull gauges of the families that are `wanted`, and then captures them and the model.
     pub fn capture(
         &self,
         wanted: &dyn Fn(&Family) -> bool,
-        pulled: &dyn Fn(&Family) -> bool,
         pull_timeout: Duration,
         charge: &mut Charge,
     ) -> Result<RegistryCapture> {
-        let pulled = self.pull(pulled, pull_timeout.min(self.options.pull_timeout.max(LONGEST_ASKED_TIMEOUT)))?;
+        let pulled = self.pull(wanted, pull_timeout.min(self.options.pull_timeout.max(LONGEST_ASKED_TIMEOUT)))?;
         let _bulk = self.bulk.lock();
         let mut used = Limits::NONE;
         let model = self.change(|model, now| {
             model.note_use(&mut used);
             Ok(model.capture(now))
         })?;
-        let retained = self.latest_capture.lock().replace(model.copied_bytes, &self.budget)?;
         self.note_series_use(&mut used)?;
         let families: Vec<_> = self.store()?.tables.iter().map(|table| table.family.clone()).collect();
         let capture = |family: Arc<Family>| match wanted(&family) {
@@ -59,7 +56,7 @@ impl Registry {
         };
         let families = families.into_iter().map(capture).collect::<Result<_>>()?;
         let counters_start_time = self.counters_start_time.load(Relaxed);
-        Ok(RegistryCapture { model, retained, families, pulled, counters_start_time, used })
+        Ok(RegistryCapture { model, families, pulled, counters_start_time, used })
     }
 
     pub fn capture_model(&self) -> Result<Capture> {
@@ -69,7 +66,7 @@ impl Registry {
 
     /// Nothing if the model stays locked for so long, or is closed.
     pub fn capture_model_within(&self, patience: Duration) -> Option<Capture> {
-        Some(self.model.try_lock_for(patience)?.as_ref()?.capture(self.clock.now()))
+        Some(self.model.try_lock_for(patience)?.as_mut()?.capture(self.clock.now()))
     }
 
     pub fn capture_family(&self, family: Arc<Family>, charge: &mut Charge) -> Result<FamilyCapture> {

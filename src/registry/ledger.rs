@@ -1,4 +1,4 @@
-//! Reports that take more than one call on the model.
+//! Marks, sweeps, and what else takes more than one call on the model.
 
 use super::Registry;
 use crate::base::error::Result;
@@ -7,12 +7,12 @@ use crate::model::{Amounts, QueueKey, Report, StateId, StateKind};
 use std::sync::Arc;
 
 impl Registry {
-    #[inline(always)]
     pub fn report(&self, queue: QueueKey, report: &Report) -> Result<()> {
-        if let Some(refused_status) = self.change(|model, now| model.report(queue, report, now))? {
-            self.health.refuse(refused_status.kind);
-        }
-        Ok(())
+        self.take_report(queue, report).map(drop)
+    }
+
+    pub fn mark(&self) -> Result<u64> {
+        self.change(|model, now| Ok(model.mark(now)))
     }
 
     /// Sweeps tasks, applications or, with no kind, nodes. Gives how many it took.

@@ -1,7 +1,8 @@
 //! The owner of everything, and of the locks.
 //!
-//! Locks are taken in the order `timetable`, `bulk`, `store`, `model`. No host callback runs under one.
+//! Locks are taken in the order `timetable`, `bulk`, `reader`, `store`, `model`. No host callback runs under one.
 
+mod batch;
 mod capture;
 pub mod history;
 mod ledger;
@@ -9,7 +10,6 @@ mod opening;
 mod queues;
 mod reads;
 mod removal;
-mod retained;
 mod series;
 mod slices;
 mod store;
@@ -18,9 +18,9 @@ mod tests;
 mod ticker;
 mod timetable;
 
+pub use batch::Batch;
 pub use capture::{FamilyCapture, RegistryCapture};
 pub use reads::{QueueReading, Scope};
-pub use retained::Retained;
 pub use series::{Series, Span};
 pub use store::Entry;
 
@@ -55,7 +55,8 @@ pub struct Registry {
     /// Held through work that takes the other locks a slice at a time, and through a capture, so that a page
     /// sees such work whole. Reports and recordings never take it.
     bulk: Mutex<()>,
-    latest_capture: Mutex<retained::LatestCapture>,
+    /// Held while a subtree is read, so that however many read, a report has only one of them to wait for.
+    reader: Mutex<()>,
     // Closing empties these three, so a handle that outlives the registry keeps little.
     timetable: Mutex<Option<timetable::Timetable>>,
     store: RwLock<Option<Store>>,
@@ -74,12 +75,7 @@ fn closed() -> Error {
 }
 
 impl Registry {
-    /// `reserved` are the names that a host's family may not take.
-    pub fn new(
-        options: Options,
-        log: Option<log::Callback>,
-        reserved: impl Iterator<Item = String>,
-    ) -> Result<Arc<Registry>> {
+    pub fn new(options: Options, log: Option<log::Callback>) -> Result<Arc<Registry>> {
         options.check()?;
         let options = Arc::new(options);
         let clock = options.manual_clock.map_or(Clock::Real, |start| Clock::Manual(start.into()));
@@ -94,10 +90,10 @@ impl Registry {
             started: now,
             counters_start_time: start_time.into(),
             bulk: Mutex::new(()),
-            latest_capture: Mutex::default(),
+            reader: Mutex::new(()),
             clock,
             timetable: Mutex::new(Some(timetable::Timetable::default())),
-            store: RwLock::new(Some(Store::new(options.clone(), usage.clone(), reserved)?)),
+            store: RwLock::new(Some(Store::new(options.clone(), usage.clone())?)),
             model: Mutex::new(Some(Model::new(options.clone(), now))),
             is_closed: false.into(),
             pull_pool: Arc::default(),

@@ -32,10 +32,15 @@ fn seconds(nanos: impl Into<i128>) -> f64 {
     Number::seconds(nanos).to_f64()
 }
 
+fn check_listed(most: usize) -> Result<()> {
+    ensure!(most <= MOST_LISTED, InvalidArgument, "at most {MOST_LISTED} tasks can be listed, not {most}");
+    Ok(())
+}
+
 impl QueueReading<'_> {
     pub fn resource(&self, state: StateId, resource: ResourceId) -> Result<f64> {
         self.names.check_resource(resource)?;
-        Ok(self.values.sets.amount(self.names.state(StateKind::Set, state)?.id, resource).number().to_f64())
+        Ok(self.values.sets.shown(self.names.state(StateKind::Set, state)?.id, resource).number().to_f64())
     }
 
     pub fn held(&self, resource: ResourceId) -> Result<OverTime> {
@@ -73,6 +78,7 @@ impl QueueReading<'_> {
 impl Registry {
     /// A queue, and then its descendants.
     pub fn subtree(&self, key: QueueKey) -> Result<Vec<Shared<Queue>>> {
+        let _reader = self.reader.lock();
         let subtree = self.model()?.subtree(key)?;
         Ok(subtree.queues())
     }
@@ -84,6 +90,7 @@ impl Registry {
         scope: Scope,
         read: impl FnOnce(QueueReading) -> Result<T>,
     ) -> Result<T> {
+        let _reader = (scope == Scope::Subtree).then(|| self.reader.lock());
         let model = self.model()?;
         let now = model.moment(self.clock.now());
         if scope == Scope::Own {
@@ -100,9 +107,16 @@ impl Registry {
         read(QueueReading { queue: &queues[0], values: &sum, names: &names, now })
     }
 
+    /// By id, application or name, in that order.
+    pub fn find_tasks(&self, text: &[u8], most: usize) -> Result<Vec<TaskInfo>> {
+        check_listed(most)?;
+        let _reader = self.reader.lock();
+        self.change(|model, now| Ok(model.find_tasks(text, most, now)))
+    }
+
     /// The longest first.
     pub fn longest_waiting(&self, key: QueueKey, scope: Scope, most: usize) -> Result<Vec<TaskInfo>> {
-        ensure!(most <= MOST_LISTED, InvalidArgument, "at most {MOST_LISTED} tasks can be listed, not {most}");
+        check_listed(most)?;
         let queues = match scope {
             Scope::Own => vec![self.model()?.queue(key)?.clone()],
             Scope::Subtree => self.subtree(key)?,
@@ -112,6 +126,7 @@ impl Registry {
             queues.iter().filter_map(|queue| Some((queue.own.ledger().waiting_since?, queue.key))).collect();
         oldest.sort_unstable();
         let keys: Vec<_> = oldest.into_iter().take(most).map(|(_, key)| key).collect();
+        let _reader = self.reader.lock();
         self.change(|model, now| Ok(model.longest_waiting(&keys, most, now)))
     }
 }

@@ -104,7 +104,7 @@ fn a_page_that_has_begun_sees_nothing_of_a_later_removal_reset_or_close() {
         let family = summed(&registry, kind, "work");
         let _handles =
             [("root", 2), ("root.a", 30)].map(|(path, count)| counted(&registry, &family, path, "ann", count));
-        let mut begun = registry.capture(&|_| true, &|_| true, Duration::ZERO, &mut registry.budget.open()).unwrap();
+        let mut begun = registry.capture(&|_| true, Duration::ZERO, &mut registry.budget.open()).unwrap();
         change(&registry);
         _ = registry.reset(COUNTERS);
         let entries = begun.families.pop().unwrap().entries;
@@ -178,7 +178,7 @@ fn what_is_not_selected_is_neither_shown_nor_pulled() {
     let family = summed(&registry, Kind::Histogram, "work");
     counted(&registry, &family, "a.b.c", "ann", 3);
     counted(&registry, &family, "d", "ann", 4);
-    let named = |name: &str| Selection { names: vec![name.to_owned()], pulls_all: false, ..Selection::ALL };
+    let named = |name: &str| Selection { names: vec![name.to_owned()], ..Selection::ALL };
     let shallow = shown(&registry, Selection { depth: Some(1), ..named("sched_queue_work_count") });
     assert_eq!(shallow, [("".into(), 7, 0), ("a".into(), 3, 0), ("d".into(), 4, 0)]);
     assert_eq!(shown(&registry, named("sched_work_total")), []);
@@ -190,11 +190,6 @@ fn what_is_not_selected_is_neither_shown_nor_pulled() {
     assert_eq!(pulls.load(Relaxed), 0);
     shown(&registry, Selection { pull_timeout: Some(Duration::from_secs(10)), ..named("sched_level") });
     assert_eq!(pulls.load(Relaxed), 1);
-    shown(
-        &registry,
-        Selection { pull_timeout: Some(Duration::from_secs(10)), pulls_all: true, ..named("sched_nodes") },
-    );
-    assert_eq!(pulls.load(Relaxed), 2);
     assert_eq!(shown(&registry, named("sched_partition_work_count")).len(), 5);
 }
 

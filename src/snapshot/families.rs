@@ -100,7 +100,7 @@ impl Reader<'_> {
         if serial == 0 {
             return Some(0);
         }
-        let own = self.queues.binary_search_by_key(&serial, |shown| shown.queue.key.serial).ok()?;
+        let own = super::place_of(self.queues, serial)?;
         let mut upward = std::iter::successors(Some(own), |&index| self.queues[index].parent.filter(|_| is_summed));
         upward.find(|&index| self.queues[index].is_selected(self.selection))
     }

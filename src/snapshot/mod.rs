@@ -6,7 +6,7 @@ mod queues;
 mod selection;
 
 pub use families::{ShownFamily, ShownSeries, read_built_in};
-pub use queues::ShownQueue;
+pub use queues::{ShownQueue, place_of};
 pub use selection::{Detail, Selection};
 
 use crate::base::budget::{Budget, Charge};
@@ -16,8 +16,8 @@ use crate::base::health::Health;
 use crate::base::limits::Limits;
 use crate::base::options::Options;
 use crate::instruments::{BuiltIn, Family};
-use crate::model::{Capture, Names, QueueKey};
-use crate::registry::{Registry, RegistryCapture, Retained};
+use crate::model::{Capture, Names, QueueKey, Watch};
+use crate::registry::{Registry, RegistryCapture};
 use std::sync::Arc;
 
 pub struct Snapshot {
@@ -32,7 +32,7 @@ pub struct Snapshot {
     /// Nanoseconds since the registry was made, on a clock that no step of the wall clock moves.
     pub uptime: u64,
     pub names: Arc<Names>,
-    /// The cluster, then the selected queues in the order of their registration.
+    /// The cluster, then the selected queues in the order of their registration, but parents first.
     pub queues: Vec<ShownQueue>,
     /// All else that the model has.
     pub model: Capture,
@@ -43,7 +43,6 @@ pub struct Snapshot {
     /// For what a view builds on top of the snapshot.
     pub budget: Arc<Budget>,
     _charge: Charge,
-    _retained: Retained,
 }
 
 impl Snapshot {
@@ -53,8 +52,8 @@ impl Snapshot {
         let mut charge = registry.budget.open();
         let pull_timeout = selection.pull_timeout.unwrap_or(options.pull_timeout);
         let wanted = |family: &Family| selection.includes(&options.namespace, family);
-        let RegistryCapture { model, retained, families, pulled, counters_start_time, used } =
-            registry.capture(&wanted, &|family| selection.pulls_all || wanted(family), pull_timeout, &mut charge)?;
+        let RegistryCapture { model, families, pulled, counters_start_time, used } =
+            registry.capture(&wanted, pull_timeout, &mut charge)?;
         let mut queues = queues::arrange(&model.queues, &mut charge)?;
         let roll_up = options.roll_up;
         if roll_up {
@@ -78,7 +77,6 @@ impl Snapshot {
             health: registry.health.clone(),
             budget: registry.budget.clone(),
             _charge: charge,
-            _retained: retained,
             families,
             queues,
             options,
@@ -92,10 +90,12 @@ impl Snapshot {
 
     /// The queue with this key, unless it is too deep to be selected.
     pub fn queue(&self, key: QueueKey) -> Option<&ShownQueue> {
-        self.queues
-            .binary_search_by_key(&{ key.serial }, |shown| shown.queue.key.serial)
-            .ok()
-            .map(|index| &self.queues[index])
+        place_of(&self.queues, key.serial).map(|index| &self.queues[index])
+    }
+
+    /// Whoever keeps the snapshot for a client checks this as it goes, and lets go at an error.
+    pub fn watch(&self) -> Watch {
+        self.model.watch.clone()
     }
 
     /// A time of the registry's clock in nanoseconds since 1970, the same in every snapshot.

@@ -15,6 +15,8 @@ pub struct ShownQueue {
     /// The segments in its path.
     pub depth: usize,
     pub is_leaf: bool,
+    /// Over all the shown queues, these are their indexes in the order of their serial numbers.
+    by_serial: u32,
     /// Nothing where the queue shows just its own values.
     summed: Option<Box<Values>>,
     /// The cluster's, if there are partitions.
@@ -42,12 +44,23 @@ impl ShownQueue {
     }
 }
 
-/// In the order of their serial numbers, so parents come before their children.
+/// The index of the queue with this serial number.
+pub fn place_of(queues: &[ShownQueue], serial: u64) -> Option<usize> {
+    let rank = queues.binary_search_by_key(&serial, |shown| queues[shown.by_serial as usize].queue.key.serial).ok()?;
+    Some(queues[rank].by_serial as usize)
+}
+
+fn order_by_serial(queues: &mut [ShownQueue]) {
+    let mut indexes: Vec<u32> = (0..queues.len() as u32).collect();
+    indexes.sort_by_key(|&index| queues[index as usize].queue.key.serial);
+    queues.iter_mut().zip(indexes).for_each(|(shown, index)| shown.by_serial = index);
+}
+
+/// Parents come before their children.
 pub(super) fn arrange(frozen: &Frozen<Queue>, charge: &mut Charge) -> Result<Vec<ShownQueue>> {
-    let mut captured: Vec<_> = frozen.iter().collect();
+    let captured = frozen.parents_first();
     charge.grow(captured.len() * size_of::<ShownQueue>(), "the list of queues")?;
-    let mut index_of_slot = vec![0; captured.last().map_or(0, |queue| queue.key.slot as usize + 1)];
-    captured.sort_by_cached_key(|queue| queue.key.serial);
+    let mut index_of_slot = vec![0; captured.iter().map(|queue| queue.key.slot as usize + 1).max().unwrap_or(0)];
     let mut queues: Vec<ShownQueue> = Vec::with_capacity(captured.len());
     for queue in captured {
         index_of_slot[queue.key.slot as usize] = queues.len();
@@ -60,8 +73,18 @@ pub(super) fn arrange(frozen: &Frozen<Queue>, charge: &mut Charge) -> Result<Vec
         }
         let depth = parent.filter(|_| !queue.is_top()).map_or(0, |parent| queues[parent].depth + 1);
         let (queue, top) = (queue.clone(), index_of_slot[queue.top as usize]);
-        queues.push(ShownQueue { queue, parent, top, depth, is_leaf: true, summed: None, summed_nodes: None });
+        queues.push(ShownQueue {
+            queue,
+            parent,
+            top,
+            depth,
+            is_leaf: true,
+            by_serial: 0,
+            summed: None,
+            summed_nodes: None,
+        });
     }
+    order_by_serial(&mut queues);
     Ok(queues)
 }
 
@@ -104,10 +127,11 @@ pub(super) fn keep_selected(queues: &mut Vec<ShownQueue>, selection: &Selection)
     if selection.depth.is_some() {
         let new_indexes = selected_indexes(queues, selection);
         queues.retain(|shown| shown.is_selected(selection));
-        for shown in queues {
+        for shown in &mut *queues {
             shown.parent = shown.parent.map(|parent| new_indexes[parent]);
             shown.top = new_indexes[shown.top];
         }
+        order_by_serial(queues);
     }
 }
 

@@ -20,15 +20,13 @@ pub struct Selection {
     pub names: Vec<String>,
     /// The most segments in the path of a queue that is shown. Deeper queues still count in the sums.
     pub depth: Option<usize>,
-    /// Whether the pull gauges of families that are left out run too.
-    pub pulls_all: bool,
     /// In place of the registry's option.
     pub pull_timeout: Option<Duration>,
 }
 
 impl Selection {
     pub const ALL: Selection =
-        Selection { detail: Detail::LastWindow, names: Vec::new(), depth: None, pulls_all: true, pull_timeout: None };
+        Selection { detail: Detail::LastWindow, names: Vec::new(), depth: None, pull_timeout: None };
 
     pub(super) fn includes(&self, namespace: &str, family: &Family) -> bool {
         let is_named = |asked: &str| {

@@ -1,10 +1,8 @@
-//! What the naive model cannot check: native buckets, stale reports, and what a snapshot is charged.
+//! What the naive model cannot check: native buckets, a stale registry, and lists of tasks.
 
 use super::support::{SECOND, amounts, queue, registry, report, samples};
-use crate::base::error::ErrorKind;
-use crate::base::limit::Limit;
 use crate::base::options::Options;
-use crate::model::{QueueKey, Report, SetChange, StateId, StateKind};
+use crate::model::{Report, SetChange, StateId, StateKind};
 use crate::registry::{Registry, Scope};
 use crate::snapshot::{Selection, Snapshot};
 
@@ -78,21 +76,6 @@ fn a_move_between_two_teams_is_no_break_in_their_departments_starvation() {
     task(&registry, "t", "d.b", "pending", None);
     let department = queue(&registry, "d");
     assert_eq!(registry.model().unwrap().queue(department).unwrap().verdicts.since, SECOND);
-}
-
-#[test]
-fn what_an_earlier_snapshot_keeps_from_being_freed_counts_toward_the_budget() {
-    let mut options = Options::default();
-    options.limits.set(Limit::PageBytes, 100_000);
-    let registry = registry(options);
-    let write_all = |amount| (0..200).for_each(|name| set(&registry, &name.to_string(), StateId::ALLOCATED, amount));
-    let take = || Snapshot::take(&registry, Selection::ALL);
-    write_all(1.0);
-    let mut kept = vec![take().unwrap(), take().unwrap(), take().unwrap()];
-    write_all(2.0);
-    assert_eq!(take().err().map(|refusal| refusal.kind), Some(ErrorKind::Limit(Limit::PageBytes)));
-    kept.clear();
-    assert_eq!(take().unwrap().cluster().queue.key, QueueKey::CLUSTER);
 }
 
 #[test]

@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 pub fn new_registry(options: Options, log: Option<log::Callback>) -> Result<Arc<Registry>> {
     options.check_free_labels(&native::LABEL_NAMES)?;
-    let registry = Registry::new(options, log, std::iter::empty())?;
+    let registry = Registry::new(options, log)?;
     view::declare(&registry).inspect_err(|_| registry.close())?;
     Ok(registry)
 }

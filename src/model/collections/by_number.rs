@@ -5,21 +5,41 @@ const CHUNK: usize = 4096;
 
 /// A value is the default until it is written.
 #[derive(Default)]
-pub struct ByNumber<T>(Vec<Option<Box<[T]>>>);
+pub struct ByNumber<T> {
+    chunks: Vec<Option<Box<[T]>>>,
+    chunks_made: usize,
+}
 
-impl<T: Copy + Default> ByNumber<T> {
+impl<T: Default> ByNumber<T> {
+    /// Nothing where no value near it has been written.
     #[inline(always)]
-    pub fn get(&self, number: u32) -> T {
-        let chunk = self.0.get(number as usize / CHUNK).and_then(Option::as_ref);
-        chunk.map_or(T::default(), |chunk| chunk[number as usize % CHUNK])
+    pub fn try_get(&self, number: u32) -> Option<&T> {
+        Some(&self.chunks.get(number as usize / CHUNK)?.as_ref()?[number as usize % CHUNK])
+    }
+
+    #[inline(always)]
+    pub fn get(&self, number: u32) -> T
+    where
+        T: Copy,
+    {
+        self.try_get(number).copied().unwrap_or_default()
     }
 
     #[inline(always)]
     pub fn get_mut(&mut self, number: u32) -> &mut T {
         let chunk = number as usize / CHUNK;
-        if self.0.len() <= chunk {
-            self.0.resize(chunk + 1, None);
+        if self.chunks.len() <= chunk {
+            self.chunks.resize_with(chunk + 1, || None);
         }
-        &mut self.0[chunk].get_or_insert_with(|| vec![T::default(); CHUNK].into())[number as usize % CHUNK]
+        let values = self.chunks[chunk].get_or_insert_with(|| {
+            self.chunks_made += 1;
+            std::iter::repeat_with(T::default).take(CHUNK).collect()
+        });
+        &mut values[number as usize % CHUNK]
+    }
+
+    /// Without what the values point to.
+    pub fn bytes(&self) -> usize {
+        self.chunks_made * CHUNK * size_of::<T>()
     }
 }

@@ -3,6 +3,7 @@
 //! It probes the links themselves. A table with control bytes waits for memory twice, and waiting for memory
 //! is most of a report's time.
 
+use crate::base::os::prefetch;
 use hashbrown::DefaultHashBuilder;
 use std::hash::{BuildHasher, Hash};
 
@@ -72,22 +73,44 @@ impl Shard {
     }
 }
 
+/// A key's shard, and its hash there.
+pub type Hashed = (usize, u32);
+
 #[derive(Default)]
 pub struct Index {
     hasher: DefaultHashBuilder,
     shards: Vec<Shard>,
+    places: usize,
 }
 
 impl Index {
     #[inline(always)]
-    fn locate(&self, key: impl Hash) -> (usize, u32) {
+    fn locate(&self, key: impl Hash) -> Hashed {
         let hash = self.hasher.hash_one(key);
         ((hash >> 32) as usize % SHARDS, hash as u32)
     }
 
     #[inline(always)]
     pub fn find(&self, key: impl Hash, has_key: impl Fn(u32) -> bool) -> Option<u32> {
+        self.find_hashed(self.locate(key), has_key)
+    }
+
+    /// Has the processor fetch the place where a search for the key begins.
+    #[inline(always)]
+    pub fn fetch_ahead(&self, key: impl Hash) -> Hashed {
         let (shard, hash) = self.locate(key);
+        self.shards.get(shard).and_then(|shard| shard.places.get(shard.wrap(hash as usize))).map(prefetch);
+        (shard, hash)
+    }
+
+    /// The number that most likely has the key.
+    #[inline(always)]
+    pub fn guess(&self, hashed: Hashed) -> Option<u32> {
+        self.find_hashed(hashed, |_| true)
+    }
+
+    #[inline(always)]
+    fn find_hashed(&self, (shard, hash): Hashed, has_key: impl Fn(u32) -> bool) -> Option<u32> {
         let shard = self.shards.get(shard)?;
         let link = shard.places.get(shard.probe(hash as usize, |link| link.hash == hash && has_key(link.number)));
         link.filter(|&&link| link != FREE).map(|link| link.number)
@@ -96,7 +119,14 @@ impl Index {
     pub fn insert(&mut self, key: impl Hash, number: u32) {
         self.shards.resize_with(SHARDS, Shard::default);
         let (shard, hash) = self.locate(key);
-        self.shards[shard].insert(Link { hash, number });
+        let shard = &mut self.shards[shard];
+        self.places -= shard.places.len();
+        shard.insert(Link { hash, number });
+        self.places += shard.places.len();
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.shards.len() * size_of::<Shard>() + self.places * size_of::<Link>()
     }
 
     /// The key is there, with that number.

@@ -1,6 +1,7 @@
 //! Live tasks, applications or nodes, found by id or by queue.
 
-use super::Index;
+use super::{Index, allocated};
+use crate::base::os::prefetch;
 use crate::model::amounts::Amount;
 
 const CHUNK: usize = 4096;
@@ -19,6 +20,8 @@ pub struct Record<T> {
     next: u32,
     /// The latest mark when it was last reported.
     seen: Mark,
+    /// A list whose mark is below this is older than the last report.
+    pub stale_below: Mark,
     pub value: T,
 }
 
@@ -30,6 +33,11 @@ impl<T> Record<T> {
     #[inline(always)]
     pub fn amounts(&self) -> impl ExactSizeIterator<Item = Amount> {
         self.bytes[self.id_len as usize..].as_chunks().0.iter().copied().map(Amount::from_bytes)
+    }
+
+    #[inline(always)]
+    pub fn fetch_ahead(&self) {
+        [self.bytes.first(), self.bytes.last()].into_iter().flatten().for_each(prefetch);
     }
 
     pub fn set_amounts(&mut self, amounts: &[Amount]) {
@@ -63,17 +71,36 @@ pub struct Table<T> {
     /// By queue slot.
     lists: Vec<List>,
     len: usize,
+    /// What the records point to.
+    heap_bytes: usize,
 }
 
 impl<T> Default for Table<T> {
     fn default() -> Self {
-        Table { index: Index::default(), chunks: Vec::new(), first_free: None, lists: Vec::new(), len: 0 }
+        Table {
+            index: Index::default(),
+            chunks: Vec::new(),
+            first_free: None,
+            lists: Vec::new(),
+            len: 0,
+            heap_bytes: 0,
+        }
     }
 }
 
 impl<T> Table<T> {
     pub fn len(&self) -> usize {
         self.len
+    }
+
+    /// A record that has been freed still counts, since only another record can use its room.
+    pub fn bytes(&self) -> usize {
+        let records = self.end() as usize * size_of::<Record<T>>();
+        records + self.heap_bytes + self.index.bytes() + self.lists.capacity() * size_of::<List>()
+    }
+
+    pub fn index(&self) -> &Index {
+        &self.index
     }
 
     #[inline(always)]
@@ -111,12 +138,20 @@ impl<T> Table<T> {
     /// The id is not empty.
     pub fn insert(&mut self, id: &[u8], amounts: &[Amount], value: T, queue: u32, seen: Mark) -> u32 {
         let (bytes, id_len) = (with_room(id, amounts), id.len() as u32);
-        let number = self.store(Record { bytes, id_len, queue, previous: NONE, next: NONE, seen, value });
+        let number =
+            self.store(Record { bytes, id_len, queue, previous: NONE, next: NONE, seen, stale_below: 0, value });
+        self.heap_bytes += allocated(self.get(number).bytes.len());
         self.get_mut(number).set_amounts(amounts);
         self.link(number);
         self.index.insert(id, number);
         self.len += 1;
         number
+    }
+
+    pub fn set_amounts(&mut self, number: u32, amounts: &[Amount]) {
+        self.heap_bytes -= allocated(self.get(number).bytes.len());
+        self.get_mut(number).set_amounts(amounts);
+        self.heap_bytes += allocated(self.get(number).bytes.len());
     }
 
     fn store(&mut self, new: Record<T>) -> u32 {
@@ -154,6 +189,7 @@ impl<T> Table<T> {
         let (bytes, id_len) = (std::mem::take(&mut freed.bytes), freed.id_len as usize);
         self.index.remove(&bytes[..id_len], number);
         self.len -= 1;
+        self.heap_bytes = self.heap_bytes.saturating_sub(allocated(bytes.len()));
     }
 
     fn link(&mut self, number: u32) {

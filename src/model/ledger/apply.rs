@@ -2,12 +2,15 @@
 
 use super::report::{Checked, Origin, Report};
 use super::standing::{Activity, Standing};
-use super::transition::{Event, Side, TaskRows, Transition};
+use super::texts::Named;
+use super::transition::{Event, Preemption, Side, TaskRows, Transition};
+use super::work::Work;
 use crate::base::clock::Time;
-use crate::base::error::{Error, Result};
+use crate::base::error::{Error, ErrorKind, Result, quoted};
 use crate::base::number::Fixed;
 use crate::model::Model;
 use crate::model::amounts::{Amount, AmountList, ExactAmounts};
+use crate::model::collections::{Mark, TextId};
 use crate::model::key::QueueKey;
 use crate::model::moment::Moment;
 use crate::model::names::{CauseId, Phase, ResourceId, StateId, StateKind};
@@ -35,37 +38,91 @@ fn next_standing(report: &Report, checked: &Checked, before: Option<Standing>, n
         Phase::Holding => {
             (began(age.or(run)), Activity::Holding { set: report.held_as.unwrap_or(StateId::ALLOCATED).index() })
         }
-        _ => (Time::saturating_add_unsigned(0, wait.unwrap_or(0)), Activity::Paused { has_waited: wait.is_some() }),
+        _ => {
+            let wait = age.filter(|&age| age > 0).or(wait);
+            (Time::saturating_add_unsigned(0, wait.unwrap_or(0)), Activity::Paused { has_waited: wait.is_some() })
+        }
     };
-    let together = report.together || before.is_some_and(|before| before.together);
+    let flags = before.map(|before| before.flags).unwrap_or_default().with(report.together, report.spread);
     let ended_wait = waited.or(wait).filter(|_| checked.phase == Phase::Holding && run.is_none());
-    (Standing { time, count: checked.tasks, state: report.state.index(), together, activity }, ended_wait)
+    (Standing { time, count: checked.tasks, state: report.state.index(), flags, activity }, ended_wait)
 }
 
-/// Who preempts a task that this report takes out of the holding phase. `named` is who an earlier report said.
+/// Who preempts how many of the tasks that were holding. `named` is who an earlier report said.
 #[inline(always)]
-fn preemptor<'a>(report: &Report<'a>, named: Option<&'a str>) -> Option<&'a str> {
-    match report.state {
-        _ if !report.by.is_empty() => Some(report.by),
-        StateId::TASK_EVICTED => named.or(Some(UNKNOWN_PREEMPTOR)),
-        StateId::TASK_FINISHED => None,
-        _ => named,
-    }
+fn preempted<'a>(report: &Report, checked: &Checked<'a>, held: u32, named: Option<&'a str>) -> Option<(&'a str, u32)> {
+    let by = match report.state {
+        _ if !checked.by.is_empty() => checked.by,
+        StateId::TASK_EVICTED => named.unwrap_or(UNKNOWN_PREEMPTOR),
+        StateId::TASK_FINISHED => return None,
+        _ => named?,
+    };
+    let is_shrunk_by = !checked.by.is_empty() && checked.phase != Phase::Ended;
+    let taken_away = if is_shrunk_by { held.saturating_sub(checked.tasks) } else { 0 };
+    let released = if checked.phase == Phase::Holding { 0 } else { checked.tasks };
+    Some((by, taken_away + released)).filter(|&(_, tasks)| tasks > 0)
 }
 
 impl Model {
-    /// A limit never refuses an ending. If it refuses the ending's status, that refusal is the result.
+    /// If the state changed but something of the report was dropped or redirected, the result says what.
+    #[inline(always)]
     pub fn report(&mut self, queue: QueueKey, report: &Report, now: Time) -> Result<Option<Error>> {
-        let Some(checked) = self.check(queue, report)? else { return Ok(None) };
-        let refused_status = match self.count_status_of(report, &checked, now) {
-            Err(refusal) if checked.phase != Phase::Ended => return Err(refusal),
-            counted => counted.err(),
-        };
-        self.apply(report, &checked, self.clock.at(now));
+        self.try_report(queue, report, now).inspect_err(|_| self.see_refused(report))
+    }
+
+    /// A list shows that its id is still there even if its report is refused, so the list's sweep must not take it.
+    #[cold]
+    fn see_refused(&mut self, report: &Report) {
+        if let Some(number) = self.find(report.kind, report.id).filter(|_| report.mark > 0) {
+            let table = self.ledger.table_mut(report.kind);
+            table.see(number, table.get(number).queue, self.latest_mark);
+        }
+    }
+
+    #[inline(always)]
+    fn try_report(&mut self, queue: QueueKey, report: &Report, now: Time) -> Result<Option<Error>> {
+        let mut adjusted = None;
+        let Some(checked) = self.check(queue, report, &mut adjusted)? else { return Ok(None) };
+        match checked.origin {
+            Some(Origin::Itself(number)) if self.repeats_the_last(number, report, &checked, now) => {
+                let record = self.ledger.table_mut(report.kind).see(number, checked.queue, self.latest_mark);
+                record.stale_below = checked.stale_below;
+                Ok(adjusted)
+            }
+            _ => Ok(self.take(report, checked, now)?.or(adjusted)),
+        }
+    }
+
+    /// A loop that reports all that it sees mostly changes nothing.
+    #[inline(always)]
+    fn repeats_the_last(&self, number: u32, report: &Report, checked: &Checked, now: Time) -> bool {
+        let record = self.ledger.table(report.kind).get(number);
+        let is_an_event = report.kept || report.spared || report.restored_age.is_some();
+        record.value.state == report.state.index()
+            && record.queue == checked.queue
+            && !checked.has_new_resources
+            && !is_an_event
+            && next_standing(report, checked, Some(record.value), now).0 == record.value
+            && self.ledger.texts.has(number, &checked.texts(report))
+            && self.ledger.dimensions.has(number, &report.dimensions)
+    }
+
+    fn take(&mut self, report: &Report, mut checked: Checked, now: Time) -> Result<Option<Error>> {
+        if checked.phase == Phase::Ended && !matches!(checked.origin, Some(Origin::Itself(_))) {
+            if self.may_be_live(report.id) {
+                self.ledger.endings.remember(report.kind, report.id, checked.stale_below, now);
+            }
+            if checked.origin.is_none() {
+                return if report.existing { Ok(None) } else { Err(unknown_ending(report)) };
+            }
+        }
+        checked.has_room = self.admit_report(report, &checked)?;
+        let refused_status = self.count_status_of(report, &checked, now).err();
+        let kept_all = self.apply(report, &checked, self.clock.at(now));
         self.note_used(checked.resources);
         self.reported.note(report.state);
         self.reported.ledger_tasks |= report.kind == StateKind::Task;
-        Ok(refused_status)
+        Ok(refused_status.or_else(|| (!kept_all).then(|| self.no_room("a detail of the report"))))
     }
 
     #[inline(always)]
@@ -75,141 +132,200 @@ impl Model {
         if report.reason.is_empty() || report.restored_age.is_some() || checked.origin.is_some_and(is_there_already) {
             return Ok(());
         }
-        let (state, texts) = (self.names.known(report.state), [report.source, report.reason]);
-        self.statuses.add(state, texts, checked.tasks.into(), &self.options.limits, now)
+        self.add_status(report.state, [report.source, report.reason], checked.tasks.into(), now)
     }
 
     #[inline(always)]
-    fn side<'a>(&self, kind: StateKind, number: u32, resources: &'a [(ResourceId, Fixed)]) -> Side<'a> {
+    pub(super) fn side<'a>(&self, kind: StateKind, number: u32, resources: &'a [(ResourceId, Fixed)]) -> Side<'a> {
         let record = self.ledger.table(kind).get(number);
-        let rows = if kind == StateKind::Task { self.ledger.dimensions.rows_of(number) } else { TaskRows::default() };
-        Side { queue: record.queue, standing: record.value, resources, rows }
+        let (rows, app) = match kind {
+            StateKind::Task => (self.ledger.dimensions.rows_of(number), self.ledger.texts.stored.app.id_of(number)),
+            _ => (TaskRows::default(), None),
+        };
+        Side { queue: record.queue, standing: record.value, resources, rows, app }
     }
 
-    pub(super) fn apply(&mut self, report: &Report, checked: &Checked, now: Moment) {
-        let kind = report.kind;
+    /// Says whether it had room for every detail.
+    pub(super) fn apply(&mut self, report: &Report, checked: &Checked, now: Moment) -> bool {
+        let (kind, ends) = (report.kind, checked.phase == Phase::Ended);
         let source = checked.origin.map(Origin::number);
-        let record = source.map(|number| self.ledger.table(kind).get(number));
-        let given = checked.resources.iter().copied();
-        let has_new_resources = given.len() > 0 && record.is_none_or(|record| !record.amounts().eq(given.clone()));
         let (mut last, mut new) = (ExactAmounts::default(), ExactAmounts::default());
-        if let Some(record) = record {
-            last.fill(record.amounts());
+        if let Some(number) = source {
+            last.fill(self.ledger.table(kind).get(number).amounts());
         }
-        if has_new_resources {
-            new.fill(given);
+        if checked.has_new_resources {
+            new.fill(checked.resources.iter().copied());
         }
         let mut origin = source.map(|number| self.side(kind, number, &last.0));
-        let mut taken_resources = AmountList::new();
-        let named =
-            source.filter(|_| kind == StateKind::Task).and_then(|number| self.ledger.preemptors.get(&number)).cloned();
+
+        // All that is needed of the source is read first, since taking its last task forgets it.
+        let task = source.zip(origin.as_ref()).filter(|_| kind == StateKind::Task);
+        let named = task.and_then(|(number, _)| self.ledger.texts.stored.preemptor.of(number)).cloned();
+        let preemption = task.and_then(|(number, id)| self.preemption(number, id, report, checked, &named, now.real));
+        let mut unsaved =
+            task.and_then(|(number, id)| self.ledger.unsaved.after(number, id, report, checked, now.real));
+        let (mut taken_resources, mut taken_texts) = (AmountList::new(), None);
         let number = match checked.origin {
             Some(Origin::Itself(number)) => Some(number),
             Some(Origin::Other(other)) => {
                 origin = origin.map(|origin| origin.with_count(origin.standing.count.min(checked.tasks)));
                 taken_resources.extend(self.ledger.table(kind).get(other).amounts());
-                self.drop_tasks(kind, other, checked.tasks, now);
+                taken_texts = self.ledger.texts.is_used.then(|| self.ledger.texts.of(other));
+                self.drop_tasks(kind, other, checked.tasks, checked.stale_below, now);
                 None
             }
             None => None,
         };
 
+        let (mut texts, mut kept_all) = (Named::default(), true);
         let (after, wait, growth) = match origin {
-            Some(origin) if checked.phase == Phase::Ended => {
+            Some(origin) if ends => {
                 let left = origin.standing.count - checked.tasks;
                 ((left > 0).then(|| origin.with_count(left)), None, 0)
             }
             _ => {
-                let resources = if has_new_resources { &new.0 } else { &last.0 };
-                let (after, wait) = self.destination(report, checked, origin.as_ref(), resources, now);
-                let growth = origin.map_or(0, |origin| i64::from(checked.tasks) - i64::from(origin.standing.count));
-                (Some(after), wait, growth)
+                let before = origin.map(|origin| origin.standing);
+                let (standing, wait) = next_standing(report, checked, before, now.real);
+                if kind == StateKind::Task && (self.ledger.texts.is_used || !checked.texts(report).is_empty()) {
+                    (texts, kept_all) = self.next_texts(report, checked, before, taken_texts.as_ref());
+                }
+                let rows = self.next_rows(report, checked, origin.as_ref(), now.real);
+                let resources = if checked.has_new_resources { &new.0 } else { &last.0 };
+                let growth = before.map_or(0, |before| i64::from(checked.tasks) - i64::from(before.count));
+                (Some(Side { queue: checked.queue, standing, resources, rows, app: texts.app }), wait, growth)
             }
         };
-        let event = report.restored_age.is_none().then(|| Event {
+        let event = report.restored_age.is_none().then_some(Event {
             state: report.state,
             phase: checked.phase,
             tasks: checked.tasks,
             growth,
             wait,
-            preemptor: preemptor(report, named.as_deref()),
-            kept: report.kept,
+            preemption: preemption.as_ref(),
         });
 
         let leaves_origin = number.is_some();
         let number = match (number, &after) {
             (None, Some(Side { queue, standing, .. })) => {
-                let resources = if has_new_resources { checked.resources } else { &taken_resources };
+                let resources = if checked.has_new_resources { checked.resources } else { &taken_resources };
                 self.ledger.table_mut(kind).insert(report.id, resources, *standing, *queue, self.latest_mark)
             }
             // Tasks that end as they are taken never have a number.
             _ => number.unwrap_or_default(),
         };
-        // A loop that reports all that it sees mostly changes nothing.
         if !leaves_origin || origin != after {
-            self.accumulate(&Transition { kind, number, origin, leaves_origin, after, event, now });
+            let has_room = checked.has_room;
+            self.accumulate(&Transition { kind, number, origin, leaves_origin, after, event, has_room, now });
         }
-        if leaves_origin || after.is_some() {
-            let replaces_resources = leaves_origin && has_new_resources && checked.phase != Phase::Ended;
-            self.remember(kind, number, after.as_ref(), replaces_resources.then_some(checked.resources));
+        if ends && leaves_origin {
+            self.keep_the_rest(kind, number, after.as_ref(), checked.stale_below, now.real);
+        } else if let Some(after) = &after {
+            let new_resources = (leaves_origin && checked.has_new_resources).then_some(checked.resources);
+            self.store(kind, number, after, new_resources, checked.stale_below);
+            if kind == StateKind::Task {
+                kept_all &=
+                    unsaved.take_if(|new| !checked.has_room && self.ledger.unsaved.would_grow(number, new)).is_none();
+                self.ledger.unsaved.set(number, unsaved);
+                self.ledger.texts.set(number, &texts);
+            }
         }
-        if kind == StateKind::Task && after.is_some() && checked.phase != Phase::Ended {
-            self.remember_preemptor(number, report, checked.phase, named);
-        }
+        kept_all
     }
 
-    /// Where a report of a live state leaves the id, and the wait that it ends.
     #[inline(always)]
-    fn destination<'a>(
+    fn preemption<'a>(
+        &self,
+        number: u32,
+        id: &Side,
+        report: &Report,
+        checked: &Checked<'a>,
+        named: &'a Option<Arc<str>>,
+        now: Time,
+    ) -> Option<Preemption<'a>> {
+        id.standing.held_as()?;
+        let held = if let Some(Origin::Itself(_)) = checked.origin { id.standing.count } else { checked.tasks };
+        let (by, tasks) = preempted(report, checked, held, named.as_deref())?;
+        let lost = if report.kept { Work::EMPTY } else { self.ledger.unsaved.of(number, id, tasks, now) };
+        Some(Preemption { by, tasks, lost })
+    }
+
+    /// The texts that a task has after a report of a live state, and whether there was room for them all.
+    fn next_texts(
         &mut self,
         report: &Report,
         checked: &Checked,
-        origin: Option<&Side>,
-        resources: &'a [(ResourceId, Fixed)],
-        now: Moment,
-    ) -> (Side<'a>, Option<u64>) {
-        let queue = checked.queue;
-        let before = origin.map(|origin| origin.standing);
-        let (standing, wait) = next_standing(report, checked, before, now.real);
+        before: Option<Standing>,
+        taken: Option<&Named<Option<Arc<str>>>>,
+    ) -> (Named<Option<TextId>>, bool) {
+        let texts = &mut self.ledger.texts;
+        let (mut ids, mut given) = (Named::default(), checked.texts(report));
+        let mut taken = taken.map(|taken| taken.map(|text| text.as_deref().unwrap_or_default())).unwrap_or_default();
+        if let Some(Origin::Itself(number)) = checked.origin {
+            ids = texts.ids_of(number);
+            if before.is_some_and(|before| checked.tasks < before.count && before.held_as().is_some()) {
+                given.preemptor = "";
+            }
+        }
+        let keeps_note = before.is_some_and(|before| match before.activity {
+            Activity::Waiting { cause } => checked.phase == Phase::Waiting && checked.cause.unwrap_or(cause) == cause,
+            _ => checked.phase == Phase::Paused && before.state == report.state.index(),
+        });
+        if !keeps_note {
+            (ids.note, taken.note) = (None, "");
+        }
+        if checked.phase != Phase::Holding || report.spared {
+            (ids.preemptor, taken.preemptor, given.preemptor) = (None, "", "");
+        }
+        let kept_all = texts.choose(&mut ids, &given.or(&taken), checked.has_room);
+        (ids, kept_all)
+    }
+
+    #[inline(always)]
+    fn next_rows(&mut self, report: &Report, checked: &Checked, origin: Option<&Side>, now: Time) -> TaskRows {
         let mut rows = origin.map_or(TaskRows::default(), |origin| origin.rows);
         if !self.names.dimensions.is_empty() {
-            let key = self.tree.get(queue).key;
-            self.ledger.dimensions.choose(&mut rows, key, &report.dimensions, &self.names.dimensions, now.real);
+            let (key, values) = (self.tree.get(checked.queue).key, report.dimensions.map(|value| self.or_other(value)));
+            self.ledger.dimensions.choose(&mut rows, key, &values, &self.names.dimensions, checked.has_room, now);
         }
-        (Side { queue, standing, resources, rows }, wait)
+        rows
     }
 
-    /// Stores where the id stands now, or forgets it.
+    /// Stores where the id stands now.
     #[inline(always)]
-    fn remember(&mut self, kind: StateKind, number: u32, after: Option<&Side>, new_resources: Option<&[Amount]>) {
+    fn store(&mut self, kind: StateKind, number: u32, after: &Side, resources: Option<&[Amount]>, stale_below: Mark) {
         let table = self.ledger.table_mut(kind);
-        match after {
-            Some(after) => {
-                let record = table.see(number, after.queue, self.latest_mark);
-                record.value = after.standing;
-                if let Some(resources) = new_resources {
-                    record.set_amounts(resources);
-                }
-            }
-            None => table.remove(number),
-        }
-        if kind == StateKind::Task && after.is_none() {
-            self.ledger.preemptors.remove(&number);
+        let record = table.see(number, after.queue, self.latest_mark);
+        record.value = after.standing;
+        record.stale_below = record.stale_below.max(stale_below);
+        if let Some(resources) = resources {
+            table.set_amounts(number, resources);
         }
     }
 
+    /// Some of the id's tasks have gone. With none left, it is forgotten.
     #[inline(always)]
-    fn remember_preemptor(&mut self, number: u32, report: &Report, phase: Phase, named: Option<Arc<str>>) {
-        let given = (!report.by.is_empty()).then(|| Arc::from(report.by));
-        match given.or(named) {
-            Some(preemptor) if phase == Phase::Holding => self.ledger.preemptors.insert(number, preemptor),
-            Some(_) => self.ledger.preemptors.remove(&number),
-            None => None,
-        };
+    fn keep_the_rest(&mut self, kind: StateKind, number: u32, rest: Option<&Side>, stale_below: Mark, now: Time) {
+        let ledger = &mut self.ledger;
+        let table = if kind == StateKind::App { &mut ledger.apps } else { &mut ledger.tasks };
+        let record = table.get(number);
+        if let Some(rest) = rest {
+            if kind == StateKind::Task {
+                ledger.unsaved.keep_share(number, rest.standing.count, record.value.count);
+            }
+            return self.store(kind, number, rest, None, stale_below);
+        }
+        // A reset, which gives 0, forgets the id's reports too.
+        let stale_below = if stale_below == 0 { 0 } else { stale_below.max(record.stale_below) };
+        ledger.endings.remember(kind, record.id(), stale_below, now);
+        table.remove(number);
+        if kind == StateKind::Task {
+            ledger.unsaved.set(number, None);
+            ledger.texts.set(number, &Named::default());
+        }
     }
 
     /// Takes up to so many tasks out of a live id and its gauges. No counter moves.
-    pub(super) fn drop_tasks(&mut self, kind: StateKind, number: u32, tasks: u32, now: Moment) {
+    pub(super) fn drop_tasks(&mut self, kind: StateKind, number: u32, tasks: u32, stale_below: Mark, now: Moment) {
         let mut resources = ExactAmounts::default();
         resources.fill(self.ledger.table(kind).get(number).amounts());
         let origin = self.side(kind, number, &resources.0);
@@ -221,8 +337,15 @@ impl Model {
             leaves_origin: true,
             after,
             event: None,
+            has_room: false,
             now,
         });
-        self.remember(kind, number, after.as_ref(), None);
+        self.keep_the_rest(kind, number, after.as_ref(), stale_below, now.real);
     }
+}
+
+#[cold]
+fn unknown_ending(report: &Report) -> Error {
+    let unknown = if report.kind == StateKind::App { ErrorKind::UnknownApp } else { ErrorKind::UnknownTask };
+    unknown.because(format!("unknown {} {} cannot end", report.kind.noun(), quoted(report.id)))
 }

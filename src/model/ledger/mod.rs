@@ -4,35 +4,41 @@
 
 mod accumulators;
 mod apply;
+mod endings;
+mod growth;
+mod lookahead;
+mod pairs;
 mod read;
 mod report;
 mod standing;
 mod sweep;
+mod texts;
 mod transition;
 mod wait_order;
+mod work;
 
 pub use accumulators::{DimensionValues, PhaseValues};
+pub use lookahead::Lookahead;
 pub use read::TaskInfo;
 pub use report::Report;
 
-use super::collections::{Rows, Table};
+use super::collections::Table;
 use super::names::StateKind;
 use accumulators::Dimensions;
 use standing::Standing;
-use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::mem::take;
 use wait_order::WaitOrder;
 
 #[derive(Default)]
 pub(super) struct Ledger {
     pub tasks: Table<Standing>,
     pub apps: Table<Standing>,
-    /// By task, who a report of its present run said would preempt it.
-    preemptors: BTreeMap<u32, Arc<str>>,
+    texts: texts::TaskTexts,
+    unsaved: work::UnsavedWork,
+    endings: endings::Endings,
     wait_order: WaitOrder,
     pub dimensions: Dimensions,
-    /// Preempted tasks, by their queue and their preemptor.
-    pub pairs: Rows<u64>,
+    pub pairs: pairs::Pairs,
 }
 
 impl Ledger {
@@ -42,7 +48,7 @@ impl Ledger {
     }
 
     #[inline(always)]
-    fn table_mut(&mut self, kind: StateKind) -> &mut Table<Standing> {
+    pub fn table_mut(&mut self, kind: StateKind) -> &mut Table<Standing> {
         if kind == StateKind::App { &mut self.apps } else { &mut self.tasks }
     }
 
@@ -53,11 +59,17 @@ impl Ledger {
         std::hint::black_box(self.dimensions.rows_of(task));
     }
 
+    pub fn bytes(&self) -> usize {
+        let of_tasks = self.tasks.bytes() + self.texts.bytes() + self.unsaved.bytes() + self.wait_order.bytes();
+        of_tasks + self.apps.bytes() + self.endings.bytes() + self.dimensions.bytes() + self.pairs.rows.bytes()
+    }
+
     /// The room of each table that is empty, for the caller to free once it has let go of the lock.
     pub fn take_spare_room(&mut self) -> impl Sized + use<> {
         let of_tasks = (self.tasks.len() == 0).then(|| {
-            (std::mem::take(&mut self.tasks), std::mem::take(&mut self.wait_order), self.dimensions.take_task_rows())
+            let details = (take(&mut self.texts), take(&mut self.unsaved), self.dimensions.take_task_rows());
+            (take(&mut self.tasks), take(&mut self.wait_order), details)
         });
-        (of_tasks, (self.apps.len() == 0).then(|| std::mem::take(&mut self.apps)))
+        (of_tasks, (self.apps.len() == 0).then(|| take(&mut self.apps)))
     }
 }

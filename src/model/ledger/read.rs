@@ -1,5 +1,6 @@
 //! Reading live tasks back.
 
+use super::texts::{LONGEST, Named, cut};
 use crate::base::clock::Time;
 use crate::base::error::{ErrorKind, Result, quoted};
 use crate::model::Model;
@@ -19,6 +20,10 @@ pub struct TaskInfo {
     pub state: StateId,
     pub count: u32,
     pub together: bool,
+    pub spread: bool,
+    pub app: Option<Arc<str>>,
+    pub name: Option<Arc<str>>,
+    pub note: Option<Arc<str>>,
     /// Of each task.
     pub resources: AmountList,
     /// Nothing unless it waits.
@@ -37,12 +42,17 @@ impl Model {
     fn task_info(&self, number: u32, now: Time) -> TaskInfo {
         let record = self.ledger.tasks.get(number);
         let mut values = self.ledger.dimensions.values_of(number);
+        let Named { app, name, note, .. } = self.ledger.texts.of(number);
         TaskInfo {
             id: record.id().to_vec(),
             queue: self.tree.get(record.queue).clone(),
             state: StateId::new(StateKind::Task, record.value.state),
             count: record.value.count,
-            together: record.value.together,
+            together: record.value.together(),
+            spread: record.value.spread(),
+            app,
+            name,
+            note,
             resources: record.amounts().collect(),
             cause: record.value.cause(),
             dimensions: std::array::from_fn(|_| values.next().unwrap_or_default().to_owned()),
@@ -55,6 +65,17 @@ impl Model {
     pub fn read_task(&self, id: &[u8], now: Time) -> Result<TaskInfo> {
         let missing = || ErrorKind::Absent.because(format!("no task {} is live", quoted(id)));
         Ok(self.task_info(self.find(StateKind::Task, id).ok_or_else(missing)?, now))
+    }
+
+    /// The task with this id, then those of the application with this id, and then those with this name.
+    pub fn find_tasks(&self, text: &[u8], most: usize, now: Time) -> Vec<TaskInfo> {
+        let (texts, by_id) = (&self.ledger.texts.stored, self.find(StateKind::Task, text));
+        // Only so much of a text is kept, and a character is at most 4 bytes.
+        let start = String::from_utf8_lossy(&text[..text.len().min(LONGEST + 4)]);
+        let (text, app) = (cut(&start), texts.app.find(cut(&start)));
+        let by_name = texts.name.records_with(text).filter(|&task| app.is_none() || texts.app.id_of(task) != app);
+        let by_text = texts.app.records_with(text).chain(by_name).filter(|&task| Some(task) != by_id);
+        by_id.into_iter().chain(by_text).take(most).map(|task| self.task_info(task, now)).collect()
     }
 
     /// The longest-waiting tasks of these queues, the longest first.

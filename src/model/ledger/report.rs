@@ -1,10 +1,12 @@
 //! A report, and the checks that it must pass before anything changes.
 
-use crate::base::error::{ErrorKind, Result, ensure, quoted};
+use super::texts::{Named, cut};
+use crate::base::error::{Error, ErrorKind, Result, ensure, quoted};
 use crate::base::limit::Limit;
 use crate::base::number::Fixed;
 use crate::model::Model;
 use crate::model::amounts::{Amount, Amounts};
+use crate::model::collections::{Mark, OTHER};
 use crate::model::key::QueueKey;
 use crate::model::names::{CauseId, MAX_DIMENSIONS, Phase, StateId, StateKind};
 
@@ -35,6 +37,13 @@ pub struct Report<'a> {
     pub by: &'a str,
     pub kept: bool,
     pub dimensions: [&'a str; MAX_DIMENSIONS],
+    pub app: &'a str,
+    pub name: &'a str,
+    pub note: &'a str,
+    pub spread: bool,
+    pub spared: bool,
+    /// That of the list that it comes from, or 0.
+    pub mark: Mark,
 }
 
 impl<'a> Report<'a> {
@@ -58,6 +67,12 @@ impl<'a> Report<'a> {
             by: "",
             kept: false,
             dimensions: [""; MAX_DIMENSIONS],
+            app: "",
+            name: "",
+            note: "",
+            spread: false,
+            spared: false,
+            mark: 0,
         }
     }
 }
@@ -86,13 +101,56 @@ pub(super) struct Checked<'a> {
     /// How many tasks the report applies to.
     pub tasks: u32,
     pub resources: &'a [Amount],
+    /// Whether they are given, and are not those of the origin.
+    pub has_new_resources: bool,
     pub cause: Option<CauseId>,
+    pub by: &'a str,
+    /// The report outdates the lists whose marks are below this.
+    pub stale_below: Mark,
+    /// Whether the model may grow by what is only a detail.
+    pub has_room: bool,
+}
+
+impl<'a> Checked<'a> {
+    /// A sweep's ending of a whole id.
+    pub fn swept(number: u32, queue: u32, tasks: u32, mark: Mark) -> Self {
+        Checked {
+            phase: Phase::Ended,
+            origin: Some(Origin::Itself(number)),
+            queue,
+            tasks,
+            resources: &[],
+            has_new_resources: false,
+            cause: None,
+            by: "",
+            stale_below: mark,
+            has_room: true,
+        }
+    }
+
+    /// Those that apply to the report's state.
+    #[inline(always)]
+    pub fn texts(&self, report: &Report<'a>) -> Named<&'a str> {
+        let (note, preemptor) = if self.phase == Phase::Holding { ("", self.by) } else { (cut(report.note), "") };
+        Named { app: cut(report.app), name: cut(report.name), note, preemptor }
+    }
+}
+
+/// The value of a detail, unless it is dropped. The first that is gives the report's result.
+#[inline(always)]
+fn detail<T>(checked: Result<T>, adjusted: &mut Option<Error>) -> Option<T> {
+    checked.map_err(|dropped| adjusted.get_or_insert(dropped)).ok()
 }
 
 impl Model {
-    /// Nothing for an update of an id that is not live.
+    /// Nothing for a stale report, or for an update of an id that is not live. `adjusted` gets what is dropped.
     #[inline(always)]
-    pub(super) fn check<'a>(&self, queue: QueueKey, report: &'a Report) -> Result<Option<Checked<'a>>> {
+    pub(super) fn check<'a>(
+        &self,
+        queue: QueueKey,
+        report: &'a Report,
+        adjusted: &mut Option<Error>,
+    ) -> Result<Option<Checked<'a>>> {
         let noun = report.kind.noun();
         let phase = self.names.state(report.kind, report.state)?.phase;
         let resources = report.resources.checked(&self.names)?;
@@ -102,59 +160,116 @@ impl Model {
         }
         ensure!(!report.id.is_empty(), InvalidArgument, "the {noun} has no id");
         let count = report.count.unwrap_or(1);
-        ensure!(count <= MAX_COUNT, InvalidNumber, "the count {} is not from 1 to {MAX_COUNT}", count as i64);
-        let cause =
-            report.cause.filter(|_| phase == Phase::Waiting).map(|id| self.names.check_cause(id)).transpose()?;
+        let is_in_range = (1..=MAX_COUNT).contains(&count);
+        ensure!(is_in_range, InvalidNumber, "the count {} is not from 1 to {MAX_COUNT}", count as i64);
 
-        let origin = self.find(report.kind, report.id).map(Origin::Itself);
-        let origin = origin.or_else(|| self.find(report.kind, report.from).map(Origin::Other));
+        let own = self.find(report.kind, report.id);
+        let mark = detail(self.check_mark(report.mark), adjusted).filter(|&mark| mark > 0);
+        if mark.is_some_and(|mark| self.is_stale(report, own, mark)) {
+            return Ok(None);
+        }
+        let origin = own.map(Origin::Itself).or_else(|| self.find(report.kind, report.from).map(Origin::Other));
         match origin {
-            None if report.existing => return Ok(None),
+            None if report.existing && (phase != Phase::Ended || report.restored_age.is_some()) => return Ok(None),
             Some(origin) if report.kind == StateKind::Task => self.ledger.fetch_ahead(origin.number()),
             _ => {}
         }
         let table = self.ledger.table(report.kind);
         let record = origin.map(|origin| table.get(origin.number()));
-        let tasks = match (origin, report.count) {
-            (Some(Origin::Itself(number)), None) => table.get(number).value.count,
+        let tasks = match (own, report.count) {
+            (Some(number), None) => table.get(number).value.count,
             _ => count as u32,
+        };
+        detail(self.options.limits.admit_text(report.by, "bytes in the name of a preemptor"), adjusted);
+        let mut checked = Checked {
+            phase,
+            origin,
+            queue: record.map_or(QueueKey::CLUSTER.slot, |record| record.queue),
+            tasks,
+            resources,
+            has_new_resources: false,
+            cause: None,
+            by: self.or_other(report.by),
+            stale_below: mark.unwrap_or(self.latest_mark + 1),
+            has_room: true,
         };
         if phase == Phase::Ended {
             ensure!(report.restored_age.is_none(), InvalidArgument, "an ended {noun} cannot be restored");
-            let unknown = if report.kind == StateKind::App { ErrorKind::UnknownApp } else { ErrorKind::UnknownTask };
-            let record =
-                record.ok_or_else(|| unknown.because(format!("unknown {noun} {} cannot end", quoted(report.id))))?;
-            let tasks = tasks.min(record.value.count);
-            return Ok(Some(Checked { phase, origin, queue: record.queue, tasks, resources, cause }));
+            checked.tasks = record.map_or(0, |record| tasks.min(record.value.count));
+            return Ok(Some(checked));
         }
 
-        let queue = self.tree.live(queue)?;
-        self.check_texts(report)?;
         if tasks > 1 {
             match record.filter(|_| resources.is_empty()) {
                 Some(record) => check_product(record.amounts(), tasks),
                 None => check_product(resources.iter().copied(), tasks),
             }?;
         }
-        if !matches!(origin, Some(Origin::Itself(_))) {
+        if own.is_none() {
             let limit = if report.kind == StateKind::App { Limit::Apps } else { Limit::Tasks };
             let replaces_another = record.is_some_and(|record| record.value.count <= tasks);
             self.options.limits.admit_text(report.id, "bytes in an id")?;
             self.options.limits.admit(limit, table.len() + usize::from(!replaces_another), "live ids")?;
         }
-        Ok(Some(Checked { phase, origin, queue, tasks, resources, cause }))
+        checked.has_new_resources =
+            !resources.is_empty() && record.is_none_or(|record| !record.amounts().eq(resources.iter().copied()));
+        checked.queue = match self.tree.is_live(queue) {
+            true => queue.slot,
+            false => self.redirect(record.map_or(queue, |record| self.tree.get(record.queue).key), adjusted),
+        };
+        if let Some(cause) = report.cause.filter(|_| phase == Phase::Waiting) {
+            checked.cause = detail(self.names.check_cause(cause), adjusted);
+        }
+        detail(self.check_details(report, origin), adjusted);
+        Ok(Some(checked))
+    }
+
+    #[inline(always)]
+    pub(super) fn check_mark(&self, mark: Mark) -> Result<Mark> {
+        ensure!(mark <= self.latest_mark, InvalidArgument, "{mark} is not a mark of this registry");
+        Ok(mark)
+    }
+
+    /// Whether something newer than the list with this mark is known of the id.
+    #[inline(always)]
+    fn is_stale(&self, report: &Report, number: Option<u32>, mark: Mark) -> bool {
+        match number.map(|number| self.ledger.table(report.kind).get(number)) {
+            Some(record) => mark < record.stale_below || self.is_renamed_since(record.queue, mark),
+            None => self.may_be_live(report.id) && mark < self.ledger.endings.stale_below(report.kind, report.id),
+        }
+    }
+
+    /// The slot of this queue or of its nearest ancestor that is left, for a report to one that has been removed.
+    #[cold]
+    fn redirect(&self, queue: QueueKey, adjusted: &mut Option<Error>) -> u32 {
+        let heir = self.tree.get(self.tree.nearest_live(queue));
+        let place = if heir.is_top() { "the top of its tree".to_owned() } else { quoted(heir.path()) };
+        *adjusted =
+            Some(ErrorKind::RemovedQueue.because(format!("the queue has been removed; the report counts in {place}")));
+        heir.key.slot
     }
 
     /// An overlong id cannot be live, and is not hashed under the lock.
     #[inline(always)]
-    pub(super) fn find(&self, kind: StateKind, id: &[u8]) -> Option<u32> {
-        let may_be_live = (1..=self.options.limits.get(Limit::TextBytes)).contains(&(id.len() as u64));
-        if may_be_live { self.ledger.table(kind).find(id) } else { None }
+    pub(super) fn may_be_live(&self, id: &[u8]) -> bool {
+        (1..=self.options.limits.get(Limit::TextBytes)).contains(&(id.len() as u64))
     }
 
     #[inline(always)]
-    fn check_texts(&self, report: &Report) -> Result<()> {
-        self.options.limits.admit_text(report.by, "bytes in the name of a preemptor")?;
+    pub(super) fn find(&self, kind: StateKind, id: &[u8]) -> Option<u32> {
+        if self.may_be_live(id) { self.ledger.table(kind).find(id) } else { None }
+    }
+
+    /// An overlong preemptor or value counts among the others.
+    #[inline(always)]
+    pub(super) fn or_other<'a>(&self, text: &'a str) -> &'a str {
+        if text.len() as u64 <= self.options.limits.get(Limit::TextBytes) { text } else { OTHER }
+    }
+
+    #[inline(always)]
+    fn check_details(&self, report: &Report, origin: Option<Origin>) -> Result<()> {
+        let (from, is_taken) = (report.from, origin.is_some() || report.from.is_empty());
+        ensure!(is_taken, UnknownTask, "no task {} is live to take from, so the task counts as new", quoted(from));
         for (index, value) in report.dimensions.iter().enumerate().filter(|(_, value)| !value.is_empty()) {
             ensure!(index < self.names.dimensions.len(), UnknownDimension, "dimension {index} has not been declared");
             self.options.limits.admit_text(value, "bytes in a dimension's value")?;

@@ -17,6 +17,20 @@ pub enum Activity {
     },
 }
 
+/// What stays true of an id once a report has said it.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Flags(u8);
+
+impl Flags {
+    const TOGETHER: u8 = 1;
+    const SPREAD: u8 = 2;
+
+    #[inline(always)]
+    pub fn with(self, together: bool, spread: bool) -> Flags {
+        Flags(self.0 | (u8::from(together) * Flags::TOGETHER) | (u8::from(spread) * Flags::SPREAD))
+    }
+}
+
 /// There may be ten million of these, so it is kept to 16 bytes.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Standing {
@@ -26,13 +40,21 @@ pub struct Standing {
     pub count: u32,
     /// The index of its state.
     pub state: u8,
-    pub together: bool,
+    pub flags: Flags,
     pub activity: Activity,
 }
 
 const _: () = assert!(size_of::<Standing>() == 16);
 
 impl Standing {
+    pub fn together(&self) -> bool {
+        self.flags.0 & Flags::TOGETHER != 0
+    }
+
+    pub fn spread(&self) -> bool {
+        self.flags.0 & Flags::SPREAD != 0
+    }
+
     /// The wait so far, if it is in the course of one.
     #[inline(always)]
     pub fn wait(&self, now: Time) -> Option<u64> {

@@ -1,8 +1,9 @@
 //! Ending or forgetting what the host has not seen since a mark.
 
-use super::report::{Checked, Origin, Report};
+use super::report::{Checked, Report};
 use crate::base::clock::Time;
 use crate::base::error::{Result, ensure, quoted};
+use crate::base::limit::Limit;
 use crate::model::Model;
 use crate::model::collections::Mark;
 use crate::model::key::QueueKey;
@@ -24,7 +25,12 @@ pub struct Sweep {
 
 impl Model {
     /// Whatever is reported from now on has been seen since this mark.
-    pub fn mark(&mut self) -> Mark {
+    pub fn mark(&mut self, now: Time) -> Mark {
+        self.ledger.endings.note_mark(self.options.limits.get(Limit::ModelBytes), now);
+        self.next_mark()
+    }
+
+    pub(in crate::model) fn next_mark(&mut self) -> Mark {
         self.latest_mark += 1;
         self.latest_mark
     }
@@ -37,7 +43,7 @@ impl Model {
         mark: Mark,
         ending: Option<StateId>,
     ) -> Result<Sweep> {
-        ensure!(mark <= self.latest_mark, InvalidArgument, "{mark} is not a mark of this registry");
+        self.check_mark(mark)?;
         if let Some((kind, ending)) = kind.zip(ending) {
             let state = self.names.state(kind, ending)?;
             ensure!(
@@ -58,6 +64,7 @@ impl Model {
         while let Some(queue) = sweep.walk.current(&self.tree) {
             slice.step()?;
             match sweep.kind {
+                Some(_) if self.is_renamed_since(queue, sweep.mark) => {}
                 Some(kind) => self.sweep_ledger(queue, kind, sweep, slice, self.clock.at(now))?,
                 None => self.drop_unseen_nodes(queue, sweep.mark, slice, &mut sweep.swept)?,
             }
@@ -81,11 +88,9 @@ impl Model {
         while let Some((number, tasks)) = self.next_unseen(kind, queue, sweep.mark, slice)? {
             match sweep.ending {
                 Some(ending) => {
-                    let origin = Some(Origin::Itself(number));
-                    let checked = Checked { phase: Phase::Ended, origin, queue, tasks, resources: &[], cause: None };
-                    self.apply(&Report::new(kind, &[], ending), &checked, now);
+                    self.apply(&Report::new(kind, &[], ending), &Checked::swept(number, queue, tasks, sweep.mark), now);
                 }
-                None => self.drop_tasks(kind, number, tasks, now),
+                None => self.drop_tasks(kind, number, tasks, sweep.mark, now),
             }
             sweep.swept += u64::from(tasks);
             if kind == StateKind::Task {
@@ -109,18 +114,19 @@ impl Model {
         &mut self,
         queue: u32,
         mark: Mark,
-        counts_releases: bool,
+        is_removal: bool,
         slice: &mut Slice,
         now: Moment,
     ) -> Progress {
+        // A removal counts as a report of each id that it ends, and a reset does not.
+        let stale_below = if is_removal { self.latest_mark + 1 } else { 0 };
         for kind in [StateKind::Task, StateKind::App] {
             while let Some((number, tasks)) = self.next_unseen(kind, queue, mark, slice)? {
-                if counts_releases && kind == StateKind::Task && self.ledger.tasks.get(number).value.held_as().is_some()
-                {
+                if is_removal && kind == StateKind::Task && self.ledger.tasks.get(number).value.held_as().is_some() {
                     let releases = &mut self.tree.get_mut(queue).own.releases;
                     *releases = releases.saturating_add(tasks.into());
                 }
-                self.drop_tasks(kind, number, tasks, now);
+                self.drop_tasks(kind, number, tasks, stale_below, now);
             }
         }
         Ok(())

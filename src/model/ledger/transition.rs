@@ -1,7 +1,9 @@
 //! One change of an id, as the accumulators see it.
 
 use super::standing::Standing;
+use super::work::Work;
 use crate::base::number::Fixed;
+use crate::model::collections::TextId;
 use crate::model::moment::Moment;
 use crate::model::names::{MAX_DIMENSIONS, Phase, ResourceId, StateId, StateKind};
 
@@ -17,6 +19,7 @@ pub struct Side<'a> {
     /// Of each task.
     pub resources: &'a [(ResourceId, Fixed)],
     pub rows: TaskRows,
+    pub app: Option<TextId>,
 }
 
 impl<'a> Side<'a> {
@@ -44,9 +47,13 @@ pub struct Event<'a> {
     pub growth: i64,
     /// The wait to record.
     pub wait: Option<u64>,
-    /// Nothing unless the tasks are preempted.
-    pub preemptor: Option<&'a str>,
-    pub kept: bool,
+    pub preemption: Option<&'a Preemption<'a>>,
+}
+
+pub struct Preemption<'a> {
+    pub by: &'a str,
+    pub tasks: u32,
+    pub lost: Work,
 }
 
 pub struct Transition<'a> {
@@ -61,6 +68,8 @@ pub struct Transition<'a> {
     pub after: Option<Side<'a>>,
     /// Nothing where no counter moves.
     pub event: Option<Event<'a>>,
+    /// Whether the model may grow by what is only a detail.
+    pub has_room: bool,
     pub now: Moment,
 }
 

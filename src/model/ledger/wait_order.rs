@@ -4,9 +4,8 @@
 //! The rest, such as restored or moved ones, go in a tree.
 
 use crate::base::clock::Time;
-use crate::model::collections::ByNumber;
+use crate::model::collections::{ByNumber, Link};
 use std::collections::BTreeSet;
-use std::num::NonZeroU32;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[repr(Rust, packed(4))]
@@ -15,16 +14,8 @@ pub struct WaitKey {
     pub task: u32,
 }
 
-/// A task's number plus 1, which keeps a missing one small.
-type Link = Option<NonZeroU32>;
-
-fn link(task: u32) -> Link {
-    NonZeroU32::new(task + 1)
-}
-
-fn task(link: NonZeroU32) -> u32 {
-    link.get() - 1
-}
+/// A key in a tree whose nodes are about half full.
+const TREE_KEY_BYTES: usize = 2 * size_of::<WaitKey>();
 
 /// Both are missing for a task that is in no list.
 #[derive(Clone, Copy, Default)]
@@ -48,6 +39,7 @@ pub struct WaitOrder {
     /// By slot.
     queues: Vec<Waiting>,
     neighbours: ByNumber<Neighbours>,
+    in_trees: usize,
 }
 
 impl WaitOrder {
@@ -58,42 +50,46 @@ impl WaitOrder {
         }
         let waiting = &mut self.queues[queue as usize];
         if Some(key) <= waiting.latest {
-            waiting.tree.insert(key);
+            self.in_trees += usize::from(waiting.tree.insert(key));
             return;
         }
         waiting.latest = Some(key);
-        let previous = std::mem::replace(&mut waiting.last, link(key.task));
+        let previous = std::mem::replace(&mut waiting.last, Link::to(key.task));
         self.neighbours.get_mut(key.task).previous = previous;
-        *previous.map_or(&mut waiting.first, |previous| &mut self.neighbours.get_mut(task(previous)).next) =
-            link(key.task);
+        *previous.get().map_or(&mut waiting.first, |previous| &mut self.neighbours.get_mut(previous).next) =
+            Link::to(key.task);
     }
 
     #[inline(always)]
     pub fn remove(&mut self, queue: u32, key: WaitKey) {
         let waiting = &mut self.queues[queue as usize];
         let Neighbours { previous, next } = std::mem::take(self.neighbours.get_mut(key.task));
-        if previous.is_none() && waiting.first != link(key.task) {
-            waiting.tree.remove(&key);
+        if previous.get().is_none() && waiting.first != Link::to(key.task) {
+            self.in_trees -= usize::from(waiting.tree.remove(&key));
             return;
         }
-        *previous.map_or(&mut waiting.first, |previous| &mut self.neighbours.get_mut(task(previous)).next) = next;
-        *next.map_or(&mut waiting.last, |next| &mut self.neighbours.get_mut(task(next)).previous) = previous;
+        *previous.get().map_or(&mut waiting.first, |previous| &mut self.neighbours.get_mut(previous).next) = next;
+        *next.get().map_or(&mut waiting.last, |next| &mut self.neighbours.get_mut(next).previous) = previous;
     }
 
     /// Reads the links that removing this task would write.
     #[inline(always)]
     pub fn fetch_ahead(&self, number: u32) {
         let Neighbours { previous, next } = self.neighbours.get(number);
-        std::hint::black_box([previous, next].map(|link| link.map(|link| self.neighbours.get(task(link)))));
+        std::hint::black_box([previous, next].map(|link| link.get().map(|task| self.neighbours.get(task))));
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.queues.capacity() * size_of::<Waiting>() + self.neighbours.bytes() + self.in_trees * TREE_KEY_BYTES
     }
 
     /// The queue's tasks, in order.
     pub fn iter(&self, queue: u32, since: impl Fn(u32) -> Time) -> impl Iterator<Item = WaitKey> {
         let waiting = self.queues.get(queue as usize);
-        let list = std::iter::successors(waiting.and_then(|waiting| waiting.first), |&link| {
-            self.neighbours.get(task(link)).next
+        let list = std::iter::successors(waiting.and_then(|waiting| waiting.first.get()), |&task| {
+            self.neighbours.get(task).next.get()
         });
-        let mut list = list.map(task).map(move |task| WaitKey { since: since(task), task }).peekable();
+        let mut list = list.map(move |task| WaitKey { since: since(task), task }).peekable();
         let mut tree = waiting.into_iter().flat_map(|waiting| &waiting.tree).copied().peekable();
         std::iter::from_fn(move || {
             tree.next_if(|key| list.peek().is_none_or(|other| key < other)).or_else(|| list.next())

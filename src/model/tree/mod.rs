@@ -1,13 +1,14 @@
 //! The queue tree: its shape, and the one way to write to it.
 
 mod change;
+mod heirs;
 mod paths;
 mod queue;
 mod walk;
 
 pub use change::{Edit, Running};
 pub use queue::Queue;
-pub use walk::{Subtree, Walk};
+pub use walk::{Reach, Subtree, Walk};
 
 use super::collections::{Frozen, Index, Shared, Slab};
 use super::key::QueueKey;
@@ -19,7 +20,9 @@ use std::collections::BTreeSet;
 #[derive(Default)]
 struct Branch {
     children: u32,
-    /// Its removal has begun, so it takes no more reports.
+    /// The bytes in the last segment of its path.
+    segment_len: u32,
+    /// Its removal has begun, so it takes no more reports, and its path is free.
     closed: bool,
 }
 
@@ -27,9 +30,13 @@ pub(super) struct Tree {
     queues: Slab<Queue>,
     /// By slot.
     branches: Vec<Branch>,
-    by_path: Index,
+    by_name: Index,
     /// The slots of each parent and child.
     edges: BTreeSet<(u32, u32)>,
+    /// The slots of their tops.
+    partitions: BTreeSet<u32>,
+    heirs: heirs::Heirs,
+    label_bytes: usize,
     registered: u64,
     /// Rises with each change that a verdict may depend on.
     pub changes: u64,
@@ -46,7 +53,10 @@ impl Tree {
         Tree {
             queues,
             branches: vec![Branch::default()],
-            by_path: Index::default(),
+            by_name: Index::default(),
+            partitions: BTreeSet::new(),
+            heirs: heirs::Heirs::default(),
+            label_bytes: 0,
             edges: BTreeSet::new(),
             registered: 0,
             changes: 0,
@@ -65,6 +75,26 @@ impl Tree {
         self.queues.copied_bytes
     }
 
+    /// What a capture shares.
+    pub fn shared_bytes(&self) -> usize {
+        self.queues.bytes()
+    }
+
+    pub fn bytes(&self) -> usize {
+        const EDGE_BYTES: usize = 16;
+        let shape = self.branches.capacity() * size_of::<Branch>() + self.edges.len() * EDGE_BYTES;
+        self.queues.bytes() + shape + self.by_name.bytes() + self.heirs.bytes() + self.label_bytes
+    }
+
+    /// Whether a write to the queue would copy it.
+    pub fn is_shared(&self, slot: u32) -> bool {
+        self.queues.is_shared(slot)
+    }
+
+    pub fn last_serial(&self) -> u64 {
+        self.registered
+    }
+
     pub fn freeze(&self) -> Frozen<Queue> {
         self.queues.freeze()
     }
@@ -75,10 +105,32 @@ impl Tree {
         self.queues.try_get(key.slot).is_some_and(|queue| queue.key == key)
     }
 
+    #[inline(always)]
+    pub fn is_live(&self, key: QueueKey) -> bool {
+        self.has(key) && !self.branches[key.slot as usize].closed
+    }
+
+    /// The slot of the queue if it is live, or else of its nearest ancestor that is.
+    pub fn nearest_live(&self, mut key: QueueKey) -> u32 {
+        while !self.is_live(key) {
+            key = if self.has(key) { self.parent_of(key.slot) } else { self.heirs.of(key) };
+        }
+        key.slot
+    }
+
+    fn parent_of(&self, slot: u32) -> QueueKey {
+        self.get(slot).parent.expect("only the cluster has no parent")
+    }
+
+    /// Whether the queue is `top` or one of its descendants.
+    pub fn is_within(&self, slot: u32, top: QueueKey) -> bool {
+        std::iter::successors(Some(self.get(slot).key), |key| self.get(key.slot).parent).any(|key| key == top)
+    }
+
     /// The slot of a queue that has not been removed.
     #[inline(always)]
     pub fn live(&self, key: QueueKey) -> Result<u32> {
-        match self.has(key) && !self.branches[key.slot as usize].closed {
+        match self.is_live(key) {
             true => Ok(key.slot),
             false => Err(ErrorKind::Gone.because("the queue has been removed")),
         }
@@ -109,7 +161,7 @@ impl Tree {
         while self.has_children(slot) {
             slot = self.next_child(slot, 0).expect("the children have edges");
         }
-        self.branches[slot as usize].closed = true;
+        self.close(slot);
         slot
     }
 }

@@ -1,23 +1,22 @@
-//! Adding, finding and removing queues and partitions by name.
+//! Adding, finding, moving and removing queues and partitions by name.
+//!
+//! A queue is found by its parent and its last segment, so a whole subtree changes or loses its path in one step.
 
 use super::queue::Queue;
+use super::walk::Reach;
 use super::{Branch, Tree};
 use crate::base::clock::Time;
 use crate::base::error::{Result, ensure, quoted};
 use crate::base::label::Label;
 use crate::base::limit::Limit;
 use crate::base::options::Options;
-use crate::model::collections::Shared;
+use crate::model::collections::{Shared, label_bytes};
 use crate::model::key::QueueKey;
+use crate::model::slice::STEPS;
 use std::sync::Arc;
 
-/// Stands for the top in a partition's name.
+/// Stands for the parent in a partition's name.
 const PARTITIONS: u32 = u32::MAX;
-
-/// What a queue is found by: the slot of its top, and its path.
-fn name(queue: &Queue) -> (u32, &str) {
-    if queue.is_top() { (PARTITIONS, queue.partition_name()) } else { (queue.top, queue.path()) }
-}
 
 fn admit_length(path: &str, options: &Options) -> Result<()> {
     options.limits.admit(Limit::PathBytes, path.len(), "bytes in a queue path")
@@ -39,9 +38,28 @@ fn check_partition_name(name: &str, options: &Options) -> Result<()> {
     options.limits.admit_text(name, "bytes in a partition's name")
 }
 
+fn name<'a>(queue: &'a Queue, branch: &Branch) -> (u32, &'a str) {
+    match queue.parent.filter(|_| !queue.is_top()) {
+        Some(parent) => (parent.slot, &queue.path()[queue.path().len() - branch.segment_len as usize..]),
+        None => (PARTITIONS, queue.partition_name()),
+    }
+}
+
+/// The bytes of the labels that go with the queue.
+fn own_label_bytes(queue: &Queue) -> usize {
+    label_bytes(&queue.label) + queue.partition.as_deref().filter(|_| queue.is_top()).map_or(0, label_bytes)
+}
+
 impl Tree {
-    fn lookup(&self, wanted: (u32, &str)) -> Option<QueueKey> {
-        self.by_path.find(wanted, |slot| name(self.get(slot)) == wanted).map(|slot| self.get(slot).key)
+    fn lookup(&self, wanted: (u32, &str)) -> Option<u32> {
+        self.by_name.find(wanted, |slot| name(self.get(slot), &self.branches[slot as usize]) == wanted)
+    }
+
+    /// The path is not overlong.
+    fn descend(&self, top: u32, path: &str, options: &Options) -> Option<QueueKey> {
+        let slot =
+            path.split(options.separator.as_str()).try_fold(top, |parent, segment| self.lookup((parent, segment)));
+        slot.map(|slot| self.get(slot).key)
     }
 
     /// The slot of the cluster or of a partition's top.
@@ -51,70 +69,171 @@ impl Tree {
         Ok(top.slot)
     }
 
+    /// Nothing for a malformed path either.
     pub fn find(&self, top: QueueKey, path: &str, options: &Options) -> Result<Option<QueueKey>> {
+        // First, so that an overlong path is not hashed under the lock.
+        admit_length(path, options)?;
+        Ok(self.descend(self.live_top(top)?, path, options))
+    }
+
+    /// As `find`, but it refuses a malformed path, and one that was meant for a partition.
+    pub fn find_to_remove(&self, top: QueueKey, path: &str, options: &Options) -> Result<Option<QueueKey>> {
         level_ends(path, options)?;
-        Ok(self.lookup((self.live_top(top)?, path)))
+        let found = self.find(top, path, options)?;
+        if found.is_none() && top == QueueKey::CLUSTER {
+            for &partition in self.partitions.iter().take(STEPS) {
+                ensure!(
+                    self.descend(partition, path, options).is_none(),
+                    InvalidPath,
+                    "the queue {} is in the partition {}, so remove it through that partition",
+                    quoted(path),
+                    quoted(self.get(partition).partition_name())
+                );
+            }
+        }
+        Ok(found)
     }
 
     pub fn find_partition(&self, name: &str, options: &Options) -> Result<Option<QueueKey>> {
         check_partition_name(name, options)?;
-        Ok(self.lookup((PARTITIONS, name)))
+        Ok(self.lookup((PARTITIONS, name)).map(|slot| self.get(slot).key))
     }
 
-    pub fn register(&mut self, top: QueueKey, path: &str, options: &Options, now: Time) -> Result<QueueKey> {
-        // Before the lookup, so that an overlong path is not hashed under the lock.
-        admit_length(path, options)?;
-        if let Some(key) = self.lookup((self.live_top(top)?, path)) {
-            return Ok(key);
-        }
+    /// Adds a queue that `find` did not find, and its missing ancestors.
+    pub fn register(&mut self, top: u32, path: &str, options: &Options, now: Time) -> Result<QueueKey> {
         let ends = level_ends(path, options)?;
-        let known: Vec<_> = ends.iter().map_while(|&end| self.lookup((top.slot, &path[..end]))).collect();
-        options.limits.admit(Limit::Queues, self.len() + ends.len() - known.len(), "queues")?;
-        self.deepest = self.deepest.max(ends.len());
-        self.longest_path = self.longest_path.max(path.len());
-        let mut parent = known.last().copied().unwrap_or(top);
-        for &end in &ends[known.len()..] {
-            let partition = self.get(top.slot).partition.clone();
-            parent = self.insert(parent, |key| Queue {
-                top: top.slot,
-                partition,
-                ..Queue::new(key, Some(parent), &path[..end], now)
-            });
+        self.register_levels(top, path, &ends, options, now)
+    }
+
+    fn register_levels(
+        &mut self,
+        top: u32,
+        path: &str,
+        ends: &[usize],
+        options: &Options,
+        now: Time,
+    ) -> Result<QueueKey> {
+        let (mut parent, mut segments) = (top, path.split(options.separator.as_str()).zip(ends).peekable());
+        let mut missing = ends.len();
+        while let Some(known) = segments.peek().and_then(|(segment, _)| self.lookup((parent, segment))) {
+            (parent, missing) = (known, missing - 1);
+            segments.next();
+        }
+        options.limits.admit(Limit::Queues, self.len() + missing, "queues")?;
+        self.note_path(ends.len(), ends.last().copied().unwrap_or(0));
+        let mut parent = self.get(parent).key;
+        for (segment, &end) in segments {
+            let partition = self.get(top).partition.clone();
+            let make = |key| Queue { top, partition, ..Queue::new(key, Some(parent), &path[..end], now) };
+            parent = self.insert(segment, make);
         }
         Ok(parent)
     }
 
-    pub fn register_partition(&mut self, name: &str, options: &Options, now: Time) -> Result<QueueKey> {
-        if let Some(key) = self.find_partition(name, options)? {
-            return Ok(key);
-        }
-        options.check_free_labels(&["partition"])?;
-        options.limits.admit(Limit::Queues, self.len() + 1, "queues and partitions")?;
-        Ok(self.insert(QueueKey::CLUSTER, |key| Queue {
-            partition: Some(Arc::new(Label::new("partition", name))),
-            ..Queue::new(key, Some(QueueKey::CLUSTER), "", now)
-        }))
+    fn note_path(&mut self, levels: usize, bytes: usize) {
+        self.deepest = self.deepest.max(levels);
+        self.longest_path = self.longest_path.max(bytes);
     }
 
-    fn insert(&mut self, parent: QueueKey, make: impl FnOnce(QueueKey) -> Queue) -> QueueKey {
+    /// Adds a partition that `find_partition` did not find.
+    pub fn register_partition(&mut self, name: &str, options: &Options, now: Time) -> Result<QueueKey> {
+        options.check_free_labels(&["partition"])?;
+        options.limits.admit(Limit::Queues, self.len() + 1, "queues and partitions")?;
+        let top = self.insert("", |key| Queue {
+            partition: Some(Arc::new(Label::new("partition", name))),
+            ..Queue::new(key, Some(QueueKey::CLUSTER), "", now)
+        });
+        self.partitions.insert(top.slot);
+        Ok(top)
+    }
+
+    fn insert(&mut self, segment: &str, make: impl FnOnce(QueueKey) -> Queue) -> QueueKey {
         self.registered += 1;
         let slot = self.queues.insert(|slot| make(QueueKey { serial: self.registered, slot }));
-        self.by_path.insert(name(self.queues.get(slot)), slot);
-        self.edges.insert((parent.slot, slot));
+        self.label_bytes += own_label_bytes(self.get(slot));
         self.branches.resize_with(self.branches.len().max(slot as usize + 1), Branch::default);
-        self.count_children(parent.slot, 1);
+        self.attach(slot, segment);
         self.get(slot).key
     }
 
-    /// Takes out a queue that has no children, and that holds and asks for nothing.
-    pub fn remove(&mut self, slot: u32) -> Shared<Queue> {
-        let queue = self.queues.remove(slot);
-        let parent = queue.parent.expect("the cluster is never removed").slot;
-        self.by_path.remove(name(&queue), slot);
+    /// Lists the queue under the parent that it names.
+    fn attach(&mut self, slot: u32, segment: &str) {
+        let parent = self.parent_of(slot).slot;
+        self.branches[slot as usize].segment_len = segment.len() as u32;
+        self.by_name.insert(name(self.queues.get(slot), &self.branches[slot as usize]), slot);
+        self.edges.insert((parent, slot));
+        self.count_children(parent, 1);
+    }
+
+    fn unlist(&mut self, slot: u32) {
+        self.by_name.remove(name(self.queues.get(slot), &self.branches[slot as usize]), slot);
+    }
+
+    fn detach(&mut self, slot: u32) {
+        let parent = self.parent_of(slot).slot;
         self.edges.remove(&(parent, slot));
-        self.branches[slot as usize] = Branch::default();
         self.count_children(parent, -1);
-        queue
+    }
+
+    /// Moves a subtree to a new path, and gives its old parent. The caller then has each descendant `follow_parents_path`.
+    pub fn relocate(&mut self, slot: u32, path: &str, reach: &Reach, options: &Options, now: Time) -> Result<QueueKey> {
+        let (old, separator) = (self.get(slot), options.separator.as_str());
+        ensure!(!old.is_top(), InvalidArgument, "the cluster or a partition cannot be renamed");
+        let (top, ends) = (old.top, level_ends(path, options)?);
+        ensure!(
+            self.descend(top, path, options).is_none(),
+            Conflict,
+            "the queue {} is registered already",
+            quoted(path)
+        );
+        let is_inside = ends.iter().any(|&end| path[..end] == *old.path());
+        ensure!(!is_inside, InvalidPath, "the path {} lies inside {}", quoted(path), quoted(old.path()));
+        let (levels, bytes) = (ends.len() + reach.levels, path.len() + reach.bytes);
+        options.limits.admit(Limit::Depth, levels, "levels in a renamed queue's path")?;
+        options.limits.admit(Limit::PathBytes, bytes, "bytes in a renamed queue's path")?;
+        let ancestors = &ends[..ends.len() - 1];
+        let new_parent = self.register_levels(top, path, ancestors, options, now)?;
+
+        let old_parent = self.parent_of(slot);
+        self.unlist(slot);
+        self.detach(slot);
+        self.queues.get_mut(slot).parent = Some(new_parent);
+        self.set_path(slot, path);
+        self.attach(slot, &path[ancestors.last().map_or(0, |end| end + separator.len())..]);
+        self.note_path(levels, bytes);
+        Ok(old_parent)
+    }
+
+    pub fn follow_parents_path(&mut self, slot: u32, separator: &str) {
+        let (parent, segment) = name(self.get(slot), &self.branches[slot as usize]);
+        if !self.get(parent).is_top() {
+            self.set_path(slot, &[self.get(parent).path(), separator, segment].concat());
+        }
+    }
+
+    fn set_path(&mut self, slot: u32, path: &str) {
+        let label = Arc::new(Label::new("queue", path));
+        self.label_bytes += label_bytes(&label);
+        let old = std::mem::replace(&mut self.queues.get_mut(slot).label, label);
+        self.label_bytes -= label_bytes(&old);
+        self.changes += 1;
+    }
+
+    /// Begins a queue's removal. No path leads into its subtree from now on, so nothing can be added there.
+    pub fn close(&mut self, slot: u32) {
+        if !std::mem::replace(&mut self.branches[slot as usize].closed, true) {
+            self.unlist(slot);
+            self.partitions.remove(&slot);
+        }
+    }
+
+    /// Takes out a closed queue that has no children, and that holds and asks for nothing.
+    pub fn remove(&mut self, slot: u32) -> Shared<Queue> {
+        self.heirs.note(self.get(slot).key, self.parent_of(slot));
+        self.label_bytes -= own_label_bytes(self.get(slot));
+        self.detach(slot);
+        self.branches[slot as usize] = Branch::default();
+        self.queues.remove(slot)
     }
 
     fn count_children(&mut self, slot: u32, more: i32) {

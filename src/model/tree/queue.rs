@@ -34,7 +34,10 @@ pub struct Queue {
 
 impl Footprint for Queue {
     fn bytes(&self) -> usize {
-        self.own.bytes() + self.inherited.as_deref().map_or(0, Values::bytes)
+        // What the heap adds to its half dozen allocations.
+        const OVERHEAD: usize = 96;
+        let fixed = size_of::<Queue>() - size_of::<Values>() + OVERHEAD;
+        fixed + self.own.bytes() + self.inherited.as_deref().map_or(0, Values::bytes)
     }
 }
 

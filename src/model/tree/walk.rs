@@ -45,6 +45,42 @@ impl Walk {
     }
 }
 
+/// How far the paths of a subtree reach beyond that of its top.
+pub struct Reach {
+    pub queues: usize,
+    pub(super) levels: usize,
+    pub(super) bytes: usize,
+}
+
+impl Reach {
+    /// The subtree's top comes first.
+    pub fn of(subtree: &[Shared<Queue>], separator: &str) -> Reach {
+        let below = subtree.iter().map(|queue| &queue.path()[subtree[0].path().len()..]);
+        Reach {
+            queues: subtree.len(),
+            levels: below.clone().map(|rest| rest.matches(separator).count()).max().unwrap_or(0),
+            bytes: below.map(str::len).max().unwrap_or(0),
+        }
+    }
+}
+
+impl Frozen<Queue> {
+    /// In the order of their registration, except that a parent always comes before its children.
+    pub fn parents_first(&self) -> Vec<&Shared<Queue>> {
+        let mut by_serial: Vec<_> = self.iter().collect();
+        let mut is_listed = vec![false; by_serial.last().map_or(0, |queue| queue.key.slot as usize + 1)];
+        by_serial.sort_by_cached_key(|queue| queue.key.serial);
+        let mut queues = Vec::with_capacity(by_serial.len());
+        for queue in by_serial {
+            let (start, line) =
+                (queues.len(), std::iter::successors(Some(queue), |queue| self.get(queue.parent?.slot)));
+            queues.extend(line.take_while(|queue| !std::mem::replace(&mut is_listed[queue.key.slot as usize], true)));
+            queues[start..].reverse();
+        }
+        queues
+    }
+}
+
 /// A subtree at one instant.
 pub enum Subtree {
     Listed(Vec<Shared<Queue>>),

@@ -43,6 +43,17 @@ impl Integral {
         Integral { high: self.high.wrapping_sub(other.high).wrapping_sub(borrow.into()), low }
     }
 
+    /// `part / whole` of it, rounded down to a multiple of `part`.
+    #[must_use]
+    pub fn share(self, part: u32, whole: u32) -> Integral {
+        if part == whole {
+            return self;
+        }
+        let (part, whole) = (u128::from(part), u128::from(whole));
+        let low = ((self.high % whole) << 64 | u128::from(self.low)) / whole * part;
+        Integral { high: (self.high / whole).wrapping_mul(part).wrapping_add(low >> 64), low: low as u64 }
+    }
+
     pub fn unit_seconds(self) -> f64 {
         const SCALE: u128 = 1_000_000_000_000_000_000;
         let (upper, carried) = if self.high < SCALE { (0, self.high) } else { (self.high / SCALE, self.high % SCALE) };
@@ -124,6 +135,7 @@ mod tests {
     fn is_exact_from_fractions_to_exabytes_held_for_years() {
         assert_eq!(of(0.1, 3).plus(of(0.2, 1)).unit_seconds(), 0.5);
         assert_eq!(of(2f64.powi(63), 1 << 30).plus(of(2f64.powi(63), 1 << 30)).unit_seconds(), 2f64.powi(94));
+        assert_eq!(of(7.0 * 2f64.powi(60), 1 << 30).share(3, 7).unit_seconds(), 3.0 * 2f64.powi(90));
         assert_eq!(of(-5.0, 10).unit_seconds(), 0.0);
     }
 }

@@ -17,6 +17,8 @@ pub struct LedgerValues {
     pub app_waits: Distribution,
     pub runs: Distribution,
     pub abandoned: u64,
+    /// Whether a task has held resources here, and so could be preempted.
+    pub has_held: bool,
     pub preempted: u64,
     pub lost: Sparse<ResourceId, Integral>,
 }
@@ -28,6 +30,7 @@ pub(super) static NONE: LedgerValues = LedgerValues {
     app_waits: Distribution::EMPTY,
     runs: Distribution::EMPTY,
     abandoned: 0,
+    has_held: false,
     preempted: 0,
     lost: Sparse::EMPTY,
 };
@@ -40,6 +43,7 @@ impl LedgerValues {
         self.app_waits.absorb(&other.app_waits);
         self.runs.absorb(&other.runs);
         self.abandoned = self.abandoned.saturating_add(other.abandoned);
+        self.has_held |= other.has_held;
         self.preempted = self.preempted.saturating_add(other.preempted);
         for (resource, more) in other.lost.iter() {
             let lost = self.lost.entry(resource);
@@ -52,6 +56,7 @@ impl LedgerValues {
         let gauges = LedgerValues {
             waiting_since: self.waiting_since.take(),
             causes: std::mem::replace(&mut self.causes, counted_causes),
+            has_held: self.has_held,
             ..LedgerValues::default()
         };
         std::mem::replace(self, gauges)

@@ -49,7 +49,7 @@ fn key(state: StateId, resource: ResourceId) -> u32 {
 
 /// All of a queue's sets in one vector, in order of state and type: small, and quick to copy.
 ///
-/// A type stays once it has had an amount, so that its series falls to 0 and does not vanish. No report
+/// A type stays once it has had an amount, so that its series does not vanish. No report
 /// visits those that it does not change.
 #[derive(Clone, Debug, Default)]
 pub struct ResourceSets {
@@ -118,10 +118,31 @@ impl ResourceSets {
         &self.entries[self.range(state)]
     }
 
+    fn find(&self, state: StateId, resource: ResourceId) -> Option<usize> {
+        let index = self.search(0, key(state, resource));
+        self.entries.get(index).is_some_and(|entry| entry.key == key(state, resource)).then_some(index)
+    }
+
     /// 0 for a type that the set lacks.
     pub fn amount(&self, state: StateId, resource: ResourceId) -> Fixed {
-        let found = self.entries.get(self.search(0, key(state, resource)));
-        found.filter(|entry| entry.key == key(state, resource)).map_or(Fixed::ZERO, Entry::amount)
+        self.find(state, resource).map_or(Fixed::ZERO, |index| self.entries[index].amount)
+    }
+
+    /// Whether some of these types have never been in the set.
+    pub fn lacks(&self, state: StateId, amounts: &[Amount]) -> bool {
+        amounts.iter().any(|amount| self.find(state, amount.resource).is_none())
+    }
+
+    /// An entry's amount as a reader gets it. A type that has left a `max` has no limit, where 0 would bar it.
+    #[inline(always)]
+    pub fn shown_at(&self, index: usize) -> Fixed {
+        let entry = &self.entries[index];
+        if entry.state() == StateId::MAX && !self.given.get(index) { Fixed::UNLIMITED } else { entry.amount }
+    }
+
+    /// As `amount`, as a reader gets it.
+    pub fn shown(&self, state: StateId, resource: ResourceId) -> Fixed {
+        self.find(state, resource).map_or(Fixed::ZERO, |index| self.shown_at(index))
     }
 
     #[inline(always)]

@@ -27,10 +27,9 @@ pub struct Store {
 }
 
 impl Store {
-    /// `reserved` are the names that the model's own families take up on the page.
-    pub fn new(options: Arc<Options>, usage: Arc<Usage>, reserved: impl Iterator<Item = String>) -> Result<Store> {
+    pub fn new(options: Arc<Options>, usage: Arc<Usage>) -> Result<Store> {
         let mut store =
-            Store { options, tables: Vec::new(), ids: HashMap::new(), claimed_names: reserved.collect(), usage };
+            Store { options, tables: Vec::new(), ids: HashMap::new(), claimed_names: HashSet::new(), usage };
         for built_in in BuiltIn::ALL {
             store.declare(built_in.declaration())?;
         }

@@ -116,7 +116,7 @@ impl Real {
             Event::Reset { path: Some(path), options } => registry.reset_queue(queue(path), options),
             Event::Reset { path: None, options } => registry.reset(options),
             Event::Leader(leads) => registry.set_leader(leads),
-            Event::Mark => registry.model().map(|mut model| self.marks.push(model.mark())),
+            Event::Mark => registry.mark().map(|mark| self.marks.push(mark)),
             Event::Sweep { path, kind, ending, later_marks } => {
                 let mark = self.marks[(self.marks.len() - 1).saturating_sub(later_marks)];
                 registry

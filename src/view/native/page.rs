@@ -17,14 +17,6 @@ pub const fn described<'a>(kind: Kind, name: &'a str, unit: &'a str, help: &'a s
     Described { header: Header { name, help, unit, kind } }
 }
 
-pub use {described as reserved, described as yielding};
-
-impl<'a> Described<'a> {
-    pub const fn with_labels(self, _: &'a [&'a str]) -> Described<'a> {
-        self
-    }
-}
-
 /// Whose series a family has. Each has its own twin of a name.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Level {

@@ -1,15 +1,16 @@
 //! The families that each queue shows as `queue_X`, each partition as `partition_X`, and the cluster as `X`.
 
 use super::derived::{dominant_share, limit_usage};
-use super::page::{Described, Level, Page, reserved, yielding};
+use super::page::{Described, Level, Page, described};
 use crate::base::distribution::Distribution;
 use crate::base::label::Label;
 use crate::base::number::Number;
 use crate::instruments::Kind::{Counter, Gauge, Histogram};
-use crate::model::{Integrated, Phase, StateId, StateKind, Times, Values};
+use crate::model::{Integrated, Phase, ResourceId, StateId, StateKind, Times, Values};
 use crate::snapshot::{ShownQueue, Snapshot};
 use crate::view::sample::{Labels, Sink};
 use once_cell::sync::Lazy;
+use smallvec::SmallVec;
 
 pub struct QueueFamily {
     pub about: Described<'static>,
@@ -43,57 +44,62 @@ fn by_option(snapshot: &Snapshot, level: Level) -> bool {
 
 pub static FAMILIES: [QueueFamily; 25] = [
     QueueFamily {
-        about: reserved(Gauge, "resource", "", "Amount of a resource in each state, in the scheduler's units."),
+        about: described(Gauge, "resource", "", "Amount of a resource in each state, in the scheduler's units."),
         shown: always,
         write: resources,
     },
     QueueFamily {
-        about: reserved(Gauge, "tasks", "", "Tasks in each state that is not an ending."),
+        about: described(Gauge, "tasks", "", "Tasks in each state that is not an ending."),
         shown: with_tasks,
         write: |out| current(out, StateKind::Task),
     },
     QueueFamily {
-        about: reserved(Counter, "tasks_entered_total", "", "Times that a task entered each state."),
+        about: described(Counter, "tasks_entered_total", "", "Times that a task entered each state."),
         shown: with_tasks,
         write: |out| entered(out, StateKind::Task),
     },
     QueueFamily {
-        about: reserved(Gauge, "apps", "", "Applications in each state that is not an ending."),
+        about: described(Gauge, "apps", "", "Applications in each state that is not an ending."),
         shown: with_apps,
         write: |out| current(out, StateKind::App),
     },
     QueueFamily {
-        about: reserved(Counter, "apps_entered_total", "", "Times that an application entered each state."),
+        about: described(Counter, "apps_entered_total", "", "Times that an application entered each state."),
         shown: with_apps,
         write: |out| entered(out, StateKind::App),
     },
     QueueFamily {
-        about: reserved(Counter, "allocations_total", "", "Times that a task began to hold resources."),
+        about: described(Counter, "allocations_total", "", "Times that a task began to hold resources."),
         shown: always,
         write: |out| out.sample([], Number::Count(out.values.allocations)),
     },
     QueueFamily {
-        about: reserved(Counter, "releases_total", "", "Times that a task ceased to hold resources."),
+        about: described(Counter, "releases_total", "", "Times that a task ceased to hold resources."),
         shown: always,
         write: |out| out.sample([], Number::Count(out.values.releases)),
     },
     QueueFamily {
-        about: reserved(Histogram, "wait_seconds", "seconds", "Time that tasks waited before they got resources."),
+        about: described(Histogram, "wait_seconds", "seconds", "Time that tasks waited before they got resources."),
         shown: with_ledger,
         write: |out| out.histogram(&out.values.ledger().waits),
     },
     QueueFamily {
-        about: reserved(Gauge, "oldest_wait_seconds", "seconds", "Longest wait of a waiting task, or 0 if none waits."),
+        about: described(
+            Gauge,
+            "oldest_wait_seconds",
+            "seconds",
+            "Longest wait of a waiting task, or 0 if none waits.",
+        ),
         shown: with_ledger,
         write: |out| out.sample([], Number::seconds(out.values.oldest_wait_nanos(out.snapshot.now))),
     },
     QueueFamily {
-        about: reserved(Counter, "resource_seconds_total", "seconds", "Held resources, integrated over time."),
+        about: described(Counter, "resource_seconds_total", "seconds", "Held resources, integrated over time."),
         shown: always,
         write: resource_seconds,
     },
     QueueFamily {
-        about: reserved(
+        about: described(
             Counter,
             "starved_seconds_total",
             "seconds",
@@ -103,12 +109,12 @@ pub static FAMILIES: [QueueFamily; 25] = [
         write: starved_seconds,
     },
     QueueFamily {
-        about: yielding(Counter, "limited_seconds_total", "seconds", "Time that its own limit kept all work waiting."),
+        about: described(Counter, "limited_seconds_total", "seconds", "Time that its own limit kept all work waiting."),
         shown: always,
         write: |out| out.once_fed(out.queue.queue.verdicts.has_been_limited, Number::seconds(out.times().limited)),
     },
     QueueFamily {
-        about: yielding(
+        about: described(
             Counter,
             "underused_seconds_total",
             "seconds",
@@ -118,12 +124,12 @@ pub static FAMILIES: [QueueFamily; 25] = [
         write: |out| out.sample([], Number::seconds(out.times().underused)),
     },
     QueueFamily {
-        about: reserved(Gauge, "dominant_share_ratio", "ratio", "Largest held part of any of the totals."),
+        about: described(Gauge, "dominant_share_ratio", "ratio", "Largest held part of any of the totals."),
         shown: always,
         write: dominant_share_ratio,
     },
     QueueFamily {
-        about: reserved(
+        about: described(
             Gauge,
             "limit_usage_ratio",
             "ratio",
@@ -133,48 +139,48 @@ pub static FAMILIES: [QueueFamily; 25] = [
         write: limit_usage_ratios,
     },
     QueueFamily {
-        about: yielding(Gauge, "waiting_tasks", "", "Tasks that wait for each cause."),
+        about: described(Gauge, "waiting_tasks", "", "Tasks that wait for each cause."),
         shown: with_ledger,
         write: |out| causes(out, |tasks| Number::Exact(tasks.amount())),
     },
     QueueFamily {
-        about: yielding(Counter, "waiting_seconds_total", "seconds", "Waiting tasks, integrated over time."),
+        about: described(Counter, "waiting_seconds_total", "seconds", "Waiting tasks, integrated over time."),
         shown: with_ledger,
         write: waiting_seconds,
     },
     QueueFamily {
-        about: yielding(Counter, "abandoned_total", "", "Tasks that ended in the course of a wait."),
+        about: described(Counter, "abandoned_total", "", "Tasks that ended in the course of a wait."),
         shown: with_ledger,
         write: |out| out.count_once_fed(out.values.ledger().abandoned),
     },
     QueueFamily {
-        about: yielding(Histogram, "app_wait_seconds", "seconds", "Time that applications waited before they ran."),
+        about: described(Histogram, "app_wait_seconds", "seconds", "Time that applications waited before they ran."),
         shown: by_option,
         write: |out| out.histogram_once_fed(&out.values.ledger().app_waits),
     },
     QueueFamily {
-        about: yielding(Histogram, "run_seconds", "seconds", "Time from an allocation to its release."),
+        about: described(Histogram, "run_seconds", "seconds", "Time from an allocation to its release."),
         shown: by_option,
         write: |out| out.histogram_once_fed(&out.values.ledger().runs),
     },
     QueueFamily {
-        about: yielding(Counter, "preempted_total", "", "Tasks that were preempted."),
+        about: described(Counter, "preempted_total", "", "Tasks that were preempted."),
         shown: with_ledger,
-        write: |out| out.count_once_fed(out.values.ledger().preempted),
+        write: |out| out.once_fed(out.values.ledger().has_held, Number::Count(out.values.ledger().preempted)),
     },
     QueueFamily {
-        about: yielding(Counter, "lost_resource_seconds_total", "seconds", "Work that was lost to preemption."),
+        about: described(Counter, "lost_resource_seconds_total", "seconds", "Work that was lost to preemption."),
         shown: with_ledger,
         write: lost_work,
     },
     QueueFamily {
-        about: yielding(Gauge, "nodes", "", "Nodes in each state."),
+        about: described(Gauge, "nodes", "", "Nodes in each state."),
         // The cluster's are part of the built-in family, to which the host can write too.
         shown: |_, level| level == Level::Partition,
         write: nodes,
     },
     QueueFamily {
-        about: yielding(
+        about: described(
             Gauge,
             "node_resource",
             "",
@@ -184,7 +190,7 @@ pub static FAMILIES: [QueueFamily; 25] = [
         write: node_resources,
     },
     QueueFamily {
-        about: yielding(Gauge, "shape_fits", "", "How many of each shape would fit on the active nodes."),
+        about: described(Gauge, "shape_fits", "", "How many of each shape would fit on the active nodes."),
         shown: for_tops,
         write: shape_fits,
     },
@@ -271,8 +277,9 @@ impl Writer<'_> {
 
 fn resources(out: &mut Writer) {
     let names = &out.snapshot.names;
-    for entry in out.values.sets.entries() {
-        out.sample([&names.known(entry.state()).label, names.resource(entry.resource())], entry.amount().number());
+    for (index, entry) in out.values.sets.entries().iter().enumerate() {
+        let amount = out.values.sets.shown_at(index);
+        out.sample([&names.known(entry.state()).label, names.resource(entry.resource())], amount.number());
     }
 }
 
@@ -336,15 +343,22 @@ fn waiting_seconds(out: &mut Writer) {
     causes(out, |tasks| Number::Float(tasks.integral(now).unit_seconds()));
 }
 
+/// A queue that has held a task shows each type that it has held, so that `increase()` sees the first loss.
 fn lost_work(out: &mut Writer) {
-    let (names, lost) = (&out.snapshot.names, &out.values.ledger().lost);
+    let (names, values) = (&out.snapshot.names, out.values);
+    let mut types: SmallVec<[ResourceId; 16]> = SmallVec::new();
     if out.queue.queue.is_top() {
-        for (resource, label) in names.resources() {
-            out.sample([label], Number::Float(lost.get(resource).map_or(0.0, |lost| lost.unit_seconds())));
-        }
-    } else {
-        lost.iter()
-            .for_each(|(resource, lost)| out.sample([names.resource(resource)], Number::Float(lost.unit_seconds())));
+        types.extend(names.resources().map(|(resource, _)| resource));
+    } else if values.ledger().has_held {
+        types.extend(values.held.iter().map(|(resource, _)| resource));
+        types.extend(values.sets.of(StateId::REVOCABLE_ALLOCATED).iter().map(|entry| entry.resource()));
+        types.extend(values.ledger().lost.iter().map(|(resource, _)| resource));
+        types.sort_unstable();
+        types.dedup();
+    }
+    for resource in types {
+        let lost = values.ledger().lost.get(resource).map_or(0.0, |lost| lost.unit_seconds());
+        out.sample([names.resource(resource)], Number::Float(lost));
     }
 }
 

@@ -1,6 +1,6 @@
 //! The families that have no twin: the tree's shape, statuses, sweeps, and the library's own health.
 
-use super::page::{Described, Level, Page, reserved, yielding};
+use super::page::{Described, Level, Page, described};
 use super::queues::level_of;
 use crate::base::error::ErrorKind;
 use crate::base::health::ExporterFailure;
@@ -15,45 +15,41 @@ use crate::model::{Phase, StateKind};
 type Write = fn(&mut Page);
 
 pub static FAMILIES: [(Described, Write); 15] = [
-    (reserved(Gauge, "queue_info", "", "1 for each queue, with its place in the tree."), queue_info),
-    (yielding(Gauge, "partition_info", "", "1 for each partition."), partition_info),
-    (
-        yielding(Gauge, "state_info", "", "1 for each state of a task or an application, with its phase.")
-            .with_labels(&["kind", "phase"]),
-        state_info,
-    ),
-    (reserved(Counter, "task_statuses_total", "", "Task status updates, by their source and reason."), statuses),
-    (yielding(Counter, "swept_tasks_total", "", "Tasks that a sweep ended or forgot."), |page| {
+    (described(Gauge, "queue_info", "", "1 for each queue, with its place in the tree."), queue_info),
+    (described(Gauge, "partition_info", "", "1 for each partition."), partition_info),
+    (described(Gauge, "state_info", "", "1 for each state of a task or an application, with its phase."), state_info),
+    (described(Counter, "task_statuses_total", "", "Task status updates, by their source and reason."), statuses),
+    (described(Counter, "swept_tasks_total", "", "Tasks that a sweep ended or forgot."), |page| {
         page.sink.sample(&[], Number::Count(page.snapshot.model.sweeps.tasks));
     }),
-    (yielding(Gauge, "last_sweep_time_seconds", "seconds", "When the latest sweep ended, since 1970."), last_sweep),
-    (yielding(Gauge, "stale", "", "1 while the host has lost sight of the scheduler that it reports on."), |page| {
+    (described(Gauge, "last_sweep_time_seconds", "seconds", "When the latest sweep ended, since 1970."), last_sweep),
+    (described(Gauge, "stale", "", "1 while the host has lost sight of the scheduler that it reports on."), |page| {
         page.sink.sample(&[], Number::Count(page.snapshot.model.stale.is_some().into()));
     }),
-    (reserved(Gauge, "start_time_seconds", "seconds", "When the registry was made, since 1970."), |page| {
+    (described(Gauge, "start_time_seconds", "seconds", "When the registry was made, since 1970."), |page| {
         page.sink.sample(&[], Number::seconds(page.snapshot.start_time));
     }),
-    (reserved(Counter, "refused_total", "", "Calls that the metrics library refused."), refusals),
-    (reserved(Counter, "pull_failures_total", "", "Times that a pull gauge was left out of a page."), pull_failures),
+    (described(Counter, "refused_total", "", "Calls that the metrics library refused."), refusals),
+    (described(Counter, "pull_failures_total", "", "Times that a pull gauge was left out of a page."), pull_failures),
     (
-        reserved(Counter, "exporter_failures_total", "", "Connections that the exporter could not serve."),
+        described(Counter, "exporter_failures_total", "", "Connections that the exporter could not serve."),
         exporter_failures,
     ),
-    (reserved(Gauge, "last_scrape_seconds", "seconds", "Time that the previous page took to make."), |page| {
+    (described(Gauge, "last_scrape_seconds", "seconds", "Time that the previous page took to make."), |page| {
         page.sink.sample(&[], Number::seconds(page.snapshot.health.last_scrape_nanos.get()));
     }),
-    (reserved(Gauge, "library_limit", "", "What each limit of the metrics library allows."), |page| {
+    (described(Gauge, "library_limit", "", "What each limit of the metrics library allows."), |page| {
         let rows = page.snapshot.names.dimensions.iter().map(|dimension| dimension.rows);
         limits(page, &page.snapshot.options.limits, &[Limit::TextBytes], rows);
     }),
-    (reserved(Gauge, "library_used", "", "How much of each limit of the metrics library is in use."), |page| {
+    (described(Gauge, "library_used", "", "How much of each limit of the metrics library is in use."), |page| {
         let rows = page.snapshot.model.dimensions.iter().map(|(_, rows)| *rows as u64);
         // The pages' budget is mostly in use by this very page.
         limits(page, &page.snapshot.used, &[Limit::TextBytes, Limit::PageBytes], rows);
     }),
     // The last, since it counts the others.
     (
-        reserved(Gauge, "view_collisions", "", "Names left out of this page or the view's last, being taken."),
+        described(Gauge, "view_collisions", "", "Names left out of this page or the view's last, being taken."),
         collisions,
     ),
 ];

@@ -1,6 +1,6 @@
 //! The families whose series are a queue and a text of the host's: the pairs, and each dimension.
 
-use super::page::{Described, Level, Page, yielding};
+use super::page::{Described, Level, Page, described};
 use crate::base::label::Label;
 use crate::base::number::Number;
 use crate::instruments::Kind::{Counter, Gauge, Histogram};
@@ -29,10 +29,8 @@ fn phases<'a>(labels: &'a [Label; 2], row: &'a DimensionValues) -> impl Iterator
 pub fn write(page: &mut Page) {
     let (model, names) = (&page.snapshot.model, &page.snapshot.names);
     if model.pairs.iter().next().is_some() {
-        let about = yielding(Counter, "preemption_pairs_total", "", "Tasks of a queue that were preempted, by whom.");
-        family(page, about.with_labels(&["by"]), &model.pairs, |sink, labels, count| {
-            sink.sample(labels, Number::Count(*count))
-        });
+        let about = described(Counter, "preemption_pairs_total", "", "Tasks of a queue that were preempted, by whom.");
+        family(page, about, &model.pairs, |sink, labels, count| sink.sample(labels, Number::Count(*count)));
     }
 
     let phase_labels = ["waiting", "holding"].map(|phase| Label::new("phase", phase));
@@ -40,14 +38,14 @@ pub fn write(page: &mut Page) {
         let [tasks, resource, seconds, waits] = ["tasks", "resource", "resource_seconds_total", "wait_seconds"]
             .map(|suffix| format!("by_{}_{suffix}", dimension.name));
 
-        let about = yielding(Gauge, &tasks, "", "Tasks that wait and that hold resources.").with_labels(&["phase"]);
+        let about = described(Gauge, &tasks, "", "Tasks that wait and that hold resources.");
         family(page, about, rows, |sink, labels, row| {
             for (phase, values) in phases(&phase_labels, row) {
                 sample(sink, labels, &[phase], Number::Level(values.tasks));
             }
         });
 
-        let about = yielding(Gauge, &resource, "", "Resources that tasks wait for and hold.").with_labels(&["phase"]);
+        let about = described(Gauge, &resource, "", "Resources that tasks wait for and hold.");
         family(page, about, rows, |sink, labels, row| {
             for (phase, values) in phases(&phase_labels, row) {
                 for (resource, amount) in values.resources.iter() {
@@ -56,7 +54,7 @@ pub fn write(page: &mut Page) {
             }
         });
 
-        let about = yielding(Counter, &seconds, "seconds", "Held resources, integrated over time.");
+        let about = described(Counter, &seconds, "seconds", "Held resources, integrated over time.");
         family(page, about, rows, |sink, labels, row| {
             for (resource, held) in row.held.iter() {
                 sample(
@@ -69,7 +67,7 @@ pub fn write(page: &mut Page) {
         });
 
         if dimension.keeps_waits {
-            let about = yielding(Histogram, &waits, "seconds", "Time that tasks waited before they got resources.");
+            let about = described(Histogram, &waits, "seconds", "Time that tasks waited before they got resources.");
             family(page, about, rows, |sink, labels, row| sink.distribution(labels, &row.waits, &model.layout));
         }
     }

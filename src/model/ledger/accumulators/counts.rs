@@ -20,6 +20,7 @@ pub fn gauges(kind: StateKind, side: &Side, tasks: i64, edit: &mut Edit) {
     edit.values.count_mut(StateId::new(kind, side.standing.state)).ledger += tasks;
     if holds(kind, side) {
         edit.values.holding_tasks += tasks;
+        edit.values.ledger_mut().has_held = true;
     }
 }
 

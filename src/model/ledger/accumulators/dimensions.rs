@@ -3,18 +3,16 @@
 use crate::base::clock::{Time, elapsed};
 use crate::base::distribution::Distribution;
 use crate::base::layout::Layout;
-use crate::base::number::{BILLION, Fixed};
-use crate::model::collections::{ByNumber, Footprint, Frozen, OTHER, Row, Rows, Sparse};
+use crate::base::number::Fixed;
+use crate::model::amounts::Amount;
+use crate::model::collections::{ByNumber, Footprint, Frozen, IDLE_NANOS, OTHER, Row, Rows, Sparse};
 use crate::model::key::QueueKey;
 use crate::model::ledger::transition::{Side, TaskRows, Transition};
 use crate::model::moment::Moment;
-use crate::model::names::{Dimension, ResourceId};
+use crate::model::names::{Dimension, Phase, ResourceId};
 use crate::model::values::Integrated;
 use std::collections::BTreeMap;
 use std::num::NonZeroU32;
-
-/// How long a row must have had no live task before another value may take its place.
-const IDLE_NANOS: u64 = 3600 * BILLION;
 
 #[derive(Clone, Debug, Default)]
 pub struct PhaseValues {
@@ -70,12 +68,13 @@ struct DimensionRows {
 }
 
 impl DimensionRows {
-    fn choose(&mut self, queue: QueueKey, value: &str, dimension: &Dimension, now: Time) -> u32 {
+    fn choose(&mut self, queue: QueueKey, value: &str, dimension: &Dimension, has_room: bool, now: Time) -> u32 {
         if let Some(row) = self.rows.find(queue, value) {
             return row;
         }
-        let is_full = |rows: &Rows<_>| rows.named() as u64 >= dimension.rows;
+        let is_full = |rows: &Rows<_>| !has_room || rows.named() as u64 >= dimension.rows;
         if let Some((&(since, _), &row)) = self.idle.first_key_value()
+            && has_room
             && is_full(&self.rows)
             && value != OTHER
             && elapsed(since, now) >= IDLE_NANOS
@@ -140,6 +139,34 @@ impl Dimensions {
         self.dimensions.iter().map(|dimension| dimension.rows.copied_bytes()).fold(0, usize::wrapping_add)
     }
 
+    /// What a capture shares.
+    pub fn shared_bytes(&self) -> usize {
+        self.dimensions.iter().map(|dimension| dimension.rows.shared_bytes()).sum()
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.task_rows.bytes() + self.dimensions.iter().map(|dimension| dimension.rows.bytes()).sum::<usize>()
+    }
+
+    /// Whether the task has each value that is given.
+    #[inline(always)]
+    pub fn has(&self, task: u32, given: &[&str]) -> bool {
+        self.dimensions.is_empty()
+            || self.values_of(task).zip(given).all(|(had, given)| given.is_empty() || had == *given)
+    }
+
+    /// Whether a row that the task would count in is missing, or has never had one of these types in that phase.
+    pub fn lack(&self, task: u32, queue: QueueKey, given: &[&str], phase: Phase, amounts: &[Amount]) -> bool {
+        let values = self.values_of(task).zip(given).map(|(had, given)| if given.is_empty() { had } else { given });
+        values.zip(&self.dimensions).filter(|(value, _)| !value.is_empty()).any(|(value, dimension)| {
+            dimension.rows.find(queue, value).or_else(|| dimension.rows.find(queue, OTHER)).is_none_or(|row| {
+                let row = &dimension.rows.get(row).values;
+                let had = if phase == Phase::Waiting { &row.waiting } else { &row.holding };
+                amounts.iter().any(|amount| had.resources.get(amount.resource).is_none())
+            })
+        })
+    }
+
     #[inline(always)]
     pub fn rows_of(&self, task: u32) -> TaskRows {
         self.task_rows.get(task)
@@ -156,17 +183,25 @@ impl Dimensions {
     }
 
     /// Renews a task's rows where a report gives a value, or moves it to this queue.
-    pub fn choose(&mut self, rows: &mut TaskRows, queue: QueueKey, given: &[&str], declared: &[Dimension], now: Time) {
+    pub fn choose(
+        &mut self,
+        rows: &mut TaskRows,
+        queue: QueueKey,
+        given: &[&str],
+        declared: &[Dimension],
+        has_room: bool,
+        now: Time,
+    ) {
         for (((row, dimension), given), declared) in rows.iter_mut().zip(&mut self.dimensions).zip(given).zip(declared)
         {
             let chosen = match row.map(|row| dimension.rows.get(slot(row))) {
                 Some(last) if last.queue == queue && (given.is_empty() || *given == last.label.value()) => continue,
                 Some(last) if given.is_empty() => {
                     let label = last.label.clone();
-                    dimension.choose(queue, label.value(), declared, now)
+                    dimension.choose(queue, label.value(), declared, has_room, now)
                 }
                 None if given.is_empty() => continue,
-                _ => dimension.choose(queue, given, declared, now),
+                _ => dimension.choose(queue, given, declared, has_room, now),
             };
             *row = NonZeroU32::new(chosen + 1);
         }

@@ -39,7 +39,7 @@ fn leave(transition: &Transition, edit: &mut Edit, order: &mut Order) {
         counts::leave(transition.kind, origin, event, edit);
         if transition.kind == StateKind::Task {
             waits::leave(origin, event, edit);
-            preemption::leave(transition, origin, edit);
+            preemption::leave(event, edit);
         }
     }
 }

@@ -1,0 +1,44 @@
+//! Fetching a task into the processor's cache before its report is applied.
+//!
+//! Finding a task waits for memory three times, each for an address that the last gave. So each is asked for a few
+//! reports before the next.
+
+use crate::base::os::prefetch;
+use crate::model::Model;
+use crate::model::collections::Hashed;
+
+const STAGE: usize = 2;
+
+#[derive(Default)]
+pub struct Lookahead {
+    hashes: [Hashed; STAGE],
+    numbers: [Option<u32>; STAGE],
+    calls: usize,
+}
+
+impl Lookahead {
+    pub const DISTANCE: usize = 3 * STAGE;
+}
+
+impl Model {
+    #[inline(always)]
+    pub fn fetch_task_ahead(&self, lookahead: &mut Lookahead, id: &[u8]) {
+        if !self.may_be_live(id) {
+            return;
+        }
+        let (tasks, turn) = (&self.ledger.tasks, lookahead.calls % STAGE);
+        lookahead.calls += 1;
+        let hashed = std::mem::replace(&mut lookahead.hashes[turn], tasks.index().fetch_ahead(id));
+        let guess = tasks.index().guess(hashed);
+        if let Some(number) = guess {
+            prefetch(tasks.get(number));
+            prefetch(&tasks.get(number).value);
+        }
+        // The lock may have been let go of since, and the table emptied.
+        if let Some(number) =
+            std::mem::replace(&mut lookahead.numbers[turn], guess).filter(|&number| number < tasks.end())
+        {
+            tasks.get(number).fetch_ahead();
+        }
+    }
+}

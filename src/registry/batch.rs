@@ -1,0 +1,69 @@
+//! Reports, one at a time or many under one lock.
+
+use super::Registry;
+use crate::base::clock::Time;
+use crate::base::error::{Error, Result};
+use crate::model::{Lookahead, Model, QueueKey, Report, Slice};
+use parking_lot::MappedMutexGuard;
+
+/// Reports that are applied in order. Whoever waits for the model's lock gets it between two slices of them.
+/// Its holder must make no other call on the registry.
+pub struct Batch<'a> {
+    registry: &'a Registry,
+    held: Option<Held<'a>>,
+    lookahead: Lookahead,
+}
+
+struct Held<'a> {
+    model: MappedMutexGuard<'a, Model>,
+    now: Time,
+    slice: Slice,
+}
+
+impl Batch<'_> {
+    /// How many reports ahead `fetch_ahead` is best called.
+    pub const AHEAD: usize = Lookahead::DISTANCE;
+
+    /// As `Registry::take_report`.
+    #[inline(always)]
+    pub fn report(&mut self, queue: QueueKey, report: &Report) -> Result<Option<Error>> {
+        if let Some(held) = self.held.take_if(|held| held.slice.step().is_err()) {
+            MappedMutexGuard::unlock_fair(held.model);
+        }
+        let held = match &mut self.held {
+            Some(held) => held,
+            None => {
+                let model = self.registry.model()?;
+                self.held.insert(Held { model, now: self.registry.clock.now(), slice: Slice::default() })
+            }
+        };
+        held.slice.weigh(report.resources.len());
+        Ok(self.registry.count_adjustment(held.model.report(queue, report, held.now)?))
+    }
+
+    /// Has the processor fetch what the report of this task will need, while it applies those before it.
+    #[inline(always)]
+    pub fn fetch_ahead(&mut self, id: &[u8]) {
+        if let Some(held) = &self.held {
+            held.model.fetch_task_ahead(&mut self.lookahead, id);
+        }
+    }
+}
+
+impl Registry {
+    /// If the state changed but something of the report was dropped or redirected, the result says what, and that
+    /// has been counted.
+    #[inline(always)]
+    pub fn take_report(&self, queue: QueueKey, report: &Report) -> Result<Option<Error>> {
+        Ok(self.count_adjustment(self.change(|model, now| model.report(queue, report, now))?))
+    }
+
+    pub fn batch(&self) -> Batch<'_> {
+        Batch { registry: self, held: None, lookahead: Lookahead::default() }
+    }
+
+    #[inline(always)]
+    fn count_adjustment(&self, adjusted: Option<Error>) -> Option<Error> {
+        adjusted.inspect(|adjusted| self.health.refuse(adjusted.kind))
+    }
+}
