@@ -79,14 +79,29 @@ func (c *Counter) finishAdd(n uint64, common unsafe.Pointer) {
 	runtime.KeepAlive(c)
 }
 
+// AddFloat adds an amount that may have a fraction, such as a cost. It is kept to 15 decimals, and takes a cgo
+// call. NaN, an infinity and a negative amount are counted as refused.
+func (c *Counter) AddFloat(amount float64) {
+	abi.CounterAddDouble(c.c(), amount)
+	runtime.KeepAlive(c)
+}
+
 // Remove removes the series and gives its memory back at once, with no wait for the garbage collector. It
 // may race with writes, which then show nowhere. It may be repeated, and never removes a successor.
 func (c *Counter) Remove() { c.owner().remove() }
 
-// Read gives the count, in the scope [Own] or [Subtree].
+// Read gives the whole part of the count, in the scope [Own] or [Subtree].
 func (c *Counter) Read(scope Scope) (uint64, error) {
 	var read readCall
 	var value uint64
 	status := abi.CounterRead(c.c(), uint32(scope), &value, read.begin())
+	return value, read.end(status, c)
+}
+
+// ReadFloat is [Counter.Read] with the fraction.
+func (c *Counter) ReadFloat(scope Scope) (float64, error) {
+	var read readCall
+	var value float64
+	status := abi.CounterReadDouble(c.c(), uint32(scope), &value, read.begin())
 	return value, read.end(status, c)
 }

@@ -34,6 +34,10 @@ const (
 	ErrForked Status = abi.FORKED
 	// ErrInternal is a bug in the library. The host can go on; its metrics may be off.
 	ErrInternal Status = abi.INTERNAL
+	// ErrAdjusted is no refusal: the report has been applied, but a detail was dropped or it went to another queue.
+	ErrAdjusted Status = abi.ADJUSTED
+	// ErrDifferent means that the page is not as a test expected.
+	ErrDifferent Status = abi.DIFFERENT
 )
 
 var statusTexts = map[Status]string{
@@ -48,6 +52,8 @@ var statusTexts = map[Status]string{
 	ErrStopped:         "stopped",
 	ErrForked:          "forked child",
 	ErrInternal:        "internal error",
+	ErrAdjusted:        "applied, but for a detail",
+	ErrDifferent:       "not as expected",
 }
 
 func (s Status) Error() string {

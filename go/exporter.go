@@ -19,7 +19,12 @@ type ExporterOptions struct {
 	TLSKeyFile      string // that certificate's private key
 	TLSClientCAFile string // authorities, one of which must have signed each client's certificate: none
 
-	AllowedHosts string // the names that a request's Host may have, without ports and separated by commas: any
+	// The names that a request's Host may have, without ports and separated by commas: on loopback with no token
+	// only loopback's names, and otherwise any.
+	AllowedHosts string
+
+	// Off loopback, tasks' ids, names and notes are served only with a token or a client certificate, or with this.
+	PublicIDs bool
 }
 
 // An Exporter is an HTTP server for one registry's pages, on threads of the library. It serves, with or
@@ -45,6 +50,7 @@ func (r *Registry) StartExporter(address string, options ExporterOptions) (*Expo
 		TlsKeyFile:      l.text(options.TLSKeyFile),
 		TlsClientCaFile: l.text(options.TLSClientCAFile),
 		AllowedHosts:    l.text(options.AllowedHosts),
+		Flags:           bitIf(options.PublicIDs, abi.EXPORTER_PUBLIC_IDS),
 	}
 	var c call
 	var made *abi.Exporter

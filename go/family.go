@@ -3,6 +3,7 @@ package schedmetrics
 import (
 	"math/rand/v2"
 	"time"
+	"unsafe"
 
 	"schedmetrics/internal/abi"
 )
@@ -12,9 +13,9 @@ type Kind uint32
 
 // The kinds.
 const (
-	KindCounter   Kind = abi.COUNTER   // a whole number that only rises
+	KindCounter   Kind = abi.COUNTER   // a number that only rises
 	KindGauge     Kind = abi.GAUGE     // a finite float
-	KindHistogram Kind = abi.HISTOGRAM // a distribution of whole numbers up to 2^63
+	KindHistogram Kind = abi.HISTOGRAM // a distribution of whole numbers up to 2^63, or of fractions
 	KindTimer     Kind = abi.TIMER     // a histogram of durations, which a page shows in seconds
 )
 
@@ -30,6 +31,9 @@ type FamilyOptions struct {
 
 	Buckets      []uint64        // a histogram's inclusive upper bounds, rising, at most 256: powers of ten
 	TimerBuckets []time.Duration // a timer's: 10 µs to 1,000 s
+
+	Fractional   bool      // a histogram takes fractions, by [Histogram.RecordFloat]
+	FloatBuckets []float64 // its bounds, in place of Buckets; to give them is to say Fractional
 
 	Striped     bool // spreads a counter or histogram over 16 stripes, for many busy goroutines
 	PerQueue    bool // a series belongs to a queue and goes with it; see [Family.In]
@@ -70,7 +74,12 @@ func (r *Registry) DeclareFamily(options FamilyOptions) (*Family, error) {
 	var c call
 	var made *abi.Family
 	lent := options.lend(&l)
-	status := abi.DeclareFamily(r.c(), lent, &made, c.begin())
+	var status int32
+	if bounds := options.FloatBuckets; options.Fractional || len(bounds) > 0 {
+		status = abi.DeclareFractionalHistogram(r.c(), lent, unsafe.SliceData(bounds), len(bounds), &made, c.begin())
+	} else {
+		status = abi.DeclareFamily(r.c(), lent, &made, c.begin())
+	}
 	return newFamily(r, familyName{options.Name, options.Unit, options.Kind}, made, c.end(status, r))
 }
 

@@ -87,6 +87,13 @@ func (h *Histogram) Record(value uint64) {
 	}
 }
 
+// RecordFloat records a value in a family that is [FamilyOptions.Fractional], with a cgo call. NaN, an infinity, a
+// negative value, and any value in another family, are counted as refused.
+func (h *Histogram) RecordFloat(value float64) {
+	abi.HistogramRecordDouble(h.c(), value)
+	runtime.KeepAlive(h)
+}
+
 //go:noinline
 func (h *Histogram) recordByCall(value uint64) {
 	abi.HistogramRecord(h.c(), value)

@@ -154,3 +154,26 @@ func TestAPullFunctionIsReleasedHoweverItsGaugeGoes(t *testing.T) {
 		})
 	}
 }
+
+func TestFractions(t *testing.T) {
+	r := open(t, Options{})
+	cost := declare(r, KindCounter, "cost").Counter()
+	ratio := check.Must(r.DeclareFamily(FamilyOptions{Kind: KindHistogram, Name: "fill", FloatBuckets: []float64{0.5, 0.9}})).Histogram()
+	check.Equal(t, testing.AllocsPerRun(9, func() {
+		cost.AddFloat(0.1)
+		ratio.RecordFloat(0.75)
+	}), 0)
+	cost.Add(2)
+	cost.AddFloat(0.25)
+	ratio.Record(2)
+	for _, bad := range []float64{math.NaN(), math.Inf(1), -0.5} {
+		cost.AddFloat(bad)
+		ratio.RecordFloat(bad)
+	}
+	check.Equal(t, check.Must(cost.ReadFloat(Own)), 3.25)
+	check.Equal(t, check.Must(cost.Read(Own)), 3)
+	check.Equal(t, math.Abs(check.Must(ratio.Read(Own, 0.5)).Quantiles[0]/0.75-1) <= 0.011, true)
+	check.Contains(t, page(r, "/metrics"), "\nsched_cost_total 3.25\n", `sched_fill_bucket{le="0.9"} 10`, "\nsched_fill_sum 9.5\n")
+	check.Equal(t, sample(r, "sched_refused_total", nil), 6)
+	check.Fails(t, errorOf(r.DeclareFamily(FamilyOptions{Kind: KindTimer, Name: "t", Fractional: true})), ErrInvalidArgument, "histogram")
+}

@@ -8,6 +8,8 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
+	"runtime"
+	"runtime/debug"
 	"strings"
 	"testing"
 	"time"
@@ -29,6 +31,29 @@ func expectGrowthBelow(t *testing.T, limit int, run func()) {
 	growth := megabytes("VmHWM") - before
 	t.Log("grew by", growth, "MB")
 	check.Equal(t, growth < limit, true)
+}
+
+func TestStressChurnIsChargedAndForcesNoCollection(t *testing.T) {
+	inOwnProcess(t, func() {
+		defer debug.SetGCPercent(debug.SetGCPercent(-1))
+		r := open(t, Options{})
+		family := check.Must(r.DeclareFamily(FamilyOptions{Kind: KindCounter, Name: "binds", Summed: true, Striped: true}))
+		charged := func() int { return int(sample(r, "sched_library_used", Labels{"limit": "series_bytes"})) }
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		resident := megabytes("VmRSS")
+		for range 40_000 * min(*rounds, 5) {
+			counter := check.Must(family.In(r.Cluster()).OpenCounter())
+			counter.Remove()
+			counter.Inc()
+		}
+		runtime.ReadMemStats(&after)
+		check.Equal(t, after.NumGC, before.NumGC)
+		inLibrary := megabytes("VmRSS") - resident - int(after.HeapSys-before.HeapSys)/1e6
+		t.Log(inLibrary, "MB in the library, and", charged()/1e6, "charged")
+		check.Equal(t, inLibrary <= charged()/1e6*5/4+5, true)
+		check.Eventually(t, func() bool { runtime.GC(); return charged() < 1e6 })
+	})
 }
 
 func TestRemoveGivesASeriesMemoryBackWhileItsHandleLives(t *testing.T) {

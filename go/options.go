@@ -50,6 +50,10 @@ type Options struct {
 // Limits bound a registry's memory. A call that would pass one returns [ErrLimit]. A field left at
 // zero has the default that is given here.
 type Limits struct {
+	// All that the model holds: 2 GiB, or half of the process's cap if that is less. The defaults of SeriesBytes and
+	// PageBytes shrink with that cap too.
+	ModelBytes uint64
+
 	Queues          uint64 // ancestors included: 100,000
 	Depth           uint64 // segments in a path: 32
 	PathBytes       uint64 // 1,024
@@ -86,6 +90,7 @@ func (o *Options) lend(l *loan, start int64) *abi.Options {
 		HistoryCapacity:    uint64(o.HistoryCapacity),
 		WindowNs:           uint64(o.Window),
 		PullTimeoutNs:      uint64(o.PullTimeout),
+		MaxModelBytes:      o.Limits.ModelBytes,
 		MaxQueues:          o.Limits.Queues,
 		MaxDepth:           o.Limits.Depth,
 		MaxPathBytes:       o.Limits.PathBytes,

@@ -92,7 +92,7 @@ func TestAnExporterOutlivesItsReferencesUntilItIsClosed(t *testing.T) {
 	first := check.Must(r.StartExporter("127.0.0.1:0", ExporterOptions{}))
 	check.Fails(t, errorOf(r.StartExporter(first.Address(), ExporterOptions{})), ErrSystem, first.Address())
 	check.OK(errors.Join(first.Close(), first.Close()))
-	second := check.Must(r.StartExporter(first.Address(), ExporterOptions{}))
+	second := check.Must(r.StartExporter(first.Address(), ExporterOptions{PublicIDs: true}))
 	check.Equal(t, second.Port(), first.Port())
 	check.OK(second.Close())
 }

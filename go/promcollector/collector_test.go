@@ -72,3 +72,25 @@ func withSortedLabels(t *testing.T, page string) *bytes.Buffer {
 	}
 	return &sorted
 }
+
+func TestFractionsComeThrough(t *testing.T) {
+	registry, _ := schedmetrics.NewRegistry(schedmetrics.Options{})
+	cost, _ := registry.DeclareFamily(schedmetrics.FamilyOptions{Kind: schedmetrics.KindCounter, Name: "cost", Help: "Cost."})
+	fill, _ := registry.DeclareFamily(schedmetrics.FamilyOptions{Kind: schedmetrics.KindHistogram, Name: "fill", Help: "Fill.", FloatBuckets: []float64{0.5}})
+	cost.Counter().AddFloat(0.125)
+	fill.Histogram().RecordFloat(0.25)
+	expected := `
+		# HELP sched_cost_total Cost.
+		# TYPE sched_cost_total counter
+		sched_cost_total 0.125
+		# HELP sched_fill Fill.
+		# TYPE sched_fill histogram
+		sched_fill_bucket{le="0.5"} 1
+		sched_fill_sum 0.25
+		sched_fill_count 1
+	`
+	collector := promcollector.New(registry, schedmetrics.ViewNative)
+	if err := testutil.CollectAndCompare(collector, strings.NewReader(expected), "sched_cost_total", "sched_fill"); err != nil {
+		t.Error(err)
+	}
+}

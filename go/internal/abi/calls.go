@@ -59,6 +59,8 @@ package abi
 #cgo nocallback schedm_read_totals
 #cgo noescape schedm_counter_read
 #cgo nocallback schedm_counter_read
+#cgo noescape schedm_counter_read_double
+#cgo nocallback schedm_counter_read_double
 #cgo noescape schedm_gauge_read
 #cgo nocallback schedm_gauge_read
 */
@@ -499,6 +501,10 @@ func ShimRespond(registry *Registry, request *Request, receiver uintptr, error *
 
 func ShimVisit(registry *Registry, view uint32, receiver uintptr, error *Error) int32 {
 	return int32(C.schedmgo_visit((*C.schedm_registry_t)(unsafe.Pointer(registry)), C.schedm_view_t(view), C.uintptr_t(receiver), (*C.schedm_error_t)(unsafe.Pointer(error))))
+}
+
+func ShimTestCompare(registry *Registry, expected Str, receiver uintptr, error *Error) int32 {
+	return int32(C.schedmgo_test_compare((*C.schedm_registry_t)(unsafe.Pointer(registry)), *(*C.schedm_str_t)(unsafe.Pointer(&expected)), C.uintptr_t(receiver), (*C.schedm_error_t)(unsafe.Pointer(error))))
 }
 
 func PrivateRemoved(series *PrivateSeries) *uint32 {

@@ -312,6 +312,10 @@ func ShimVisit(registry *Registry, view uint32, receiver uintptr, error *Error) 
 	return refuse(error)
 }
 
+func ShimTestCompare(registry *Registry, expected Str, receiver uintptr, error *Error) int32 {
+	return refuse(error)
+}
+
 func PrivateRemoved(series *PrivateSeries) (_ *uint32) { return }
 
 func PrivateRemove(series *PrivateSeries) {}

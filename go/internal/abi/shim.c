@@ -79,3 +79,8 @@ schedm_status_t schedmgo_visit(const schedm_registry_t *registry, schedm_view_t 
                                schedm_error_t *error) {
     return schedm_visit(registry, view, on_sample, (void *)receiver, error);
 }
+
+schedm_status_t schedmgo_test_compare(const schedm_registry_t *registry, schedm_str_t expected, uintptr_t receiver,
+                                      schedm_error_t *error) {
+    return schedm_test_compare(registry, expected, on_write, (void *)receiver, error);
+}

@@ -48,6 +48,9 @@ schedm_status_t schedmgo_respond(const schedm_registry_t *registry, schedm_reque
 schedm_status_t schedmgo_visit(const schedm_registry_t *registry, schedm_view_t view, uintptr_t receiver,
                                schedm_error_t *error);
 
+schedm_status_t schedmgo_test_compare(const schedm_registry_t *registry, schedm_str_t expected, uintptr_t receiver,
+                                      schedm_error_t *error);
+
 // The handle of a counter, a gauge or a histogram.
 typedef struct schedm_private_series_t schedm_private_series_t;
 

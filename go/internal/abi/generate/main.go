@@ -21,7 +21,7 @@ const onStack = `
 	schedm_remove_node schedm_read_verdicts schedm_read_held schedm_read_waiting schedm_restore_app schedm_move_count
 	schedm_set_count schedm_count_allocations schedm_count_releases schedm_count_task_status schedm_count_message
 	schedm_record_latency schedm_set_nodes schedm_set_frameworks schedm_read_resource schedm_read_resource_seconds
-	schedm_read_count schedm_read_totals schedm_counter_read schedm_gauge_read`
+	schedm_read_count schedm_read_totals schedm_counter_read schedm_counter_read_double schedm_gauge_read`
 
 func main() {
 	if len(os.Args) < 3 {
