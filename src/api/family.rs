@@ -171,12 +171,7 @@ impl Registry {
 
 impl Family {
     fn key_of(&self, queue: &Queue) -> Result<QueueKey> {
-        ensure!(
-            Arc::ptr_eq(&queue.core, &self.core),
-            InvalidArgument,
-            "the queue and the family are of different registries"
-        );
-        Ok(queue.key)
+        queue.check_registry(&self.core).map(|()| queue.key)
     }
 
     /// The family's series in one queue. Without this, series are opened in the cluster, and removed from all queues.

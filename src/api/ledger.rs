@@ -1,10 +1,27 @@
 //! Tasks and applications by id.
 
 use super::queue::fill;
-use super::{AppState, Cause, Dimension, Queue, Resource, ResourceSet, Result, TaskState, guard};
+use super::{AppState, Cause, Dimension, Error, Mark, Queue, Resource, ResourceSet, Result, TaskState, guard};
 use crate::base::clock::nanos;
 use crate::model::{Report, StateKind};
 use std::time::Duration;
+
+/// How a report was taken. Either way the state has changed, unless the report was a stale list's.
+#[derive(Clone, Debug, Default)]
+pub enum Outcome {
+    /// As it was given.
+    #[default]
+    Taken,
+    /// A detail was dropped or redirected, as the error tells. It is counted among the refusals.
+    Adjusted(Error),
+}
+
+impl Outcome {
+    #[inline(always)]
+    pub(super) fn new(adjustment: Option<Error>) -> Outcome {
+        adjustment.map_or(Outcome::Taken, Outcome::Adjusted)
+    }
+}
 
 /// A task's report: it is now in this state. What does not apply to the state is ignored, and what is not given
 /// keeps its last value.
@@ -101,6 +118,43 @@ impl<'a> Task<'a> {
         self.with(|report| report.dimensions[dimension.0] = value)
     }
 
+    /// The id of its application or job, which need not be reported as one. Like the name and the note, it is cut at
+    /// 256 bytes and reaches no series.
+    #[inline]
+    pub fn app(self, app: &'a str) -> Self {
+        self.with(|report| report.app = app)
+    }
+
+    /// What people call it, such as a pod's `namespace/name`.
+    #[inline]
+    pub fn name(self, name: &'a str) -> Self {
+        self.with(|report| report.name = name)
+    }
+
+    /// The scheduler's own words for why it waits. It goes when the wait ends, or with another cause.
+    #[inline]
+    pub fn note(self, note: &'a str) -> Self {
+        self.with(|report| report.note = note)
+    }
+
+    /// It comes from a list that was fetched after this mark, and so never undoes a newer report.
+    #[inline]
+    pub fn listed(self, mark: Mark) -> Self {
+        self.with(|report| report.mark = mark.0)
+    }
+
+    /// Its ask is a sum over several nodes. Once given, it stays.
+    #[inline]
+    pub fn spread(self) -> Self {
+        self.with(|report| report.spread = true)
+    }
+
+    /// With a holding state: the preemption that [`by`](Self::by) announced is off.
+    #[inline]
+    pub fn spared(self) -> Self {
+        self.with(|report| report.spared = true)
+    }
+
     /// Update only: for an id that is not live nothing happens, and nothing is refused.
     #[inline]
     pub fn existing(self) -> Self {
@@ -142,6 +196,11 @@ impl<'a> App<'a> {
         App(Report { waited: Some(nanos(wait)), ..self.0 })
     }
 
+    /// As [`Task::listed`].
+    pub fn listed(self, mark: Mark) -> Self {
+        App(Report { mark: mark.0, ..self.0 })
+    }
+
     /// As [`Task::existing`].
     pub fn existing(self) -> Self {
         App(Report { existing: true, ..self.0 })
@@ -157,17 +216,17 @@ impl Queue {
     /// Tells the ledger that a task is now in a state, in this queue. A new id creates the task, and another queue
     /// moves it. An ending is counted in the task's last queue, and no limit refuses it.
     #[inline]
-    pub fn report(&self, mut task: Task) -> Result<()> {
+    pub fn report(&self, mut task: Task) -> Result<Outcome> {
         guard::call(&self.core, || fill(&mut task.report.resources, &self.core, task.resources.iter().copied()))?;
         self.submit(&task.report)
     }
 
     /// As [`report`](Self::report), for an application.
-    pub fn report_app(&self, app: App) -> Result<()> {
+    pub fn report_app(&self, app: App) -> Result<Outcome> {
         self.submit(&app.0)
     }
 
-    pub(crate) fn submit(&self, report: &Report) -> Result<()> {
-        guard::update(&self.core, || self.core.report(self.key, report))
+    pub(crate) fn submit(&self, report: &Report) -> Result<Outcome> {
+        guard::update(&self.core, || self.core.take_report(self.key, report).map(Outcome::new))
     }
 }

@@ -1,5 +1,6 @@
 //! The public API. The C ABI in `ffi` converts its arguments and calls this, so both have the same rules.
 
+pub(crate) mod batch;
 mod counts;
 mod error;
 #[cfg(feature = "exporter")]
@@ -16,6 +17,7 @@ pub(crate) mod pages;
 pub(crate) mod queue;
 mod read_queue;
 mod read_task;
+mod reconcile;
 mod registry;
 mod samples;
 mod states;
@@ -36,7 +38,7 @@ pub use error::ErrorKind;
 pub use exporter::{Exporter, ExporterOptions};
 pub use family::{Family, FamilyOptions};
 pub use instruments::{Counter, Gauge, Histogram, PullGauge, Summary, Timer};
-pub use ledger::{App, Task};
+pub use ledger::{App, Outcome, Task};
 pub use names::{Cause, CauseKind, Dimension, DimensionOptions, Resource, ResourceOptions};
 pub use nodes::Node;
 pub use options::Options;
@@ -44,6 +46,7 @@ pub use pages::Request;
 pub use queue::{IntoAmounts, Queue};
 pub use read_queue::{Held, StateCount, Totals, Verdicts, Waiting};
 pub use read_task::TaskInfo;
+pub use reconcile::Reconcile;
 pub use registry::{Registry, Reset};
 pub use samples::Sample;
 pub use states::{AppState, CountedState, ResourceSet, State, TaskState};

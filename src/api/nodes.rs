@@ -22,17 +22,23 @@ pub struct Node<'a> {
     state: &'a str,
     capacity: &'a [(Resource, f64)],
     free: &'a [(Resource, f64)],
+    also: &'a [&'a str],
 }
 
 impl<'a> Node<'a> {
     /// An active node. The id is any bytes but none, and no series names it.
     pub fn new(id: &'a (impl AsRef<[u8]> + ?Sized)) -> Self {
-        Node { id: id.as_ref(), state: "", capacity: &[], free: &[] }
+        Node { id: id.as_ref(), state: "", capacity: &[], free: &[], also: &[] }
     }
 
-    /// Its state, in the host's words. Only an `active` node offers anything.
+    /// Its state, in the host's words. Only an `active` node offers anything, and one that is `off` is idle on purpose.
     pub fn state(self, state: &'a str) -> Self {
         Node { state, ..self }
+    }
+
+    /// The names of other partitions that it is in. It counts in each, and once in the cluster.
+    pub fn also(self, also: &'a [&'a str]) -> Self {
+        Node { also, ..self }
     }
 
     /// What it has. A negative amount counts as 0.

@@ -2,6 +2,7 @@
 
 use super::{Core, Registry, Reset, Resource, ResourceSet, Result, guard};
 use crate::base::clock::Time;
+use crate::base::error::ensure;
 use crate::model::{Amounts, Model, QueueKey, SetChange};
 use std::sync::Arc;
 
@@ -43,7 +44,8 @@ impl Registry {
     }
 
     /// Removes a queue with its subtree, its series, and its live tasks and applications. Each task that was
-    /// holding counts as a release. An unknown path is no error.
+    /// holding counts as a release. An unknown path is no error, unless a partition has it: that needs
+    /// [`Queue::remove_queue`] on the partition's top.
     pub fn remove_queue(&self, path: &str) -> Result<()> {
         self.cluster().remove_queue(path)
     }
@@ -64,6 +66,12 @@ impl Registry {
 
 impl Queue {
     #[inline(always)]
+    pub(super) fn check_registry(&self, core: &Core) -> Result<()> {
+        ensure!(std::ptr::eq(&*self.core, core), InvalidArgument, "the queue is of another registry");
+        Ok(())
+    }
+
+    #[inline(always)]
     pub(super) fn change(&self, change: impl FnOnce(&mut Model, QueueKey, Time) -> Result<()>) -> Result<()> {
         guard::update(&self.core, || self.core.change(|model, now| change(model, self.key, now)))
     }
@@ -77,6 +85,20 @@ impl Queue {
     /// As [`Registry::remove_queue`], under this top: a partition's, or the cluster.
     pub fn remove_queue(&self, path: &str) -> Result<()> {
         guard::update(&self.core, || self.core.remove_queue(self.key, path))
+    }
+
+    /// The queue with this path under this top, if there is one.
+    pub fn find_queue(&self, path: &str) -> Result<Option<Queue>> {
+        // A path that cannot be registered is not there, like any other.
+        let key = guard::call(&self.core, || Ok(self.core.model()?.find_queue(self.key, path).ok().flatten()))?;
+        Ok(key.map(|key| Queue { core: self.core.clone(), key }))
+    }
+
+    /// Moves the queue and its subtree to a new path in the same partition, with all that is in them. Handles follow.
+    /// Its counters start again at 0, and its old ancestors keep theirs. The new path must not be registered, nor
+    /// lie inside the old.
+    pub fn rename(&self, new_path: &str) -> Result<()> {
+        guard::update(&self.core, || self.core.rename_queue(self.key, new_path))
     }
 
     /// As [`Registry::reset`], for one queue and not its children. No sum that includes children falls.

@@ -59,6 +59,26 @@ impl TaskInfo {
         self.0.together
     }
 
+    /// Whether its ask is a sum over several nodes.
+    pub fn is_spread(&self) -> bool {
+        self.0.spread
+    }
+
+    /// The id of its application.
+    pub fn app(&self) -> Option<&str> {
+        self.0.app.as_deref()
+    }
+
+    /// What people call it.
+    pub fn name(&self) -> Option<&str> {
+        self.0.name.as_deref()
+    }
+
+    /// The scheduler's own words for why it waits.
+    pub fn note(&self) -> Option<&str> {
+        self.0.note.as_deref()
+    }
+
     /// What each of them asks for or holds.
     pub fn resources(&self) -> impl Iterator<Item = (Resource, f64)> {
         self.0.resources.iter().map(|amount| (Resource(amount.resource), amount.given))
@@ -81,6 +101,11 @@ impl TaskInfo {
 }
 
 impl Registry {
+    /// The live task with this id, then those of this application, then those of this name. `most` is at most 1,000.
+    pub fn find_tasks(&self, text: impl AsRef<[u8]>, most: usize) -> Result<Vec<TaskInfo>> {
+        self.call(|core| Ok(core.find_tasks(text.as_ref(), most)?.into_iter().map(TaskInfo).collect()))
+    }
+
     /// A live task.
     pub fn read_task(&self, id: impl AsRef<[u8]>) -> Result<TaskInfo> {
         self.call(|core| core.change(|model, now| model.read_task(id.as_ref(), now)).map(TaskInfo))

@@ -196,3 +196,76 @@ fn the_test_helpers_say_what_differs() {
         assert!(refusal.contains(cause), "{refusal}");
     }
 }
+
+#[test]
+fn a_batch_applies_in_order_and_gives_each_result() {
+    let (registry, other) = (testing::registry(), testing::registry());
+    let (queue, foreign) = (registry.register_queue("a").unwrap(), other.cluster());
+    let ids: Vec<_> = (0..700).map(|id| id.to_string()).collect();
+    let states = [TaskState::PENDING, TaskState::RUNNING, TaskState::FINISHED];
+    let lives = ids.iter().flat_map(|id| states.map(|state| (&queue, Task::new(id, state))));
+    // The host's iterator may call the library.
+    let lives = lives.inspect(|_| _ = registry.mark());
+    let odd = [
+        (&queue, Task::new("0", TaskState::FINISHED)),
+        (&foreign, Task::new("x", TaskState::RUNNING)),
+        (&queue, Task::new("y", TaskState::PENDING).cause(Cause(99))),
+    ];
+    let results = registry.report_all(lives.chain(odd));
+    assert!(results[..2100].iter().all(|result| matches!(result, Ok(Outcome::Taken))));
+    let [Err(unknown), Err(foreign), Ok(Outcome::Adjusted(_))] = &results[2100..] else {
+        panic!("{:?}", &results[2100..])
+    };
+    assert_eq!([unknown.kind(), foreign.kind()], [ErrorKind::UnknownId, ErrorKind::InvalidArgument]);
+    assert_eq!(
+        ["unknown_task", "invalid_argument", "unknown_cause"].map(|reason| refused(&registry, reason)),
+        [1.0; 3]
+    );
+    assert_eq!(queue.read_totals(Scope::Own).unwrap().releases, 700);
+}
+
+#[test]
+fn a_reconcile_undoes_no_event_and_sweeps_only_after_a_whole_list() {
+    let registry = testing::registry();
+    let queue = registry.register_queue("a").unwrap();
+    let running = |id| (&queue, Task::new(id, TaskState::RUNNING));
+    assert!(registry.report_all(["ends", "stays", "vanished"].map(running)).iter().all(Result::is_ok));
+
+    let mut spoilt = registry.reconcile(&queue).unwrap();
+    spoilt.report([(&queue, Task::new("stays", TaskState::RUNNING).count(0))]);
+    assert_eq!(spoilt.finish(None).unwrap_err().kind(), ErrorKind::InvalidArgument);
+
+    let mut pass = registry.reconcile(&queue).unwrap();
+    queue.report(Task::new("ends", TaskState::FINISHED)).unwrap();
+    queue.report(Task::new("new", TaskState::RUNNING)).unwrap();
+    pass.report(["ends", "stays"].map(running));
+    assert_eq!(pass.finish(Some(TaskState::LOST)).unwrap(), 1);
+    assert_eq!(
+        ["ends", "stays", "vanished", "new"].map(|id| registry.read_task(id).is_ok()),
+        [false, true, false, true]
+    );
+}
+
+#[test]
+fn a_task_is_found_by_its_names_and_follows_its_renamed_queue() {
+    let registry = testing::registry();
+    let queue = registry.register_queue("old.team").unwrap();
+    let binds = registry.declare(FamilyOptions::counter("binds", "").summed()).unwrap();
+    let binds = binds.in_queue(&queue).unwrap().counter(&[]).unwrap();
+    binds.add(5);
+    queue.report(Task::new("uid", TaskState::PENDING).app("job").name("ns/pod").note("no GPU").spread()).unwrap();
+    queue.rename("new.team").unwrap();
+    binds.add(1);
+    for text in ["uid", "job", "ns/pod"] {
+        let [task] = &registry.find_tasks(text, 10).unwrap()[..] else { panic!("{text}") };
+        assert_eq!((task.queue(), task.note(), task.is_spread()), ("new.team", Some("no GPU"), true));
+    }
+    assert!(registry.cluster().find_queue("old.team").unwrap().is_none());
+    assert_page(
+        &registry,
+        r#"sched_binds_total 6
+           sched_queue_binds_total{queue="old"} 5
+           sched_queue_binds_total{queue="new"} 1
+           sched_queue_binds_total{queue="new.team"} 1"#,
+    );
+}

@@ -75,7 +75,7 @@ impl ErrorKind {
 }
 
 /// Why a call failed. A refused call changes nothing but the registry's count of refusals.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Error {
     pub(crate) kind: ErrorKind,
     pub(crate) message: String,

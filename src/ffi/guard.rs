@@ -1,8 +1,8 @@
 //! The API's guard around the conversions of an entry point, with a status in place of an error.
 
 use super::arguments::required;
-use super::status::{SCHEDM_OK, schedm_error_t, schedm_status_t};
-use crate::api::{self, Core, Result};
+use super::status::{SCHEDM_ADJUSTED, SCHEDM_OK, schedm_error_t, schedm_status_t};
+use crate::api::{self, Core, Outcome, Result};
 use std::mem::MaybeUninit;
 
 pub use api::guard::{free, without_panic};
@@ -34,6 +34,19 @@ pub fn tell(status: schedm_status_t, message: &str, error: ErrorOut) -> schedm_s
 #[inline(always)]
 pub fn status(result: Result<()>, error: ErrorOut) -> schedm_status_t {
     result.map_or_else(|failure| tell(failure.status(), &failure.message, error), |()| SCHEDM_OK)
+}
+
+#[inline(always)]
+pub fn report<H: Handle>(
+    handle: Option<&H>,
+    error: ErrorOut,
+    body: impl FnOnce(&H) -> Result<Outcome>,
+) -> schedm_status_t {
+    match through(handle, body) {
+        Ok(Outcome::Taken) => SCHEDM_OK,
+        Ok(Outcome::Adjusted(why)) => tell(SCHEDM_ADJUSTED, &why.message, error),
+        Err(why) => tell(why.status(), &why.message, error),
+    }
 }
 
 /// Refusals of the conversions are counted as the API's own are.

@@ -38,9 +38,11 @@ pub mod causes;
 
 pub mod dimensions;
 
+pub mod sweeps;
+
 pub mod ledger;
 
-pub mod sweeps;
+pub mod batch;
 
 pub mod nodes;
 

@@ -1,13 +1,13 @@
 //! Nodes by id, and shapes.
 
-use super::arguments::{Versioned, required};
+use super::arguments::{Versioned, array, required};
 use super::guard::call;
 use super::queue::schedm_queue_t;
 use super::registry::schedm_registry_t;
 use super::resources::{amounts_of, schedm_amount_t};
 use super::status::{schedm_error_t, schedm_status_t};
 use super::text::schedm_str_t;
-use crate::api::Node;
+use crate::api::{Node, Result};
 use std::mem::MaybeUninit;
 
 /// A node's report. It replaces all that was known of the node.
@@ -17,7 +17,8 @@ pub struct schedm_node_t<'a> {
     pub size: usize,
     /// Any bytes but none. No series names it.
     pub id: schedm_str_t<'a>,
-    /// In the host's words. Only an `active` node offers anything, which is what empty means.
+    /// In the host's words. Only an `active` node offers anything, which is what empty means. One that is
+    /// `off` is idle on purpose.
     pub state: schedm_str_t<'a>,
     /// What the node has. A negative amount counts as 0.
     pub capacity: *const schedm_amount_t,
@@ -27,6 +28,10 @@ pub struct schedm_node_t<'a> {
     pub free_amounts: *const schedm_amount_t,
     /// How many there are.
     pub free_count: usize,
+    /// The names of other partitions that it is in. It counts in each, and once in the cluster.
+    pub also: *const schedm_str_t<'a>,
+    /// How many there are.
+    pub also_count: usize,
 }
 
 // SAFETY: `repr(C)`, the size comes first, and every field is a number or a pointer that may be NULL.
@@ -36,7 +41,7 @@ unsafe impl Versioned for schedm_node_t<'_> {
 
 /// Reports a node of `top`: a partition's top, or the cluster. Another top moves it.
 ///
-/// Statuses: `SCHEDM_NOT_FOUND` for an unknown type; `SCHEDM_LIMIT`.
+/// Statuses: `SCHEDM_NOT_FOUND` for an unknown type or partition; `SCHEDM_LIMIT`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn schedm_report_node(
     top: Option<&schedm_queue_t>,
@@ -47,7 +52,10 @@ pub unsafe extern "C" fn schedm_report_node(
         required(std::ptr::NonNull::new(node.cast_mut()), "the node")?;
         // SAFETY: the header's rule for structs.
         let node = unsafe { schedm_node_t::read(node) }?;
-        let described = Node::new(node.id.bytes("the id")?).state(node.state.text("the state")?);
+        // SAFETY: the header's rule for arrays.
+        let also = unsafe { array(node.also, node.also_count, "the other partitions") }?;
+        let also: Vec<_> = also.iter().map(|name| name.text("a partition's name")).collect::<Result<_>>()?;
+        let described = Node::new(node.id.bytes("the id")?).state(node.state.text("the state")?).also(&also);
         // SAFETY: the header's rule for arrays.
         let (capacity, free) = unsafe {
             (amounts_of(node.capacity, node.capacity_count)?, amounts_of(node.free_amounts, node.free_count)?)

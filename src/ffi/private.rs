@@ -4,7 +4,7 @@
 //! The addresses are valid until the handle is freed.
 
 use super::instruments::{schedm_counter_t, schedm_gauge_t, schedm_histogram_t};
-use crate::instruments::{Cells, Instrument, LAYOUT_VERSION};
+use crate::instruments::{Cells, Instrument};
 use crate::registry::Series;
 use std::ptr::null;
 use std::sync::atomic::{AtomicU32, AtomicU64};
@@ -34,11 +34,6 @@ const NO_CELLS: schedm_private_cells_t = schedm_private_cells_t {
 
 fn striped(cells: &Cells) -> schedm_private_cells_t {
     schedm_private_cells_t { words: cells.first_word(), stride: cells.shape.stride, mask: cells.shape.mask, ..NO_CELLS }
-}
-
-#[unsafe(no_mangle)]
-pub extern "C" fn schedm_private_layout_version() -> u32 {
-    LAYOUT_VERSION
 }
 
 pub fn cells_of(series: &Series) -> schedm_private_cells_t {

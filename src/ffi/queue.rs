@@ -6,6 +6,7 @@ use super::registry::{hold, reset_options, schedm_registry_t};
 use super::status::{schedm_error_t, schedm_status_t};
 use super::text::schedm_str_t;
 use crate::api::{Core, Queue};
+use crate::base::error::{ErrorKind, quoted};
 use std::mem::MaybeUninit;
 
 /// A queue, a partition's top, or the cluster.
@@ -47,7 +48,8 @@ pub extern "C" fn schedm_get_cluster(
 }
 
 /// Removes a queue with its subtree, its series, and its live tasks and applications. Each task that
-/// was holding counts as a release. Their handles become orphans. An unknown path is no error.
+/// was holding counts as a release. Their handles become orphans. An unknown path is no error,
+/// unless a partition has it: that needs `schedm_remove_queue_in`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn schedm_remove_queue(
     registry: *const schedm_registry_t,
@@ -57,6 +59,40 @@ pub unsafe extern "C" fn schedm_remove_queue(
     // SAFETY: the header's rule for handles.
     let registry = unsafe { hold(registry) };
     call(registry.as_ref(), error, |registry| registry.0.remove_queue(path.text("the queue path")?))
+}
+
+/// Gives the queue with this path under `top`: a partition's top, or the cluster. It registers nothing. The caller
+/// frees the handle with `schedm_queue_free`.
+///
+/// Statuses: `SCHEDM_NOT_FOUND`, which is not counted as a refusal.
+#[unsafe(no_mangle)]
+pub extern "C" fn schedm_find_queue(
+    top: Option<&schedm_queue_t>,
+    path: schedm_str_t,
+    queue: Option<&mut MaybeUninit<*mut schedm_queue_t>>,
+    error: Option<&mut MaybeUninit<schedm_error_t>>,
+) -> schedm_status_t {
+    call(top, error, |top| {
+        give_handle(queue, || {
+            let path = path.text("the queue path")?;
+            let missing = || ErrorKind::Absent.because(format!("no queue {} is registered", quoted(path)));
+            top.0.find_queue(path)?.map(schedm_queue_t).ok_or_else(missing)
+        })
+    })
+}
+
+/// Moves a queue and its subtree to a new path in the same partition, with all that is in them. Handles follow.
+/// Its counters start again at 0, and its old ancestors keep theirs.
+///
+/// Statuses: `SCHEDM_CONFLICT` if the new path is registered; `SCHEDM_INVALID_ARGUMENT` if it lies inside the old,
+/// or for the cluster or a partition's top; `SCHEDM_LIMIT`.
+#[unsafe(no_mangle)]
+pub extern "C" fn schedm_rename_queue(
+    queue: Option<&schedm_queue_t>,
+    new_path: schedm_str_t,
+    error: Option<&mut MaybeUninit<schedm_error_t>>,
+) -> schedm_status_t {
+    call(queue, error, |queue| queue.0.rename(new_path.text("the new path")?))
 }
 
 /// As `schedm_reset`, for one queue and not its children. With roll-up, no sum that includes

@@ -4,7 +4,7 @@ use super::arguments::{address, copy_handle, required};
 use super::causes::{SCHEDM_NO_CAUSE, schedm_cause_t};
 use super::dimensions::SCHEDM_MAX_DIMENSIONS;
 use super::guard::call;
-use super::ledger::SCHEDM_REPORT_TOGETHER;
+use super::ledger::{SCHEDM_REPORT_SPREAD, SCHEDM_REPORT_TOGETHER};
 use super::queue::schedm_queue_t;
 use super::read::{schedm_scope_t, scope_of};
 use super::registry::{hold, schedm_registry_t};
@@ -34,7 +34,7 @@ pub struct schedm_task_info_t<'a> {
     pub phase: schedm_phase_t,
     /// `SCHEDM_NO_CAUSE` unless it waits.
     pub cause: schedm_cause_t,
-    /// 0 or `SCHEDM_REPORT_TOGETHER`.
+    /// Any of `SCHEDM_REPORT_TOGETHER` and `SCHEDM_REPORT_SPREAD`.
     pub flags: u32,
     /// The name of `state`.
     pub state_name: schedm_str_t<'a>,
@@ -52,6 +52,12 @@ pub struct schedm_task_info_t<'a> {
     pub wait_ns: u64,
     /// Its run so far, while it holds. Otherwise 0.
     pub run_ns: u64,
+    /// The id of its application, or empty.
+    pub app: schedm_str_t<'a>,
+    /// What people call it, or empty.
+    pub name: schedm_str_t<'a>,
+    /// The scheduler's own words for why it waits, or empty.
+    pub note: schedm_str_t<'a>,
 }
 
 /// Takes a task, which is valid for the call. It returns 0 to go on.
@@ -76,7 +82,8 @@ unsafe fn visit_all(
             state: task.state().0.0,
             phase: phase_number(task.phase()),
             cause: task.cause().map_or(SCHEDM_NO_CAUSE, |cause| cause.0),
-            flags: if task.is_together() { SCHEDM_REPORT_TOGETHER } else { 0 },
+            flags: if task.is_together() { SCHEDM_REPORT_TOGETHER } else { 0 }
+                | if task.is_spread() { SCHEDM_REPORT_SPREAD } else { 0 },
             state_name: schedm_str_t::new(task.state_name()),
             cause_name: schedm_str_t::new(task.cause_name().unwrap_or_default()),
             count: task.count(),
@@ -85,6 +92,9 @@ unsafe fn visit_all(
             dimensions: std::array::from_fn(|index| schedm_str_t::new(task.dimension(Dimension(index)))),
             wait_ns: task.wait().unwrap_or_default().as_nanos() as u64,
             run_ns: task.run().unwrap_or_default().as_nanos() as u64,
+            app: schedm_str_t::new(task.app().unwrap_or_default()),
+            name: schedm_str_t::new(task.name().unwrap_or_default()),
+            note: schedm_str_t::new(task.note().unwrap_or_default()),
         };
         // SAFETY: this function's condition.
         ensure!(unsafe { visit(context, &info) } == 0, Stopped, "the callback stopped the list");
@@ -109,6 +119,28 @@ pub unsafe extern "C" fn schedm_read_task(
         let id = id.bytes("the id")?;
         // SAFETY: the header's rule for callbacks.
         unsafe { visit_all(visit, context, || Ok(vec![registry.0.read_task(id)?])) }
+    })
+}
+
+/// Passes to `visit` the live task with this id, then those of this application, then those of this name, on the
+/// calling thread and with no lock held. `most` is at most 1,000. Finding none is no error.
+///
+/// Statuses: `SCHEDM_STOPPED`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn schedm_find_tasks(
+    registry: *const schedm_registry_t,
+    text: schedm_str_t,
+    most: usize,
+    visit: schedm_task_fn,
+    context: *mut c_void,
+    error: Option<&mut MaybeUninit<schedm_error_t>>,
+) -> schedm_status_t {
+    // SAFETY: the header's rule for handles.
+    let registry = unsafe { hold(registry) };
+    call(registry.as_ref(), error, |registry| {
+        let text = text.bytes("the text")?;
+        // SAFETY: the header's rule for callbacks.
+        unsafe { visit_all(visit, context, || registry.0.find_tasks(text, most)) }
     })
 }
 

@@ -3,7 +3,10 @@
 use super::arguments::{address, array};
 use crate::api::options::MOST_SAMPLE_LABELS;
 use crate::base::error::{ErrorKind, Result, ensure, quoted};
+use crate::base::limit::Limit;
+use crate::base::limits::Limits;
 use crate::base::options::MAX_LABELS;
+use std::cell::OnceCell;
 use std::ffi::c_char;
 use std::marker::PhantomData;
 
@@ -28,7 +31,6 @@ impl<'a> schedm_str_t<'a> {
         unsafe { array(self.data.cast(), self.len, what) }
     }
 
-    /// Most optional texts are empty, and a report has seven of them.
     #[inline(always)]
     pub fn text(self, what: &str) -> Result<&'a str> {
         if self.len == 0 { Ok("") } else { self.decode(what) }
@@ -40,12 +42,48 @@ impl<'a> schedm_str_t<'a> {
         str::from_utf8(bytes).map_err(invalid)
     }
 
+    /// A detail of a report, which must not be lost for a bad byte. Those are replaced.
+    #[inline(always)]
+    pub fn detail(self, what: &str, mended: &'a Mended) -> Result<&'a str> {
+        if self.len == 0 { Ok("") } else { self.bytes(what).map(|bytes| mended.text_of(bytes)) }
+    }
+
     /// A copy of a setting, if it is given.
     #[cfg(feature = "exporter")]
     pub fn setting(self, what: &str) -> Result<Option<String>> {
         let text = self.text(what)?;
         crate::api::pages::check_passing(text, what)?;
         Ok((!text.is_empty()).then(|| text.to_owned()))
+    }
+}
+
+/// Keeps the copies of texts whose bad bytes have been replaced, each in a link of its own.
+/// cbindgen:ignore
+pub struct Mended {
+    /// A copy stops here, which is past the length at which the model cuts or drops a text.
+    longest: usize,
+    kept: OnceCell<Box<(String, Mended)>>,
+}
+
+impl Mended {
+    #[inline(always)]
+    pub fn new(limits: &Limits) -> Mended {
+        const PAST_ANY_CUT: usize = 1024;
+        Mended { longest: limits.get(Limit::TextBytes) as usize + PAST_ANY_CUT, kept: OnceCell::new() }
+    }
+
+    fn text_of<'a>(&'a self, bytes: &'a [u8]) -> &'a str {
+        str::from_utf8(bytes).unwrap_or_else(|_| {
+            self.keep(String::from_utf8_lossy(&bytes[..bytes.len().min(self.longest)]).into_owned())
+        })
+    }
+
+    #[cold]
+    fn keep(&self, text: String) -> &str {
+        match self.kept.get() {
+            Some(link) => link.1.keep(text),
+            None => &self.kept.get_or_init(|| Box::new((text, Mended { kept: OnceCell::new(), ..*self }))).0,
+        }
     }
 }
 

@@ -1,12 +1,10 @@
 //! Atomic words, repeated in stripes so that busy threads seldom share a cache line.
 //!
-//! The Go and Java bindings write to these words themselves. A change to what they mean, or to how a
-//! histogram finds its slot, needs a new `LAYOUT_VERSION`.
+//! The Go and Java bindings write to these words themselves. tests/cells/ holds them and the library
+//! to the same meaning, and they load no other version of the library than their own.
 
 use crate::base::words::Words;
 use std::sync::atomic::{AtomicU8, AtomicU64, Ordering::Relaxed};
-
-pub const LAYOUT_VERSION: u32 = 1;
 
 const STRIPES: usize = 16;
 /// Two cache lines, since processors fetch them in pairs.

@@ -15,7 +15,7 @@ mod wide_sum;
 pub use crate::base::distribution::Distribution;
 pub use crate::base::layout::{Layout, MAX_VALUE};
 pub use built_in::BuiltIn;
-pub use cells::{Cells, LAYOUT_VERSION};
+pub use cells::Cells;
 pub use family::{Declaration, Family, Kind, MAX_BUCKETS, Owner};
 pub use instrument::Instrument;
 pub use packed::Packed;

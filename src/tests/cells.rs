@@ -1,5 +1,5 @@
-//! Holds the cells to the vectors of their layout's version. The calls and structs are declared again here, as a
-//! binding of that version has them, so that this file does not follow a change to the library's own.
+//! Holds the cells to the vectors that the bindings are tested with. The calls and structs are declared again here, as
+//! a binding has them, so that this file does not follow a change to the library's own.
 
 #![cfg(feature = "capi")]
 
@@ -37,7 +37,6 @@ struct FamilyOptions {
 type Open = unsafe extern "C" fn(Handle, Handle, *const c_void, usize, &mut Handle, Handle) -> i32;
 
 unsafe extern "C" {
-    safe fn schedm_private_layout_version() -> u32;
     fn schedm_private_counter_cells(counter: Handle) -> Cells;
     fn schedm_private_gauge_cells(gauge: Handle) -> Cells;
     fn schedm_private_histogram_cells(histogram: Handle) -> Cells;
@@ -128,16 +127,11 @@ fn vectors() -> Vec<String> {
     }
 }
 
-fn path(version: u32) -> String {
-    format!("{}/tests/cells/layout-{version}.txt", env!("CARGO_MANIFEST_DIR"))
-}
-
 #[test]
-fn the_cells_agree_with_the_vectors_of_their_version() {
-    let path = path(schedm_private_layout_version());
-    let text = std::fs::read_to_string(path).expect("a new version needs its vectors: run `make baselines`");
-    let recorded: Vec<_> = text.lines().filter(|line| !line.starts_with('#')).collect();
-    assert_eq!(vectors(), recorded, "another layout needs another LAYOUT_VERSION");
+fn the_cells_agree_with_the_vectors() {
+    let recorded: Vec<_> =
+        include_str!("../../tests/cells/layout-1.txt").lines().filter(|line| !line.starts_with('#')).collect();
+    assert_eq!(vectors(), recorded);
 }
 
 #[test]
@@ -153,16 +147,4 @@ fn a_reading_sums_the_stripes_where_a_binding_finds_them() {
         assert_eq!(schedm_counter_read(counter, 0, &mut count, null_mut()), 0);
     }
     assert_eq!(count, (1 << 40) - 1);
-}
-
-#[test]
-#[ignore = "`make baselines` runs it"]
-fn record_the_vectors_of_a_new_version() {
-    let version = schedm_private_layout_version();
-    if !std::fs::exists(path(version)).unwrap() {
-        let last = std::fs::read_to_string(path(version - 1)).unwrap();
-        let mut lines: Vec<_> = last.lines().filter(|line| line.starts_with('#')).map(String::from).collect();
-        lines.extend(vectors());
-        std::fs::write(path(version), lines.join("\n") + "\n").unwrap();
-    }
 }

@@ -1,0 +1,80 @@
+//! Many reports in one call.
+
+use super::queue::fill;
+use super::{Core, Outcome, Queue, Registry, Result, Task, guard};
+use crate::model::Report;
+use crate::registry;
+
+/// So many of a host's reports are gathered at a time, since its iterator must not run under the lock.
+const GATHERED: usize = 256;
+
+/// It holds the model's lock from its first report on, but for pauses. Its holder must make no other call.
+pub(crate) struct Batch<'a> {
+    core: &'a Core,
+    reports: registry::Batch<'a>,
+}
+
+impl<'a> Batch<'a> {
+    /// How many reports ahead `fetch_ahead` is best called.
+    pub const AHEAD: usize = registry::Batch::AHEAD;
+
+    pub fn new(core: &'a Core) -> Self {
+        Batch { core, reports: core.batch() }
+    }
+
+    #[inline(always)]
+    pub fn fetch_ahead(&mut self, id: &[u8]) {
+        _ = guard::without_panic(|| self.reports.fetch_ahead(id));
+    }
+
+    #[inline(always)]
+    pub fn submit(&mut self, queue: &Queue, report: &Report) -> Result<Outcome> {
+        guard::update(self.core, || {
+            queue.check_registry(self.core)?;
+            self.reports.report(queue.key, report).map(Outcome::new)
+        })
+    }
+}
+
+impl Registry {
+    /// Applies many reports in order, at less cost than one by one, and gives each one's result. A refusal does not
+    /// stop those after it, and other threads' calls go on meanwhile.
+    ///
+    /// ```
+    /// use schedmetrics::{Registry, Task, TaskState};
+    ///
+    /// let registry = Registry::new()?;
+    /// let queue = registry.register_queue("batch")?;
+    /// let tasks = [Task::new("a", TaskState::RUNNING), Task::new("never seen", TaskState::FINISHED)];
+    /// let results = registry.report_all(tasks.map(|task| (&queue, task)));
+    /// assert!(results[0].is_ok() && results[1].is_err());
+    /// # Ok::<(), schedmetrics::Error>(())
+    /// ```
+    #[must_use = "a report may have been refused"]
+    pub fn report_all<'a>(&self, reports: impl IntoIterator<Item = (&'a Queue, Task<'a>)>) -> Vec<Result<Outcome>> {
+        let mut reports = reports.into_iter().fuse();
+        let (mut results, mut gathered) = (Vec::with_capacity(reports.size_hint().0), Vec::new());
+        loop {
+            gathered.clear();
+            gathered.extend(reports.by_ref().take(GATHERED));
+            if gathered.is_empty() {
+                return results;
+            }
+            self.report_gathered(&mut gathered, &mut results);
+        }
+    }
+
+    fn report_gathered(&self, reports: &mut [(&Queue, Task)], results: &mut Vec<Result<Outcome>>) {
+        let mut batch = Batch::new(&self.core);
+        for index in 0..reports.len() {
+            if let Some((_, ahead)) = reports.get(index + Batch::AHEAD) {
+                batch.fetch_ahead(ahead.report.id);
+            }
+            let (queue, Task { report, resources }) = &mut reports[index];
+            results.push(self.call(|core| {
+                fill(&mut report.resources, core, resources.iter().copied())?;
+                batch.submit(queue, report)
+            }));
+        }
+    }
+}
