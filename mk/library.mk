@@ -72,6 +72,7 @@ lint-header: $(CBINDGEN)
 
 lint-rust:
 	cargo fmt --check
+	rustfmt --check --edition 2024 tests/rust/*.rs
 	cargo clippy --locked --all-targets --features capi -- -D warnings
 	cargo clippy --locked --no-default-features -- -D warnings
 	cargo clippy --locked --no-default-features --features capi -- -D warnings

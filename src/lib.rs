@@ -53,3 +53,8 @@ mod jni;
 
 #[cfg(test)]
 mod tests;
+
+/// The manual's examples run with the documentation's.
+#[cfg(doctest)]
+#[doc = include_str!("../docs/rust.md")]
+struct Manual;

@@ -1,6 +1,7 @@
-//! The worker for the Rust clients: the pages of the tree that bench/cpp/tree.hpp describes.
+//! The worker for the Rust clients: the pages of the tree that bench/cpp/tree.hpp describes, and tasks.
 
 mod peers;
+mod tasks;
 
 use peers::{Peer, Prometheus, PrometheusClient, STATES, TYPES};
 use std::io::{self, Write};
@@ -56,7 +57,7 @@ fn serve<P: Peer>(is_protobuf: bool, queues: usize) -> io::Result<()> {
     out.write_all(&protobuf)
 }
 
-fn main() -> io::Result<ExitCode> {
+fn main() -> Result<ExitCode, Box<dyn std::error::Error>> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     let words: Vec<&str> = arguments.iter().map(String::as_str).collect();
     match (&words[..], words.last().and_then(|queues| queues.parse().ok())) {
@@ -66,8 +67,11 @@ fn main() -> io::Result<ExitCode> {
         ([work @ ("text" | "protobuf"), "prometheus", _], Some(queues)) => {
             serve::<Prometheus>(*work == "protobuf", queues)?
         }
+        (["tasks", "schedmetrics", _], Some(count)) => tasks::ours(count)?,
+        (["tasks", "prometheus", _], Some(count)) => tasks::prometheus(count)?,
         _ => {
             eprintln!("usage: bench-rust text|protobuf prometheus-client|prometheus QUEUES");
+            eprintln!("       bench-rust tasks schedmetrics|prometheus TASKS");
             return Ok(ExitCode::from(2));
         }
     }

@@ -1,6 +1,7 @@
 //! Readers and resets of the cells, beside two writers.
 
-use crate::base::buckets::Buckets;
+use crate::base::buckets::{Buckets, Scale};
+use crate::base::decimal::{Decimal, PARTS};
 use crate::base::layout::{Layout, MAX_VALUE};
 use crate::base::words::Words;
 use crate::explore;
@@ -62,7 +63,7 @@ fn wide_sums() {
 }
 
 fn histograms() {
-    let layout = Arc::new(Layout::new(Buckets { bounds: vec![], timed: false }, false));
+    let layout = Arc::new(Layout::new(Buckets { bounds: vec![], labels: [], scale: Scale::Whole }, false));
     let new = move || Arc::new(Histogram::new(layout.clone(), cells(Histogram::shape(&layout, false))));
     for values in [[0, 5], [MAX_VALUE; 2]] {
         let (sum, new) = (values.map(u128::from).iter().sum::<u128>(), new.clone());
@@ -95,10 +96,18 @@ pub fn run() {
     wide_sums();
     histograms();
     explore("a striped counter never falls, and its reset loses nothing", || {
-        let counter = Arc::new(Counter(cells(Shape::new(1, true))));
+        let counter = Arc::new(Counter::new(cells(Shape::new(Counter::WORDS, true))));
         let (seen, taken) = beside_writers(&counter, Counter::add, [1, 2], |counter| (counter.read(), counter.take()));
-        assert!(seen <= taken);
-        assert_eq!(taken + counter.read(), 3);
+        assert!(seen.whole <= taken.whole);
+        assert_eq!(taken.plus(counter.read()).whole, 3);
+    });
+    explore("nor do a counter's fractions", || {
+        let counter = Arc::new(Counter::new(cells(Shape::new(Counter::WORDS, false))));
+        let terms = [Decimal { whole: 1, parts: PARTS / 4 * 3 }, Decimal { whole: 0, parts: PARTS / 2 }];
+        let (seen, taken) =
+            beside_writers(&counter, Counter::add_decimal, terms, |counter| (counter.read(), counter.take()));
+        assert!(seen.in_parts() <= taken.in_parts());
+        assert_eq!(taken.plus(counter.read()), Decimal { whole: 2, parts: PARTS / 4 });
     });
     explore("a gauge loses no add, and stays finite", || {
         let gauge = Arc::<Gauge>::default();

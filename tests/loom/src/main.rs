@@ -17,6 +17,7 @@ pub use stand_ins::{Condvar, Mutex, sync};
 #[path = "../../../src/base"]
 mod base {
     pub use crate::stand_ins::{buckets, number, os, words};
+    pub mod decimal;
     pub mod distribution;
     pub mod layout;
 }

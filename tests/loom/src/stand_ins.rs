@@ -21,13 +21,34 @@ pub mod os {
 
 pub mod number {
     pub const BILLION: u64 = 1_000_000_000;
+
+    #[allow(dead_code)]
+    pub enum Number {
+        Count(u64),
+        Float(f64),
+    }
 }
 
 pub mod buckets {
+    #[allow(dead_code)]
+    #[derive(Debug, PartialEq)]
+    pub enum Scale {
+        Whole,
+        Nanoseconds,
+        Fractional,
+    }
+
     #[derive(Debug)]
     pub struct Buckets {
         pub bounds: Vec<u64>,
-        pub timed: bool,
+        pub labels: [(); 0],
+        pub scale: Scale,
+    }
+
+    impl Buckets {
+        pub fn recording(&self, bound: u64) -> f64 {
+            bound as f64
+        }
     }
 }
 
