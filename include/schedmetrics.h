@@ -4,7 +4,8 @@
 //
 // Handles are opaque. One is valid until its holder frees it, whatever has happened to its series, queue or
 // registry. If those are gone it is an orphan: a write through it succeeds and shows nowhere, and a call that
-// needs an answer from them returns SCHEDM_GONE. Freeing a handle must not race with a use of that same handle.
+// needs an answer from them returns SCHEDM_GONE. But a task's report outlives its queue: it applies where the task
+// is, or in the nearest ancestor. Freeing a handle must not race with a use of that same handle.
 //
 // Threads. Any function may be called from any thread, and from any callback. No thread starts unless the
 // exporter, the history, windows, a pull gauge or overlapping calls of `schedm_respond` need one, and the
@@ -12,9 +13,9 @@
 //
 // Statuses. A fallible call returns SCHEDM_OK, which is 0, or a status. Its last argument is an optional buffer
 // for a message that names the cause. A refused call writes no output, and changes nothing but the registry's
-// count of refusals. Besides the statuses that it lists, any call can return SCHEDM_NULL_ARGUMENT,
-// SCHEDM_INVALID_ARGUMENT, SCHEDM_LIMIT for an overlong text, SCHEDM_FORKED and SCHEDM_INTERNAL. Hot-path calls
-// return nothing.
+// count of refusals. (SCHEDM_ADJUSTED is no refusal: that report was taken.)
+// Besides the statuses that it lists, any call can return SCHEDM_NULL_ARGUMENT, SCHEDM_INVALID_ARGUMENT,
+// SCHEDM_LIMIT for an overlong text, SCHEDM_FORKED and SCHEDM_INTERNAL. Hot-path calls return nothing.
 //
 // NULL never crashes. A fallible call refuses a NULL that it cannot do without, and the others do nothing.
 //
@@ -97,8 +98,17 @@
 // Report flag: the id's tasks start all at once or not at all. Once given, it stays.
 #define SCHEDM_REPORT_TOGETHER 4
 
-// Report flag: the work of the run that this report ends survives, since it was suspended or saved.
+// Report flag: its work so far survives: a checkpoint with a holding state, a suspension with a paused one.
 #define SCHEDM_REPORT_KEPT 8
+
+// Report flag: the ask is a sum over several nodes. Once given, it stays.
+#define SCHEDM_REPORT_SPREAD 16
+
+// Report flag, with a holding state: the preemption that `by` announced is off.
+#define SCHEDM_REPORT_SPARED 32
+
+// Report flag: this is a restore with the age `age_ns`, as by `schedm_restore_task`.
+#define SCHEDM_REPORT_RESTORE 64
 
 // Move flag: change the gauges only, and not the counter of entries.
 #define SCHEDM_MOVE_UNCOUNTED 1
@@ -301,8 +311,11 @@ typedef uint32_t schedm_cause_t;
 // A dimension of one registry: its index in a task's `dimensions`. They count from 0, in the order of declaration.
 typedef uint32_t schedm_dimension_t;
 
+// A point in the order of a registry's reports. It is a plain value, so sweeps can overlap. 0 is before all.
+typedef uint64_t schedm_mark_t;
+
 // A task's report: it is now in this state. Only `id` and `state` are needed, and a field that does not
-// apply to the state is ignored.
+// apply to the state is ignored. Bad UTF-8 in its texts is replaced.
 typedef struct {
     // `sizeof(schedm_task_t)`.
     size_t size;
@@ -335,6 +348,17 @@ typedef struct {
     schedm_str_t by;
     // Its value in each declared dimension. Where one is empty it keeps its last.
     schedm_str_t dimensions[SCHEDM_MAX_DIMENSIONS];
+    // The id of its application or job, which need not be reported as one. It is kept until another is given.
+    // Like `name` and `note`, it is cut at 256 bytes and reaches no series.
+    schedm_str_t app;
+    // What people call it, such as a pod's `namespace/name`. It is kept until another is given.
+    schedm_str_t name;
+    // The scheduler's own words for why it waits. It goes when the wait ends, or with another cause.
+    schedm_str_t note;
+    // If not 0, the report comes from a list that was fetched after this mark, and never undoes a newer report.
+    schedm_mark_t mark;
+    // With `SCHEDM_REPORT_RESTORE`, how long it has waited or run. A negative age is 0.
+    int64_t age_ns;
 } schedm_task_t;
 
 // An application's report: it is now in this state.
@@ -349,10 +373,9 @@ typedef struct {
     uint32_t flags;
     // As a task's.
     int64_t waited_ns;
+    // As a task's.
+    schedm_mark_t mark;
 } schedm_app_t;
-
-// A point in the order of a registry's reports. It is a plain value, so sweeps can overlap. 0 is before all.
-typedef uint64_t schedm_mark_t;
 
 // A node's report. It replaces all that was known of the node.
 typedef struct {
@@ -360,7 +383,8 @@ typedef struct {
     size_t size;
     // Any bytes but none. No series names it.
     schedm_str_t id;
-    // In the host's words. Only an `active` node offers anything, which is what empty means.
+    // In the host's words. Only an `active` node offers anything, which is what empty means. One that is
+    // `off` is idle on purpose.
     schedm_str_t state;
     // What the node has. A negative amount counts as 0.
     const schedm_amount_t *capacity;
@@ -370,6 +394,10 @@ typedef struct {
     const schedm_amount_t *free_amounts;
     // How many there are.
     size_t free_count;
+    // The names of other partitions that it is in. It counts in each, and once in the cluster.
+    const schedm_str_t *also;
+    // How many there are.
+    size_t also_count;
 } schedm_node_t;
 
 // What a family's series are.
@@ -486,7 +514,7 @@ typedef struct {
     schedm_phase_t phase;
     // `SCHEDM_NO_CAUSE` unless it waits.
     schedm_cause_t cause;
-    // 0 or `SCHEDM_REPORT_TOGETHER`.
+    // Any of `SCHEDM_REPORT_TOGETHER` and `SCHEDM_REPORT_SPREAD`.
     uint32_t flags;
     // The name of `state`.
     schedm_str_t state_name;
@@ -504,6 +532,12 @@ typedef struct {
     uint64_t wait_ns;
     // Its run so far, while it holds. Otherwise 0.
     uint64_t run_ns;
+    // The id of its application, or empty.
+    schedm_str_t app;
+    // What people call it, or empty.
+    schedm_str_t name;
+    // The scheduler's own words for why it waits, or empty.
+    schedm_str_t note;
 } schedm_task_info_t;
 
 // Takes a task, which is valid for the call. It returns 0 to go on.
@@ -855,8 +889,25 @@ schedm_status_t schedm_register_queue(const schedm_registry_t *registry,
 schedm_status_t schedm_get_cluster(const schedm_registry_t *registry, schedm_queue_t **cluster, schedm_error_t *error);
 
 // Removes a queue with its subtree, its series, and its live tasks and applications. Each task that
-// was holding counts as a release. Their handles become orphans. An unknown path is no error.
+// was holding counts as a release. Their handles become orphans. An unknown path is no error,
+// unless a partition has it: that needs `schedm_remove_queue_in`.
 schedm_status_t schedm_remove_queue(const schedm_registry_t *registry, schedm_str_t path, schedm_error_t *error);
+
+// Gives the queue with this path under `top`: a partition's top, or the cluster. It registers nothing. The caller
+// frees the handle with `schedm_queue_free`.
+//
+// Statuses: `SCHEDM_NOT_FOUND`, which is not counted as a refusal.
+schedm_status_t schedm_find_queue(const schedm_queue_t *top,
+                                  schedm_str_t path,
+                                  schedm_queue_t **queue,
+                                  schedm_error_t *error);
+
+// Moves a queue and its subtree to a new path in the same partition, with all that is in them. Handles follow.
+// Its counters start again at 0, and its old ancestors keep theirs.
+//
+// Statuses: `SCHEDM_CONFLICT` if the new path is registered; `SCHEDM_INVALID_ARGUMENT` if it lies inside the old,
+// or for the cluster or a partition's top; `SCHEDM_LIMIT`.
+schedm_status_t schedm_rename_queue(const schedm_queue_t *queue, schedm_str_t new_path, schedm_error_t *error);
 
 // As `schedm_reset`, for one queue and not its children. With roll-up, no sum that includes
 // children falls: its ancestors keep what it had counted, and so does a parent itself.
@@ -984,12 +1035,40 @@ schedm_status_t schedm_find_dimension(const schedm_registry_t *registry,
                                       schedm_dimension_t *dimension,
                                       schedm_error_t *error);
 
+// Takes a mark. A scheduler that may miss deletions takes one, reports all that it sees, and then sweeps.
+schedm_status_t schedm_mark(const schedm_registry_t *registry, schedm_mark_t *mark, schedm_error_t *error);
+
+// Ends each task in the queue's subtree that has not been reported since the mark, as a report of the ended
+// state `ending` would. With `SCHEDM_NO_STATE` it is only forgotten. The cluster's subtree includes the
+// partitions. `swept`, which may be NULL, is how many there were.
+//
+// Statuses: `SCHEDM_NOT_FOUND` for an unknown state.
+schedm_status_t schedm_sweep_tasks(const schedm_queue_t *queue,
+                                   schedm_mark_t mark,
+                                   schedm_state_t ending,
+                                   uint64_t *swept,
+                                   schedm_error_t *error);
+
+// As `schedm_sweep_tasks`, for applications.
+schedm_status_t schedm_sweep_apps(const schedm_queue_t *queue,
+                                  schedm_mark_t mark,
+                                  schedm_state_t ending,
+                                  uint64_t *swept,
+                                  schedm_error_t *error);
+
+// As `schedm_sweep_tasks`, for the nodes of a partition's top, or of the cluster and all partitions.
+schedm_status_t schedm_sweep_nodes(const schedm_queue_t *top,
+                                   schedm_mark_t mark,
+                                   uint64_t *swept,
+                                   schedm_error_t *error);
+
 // Tells the ledger that a task is now in a state, in this queue. A new id creates the task, and
 // another queue moves it. An ended state is counted in the task's last queue, whichever of the
 // registry's queues is passed, and no limit refuses it.
 //
 // Statuses: `SCHEDM_UNKNOWN_ID` for the ending of a task that is not live; `SCHEDM_NOT_FOUND` for an
-// unknown state, type, cause or dimension; `SCHEDM_LIMIT`.
+// unknown state or type; `SCHEDM_LIMIT`; `SCHEDM_ADJUSTED` if it was taken without a detail, such as an unknown
+// cause or dimension, or came through the handle of a removed queue.
 schedm_status_t schedm_report_task(const schedm_queue_t *queue, const schedm_task_t *task, schedm_error_t *error);
 
 // Loads a live task after a failover. It moves gauges and no counter. `age_ns` is how long a
@@ -1021,36 +1100,22 @@ schedm_status_t schedm_restore_app_with(const schedm_queue_t *queue,
                                         int64_t age_ns,
                                         schedm_error_t *error);
 
-// Takes a mark. A scheduler that may miss deletions takes one, reports all that it sees, and then sweeps.
-schedm_status_t schedm_mark(const schedm_registry_t *registry, schedm_mark_t *mark, schedm_error_t *error);
-
-// Ends each task in the queue's subtree that has not been reported since the mark, as a report of the ended
-// state `ending` would. With `SCHEDM_NO_STATE` it is only forgotten. The cluster's subtree includes the
-// partitions. `swept`, which may be NULL, is how many there were.
+// Applies `count` reports in order, at less cost than one by one: `tasks[i]` in `queues[i]`. A refusal does not stop
+// those after it, and other threads' calls go on meanwhile. Every task has the same `size`. `statuses`, which may
+// be NULL, gets what `schedm_report_task` would return for each.
 //
-// Statuses: `SCHEDM_NOT_FOUND` for an unknown state.
-schedm_status_t schedm_sweep_tasks(const schedm_queue_t *queue,
-                                   schedm_mark_t mark,
-                                   schedm_state_t ending,
-                                   uint64_t *swept,
-                                   schedm_error_t *error);
-
-// As `schedm_sweep_tasks`, for applications.
-schedm_status_t schedm_sweep_apps(const schedm_queue_t *queue,
-                                  schedm_mark_t mark,
-                                  schedm_state_t ending,
-                                  uint64_t *swept,
-                                  schedm_error_t *error);
-
-// As `schedm_sweep_tasks`, for the nodes of a partition's top, or of the cluster and all partitions.
-schedm_status_t schedm_sweep_nodes(const schedm_queue_t *top,
-                                   schedm_mark_t mark,
-                                   uint64_t *swept,
-                                   schedm_error_t *error);
+// It returns `SCHEDM_OK` if all are. Otherwise it returns the gravest status, with a message that names the index
+// of the first report that had it: bad input, then `SCHEDM_LIMIT`, then `SCHEDM_UNKNOWN_ID` or `SCHEDM_ADJUSTED`.
+schedm_status_t schedm_report_tasks(const schedm_registry_t *registry,
+                                    const schedm_queue_t *const *queues,
+                                    const schedm_task_t *tasks,
+                                    size_t count,
+                                    schedm_status_t *statuses,
+                                    schedm_error_t *error);
 
 // Reports a node of `top`: a partition's top, or the cluster. Another top moves it.
 //
-// Statuses: `SCHEDM_NOT_FOUND` for an unknown type; `SCHEDM_LIMIT`.
+// Statuses: `SCHEDM_NOT_FOUND` for an unknown type or partition; `SCHEDM_LIMIT`.
 schedm_status_t schedm_report_node(const schedm_queue_t *top, const schedm_node_t *node, schedm_error_t *error);
 
 // Removes a node. An unknown id is no error.
@@ -1377,6 +1442,17 @@ schedm_status_t schedm_read_task(const schedm_registry_t *registry,
                                  schedm_task_fn visit,
                                  void *context,
                                  schedm_error_t *error);
+
+// Passes to `visit` the live task with this id, then those of this application, then those of this name, on the
+// calling thread and with no lock held. `most` is at most 1,000. Finding none is no error.
+//
+// Statuses: `SCHEDM_STOPPED`.
+schedm_status_t schedm_find_tasks(const schedm_registry_t *registry,
+                                  schedm_str_t text,
+                                  size_t most,
+                                  schedm_task_fn visit,
+                                  void *context,
+                                  schedm_error_t *error);
 
 // Passes the queue's longest-waiting ids to `visit`, the longest first, on the calling thread and with no
 // lock held. `most` is at most 1,000.

@@ -130,6 +130,14 @@ func RemoveQueue(registry *Registry, path Str, error *Error) int32 {
 	return int32(C.schedm_remove_queue((*C.schedm_registry_t)(unsafe.Pointer(registry)), *(*C.schedm_str_t)(unsafe.Pointer(&path)), (*C.schedm_error_t)(unsafe.Pointer(error))))
 }
 
+func FindQueue(top *Queue, path Str, queue **Queue, error *Error) int32 {
+	return int32(C.schedm_find_queue((*C.schedm_queue_t)(unsafe.Pointer(top)), *(*C.schedm_str_t)(unsafe.Pointer(&path)), (**C.schedm_queue_t)(unsafe.Pointer(queue)), (*C.schedm_error_t)(unsafe.Pointer(error))))
+}
+
+func RenameQueue(queue *Queue, new_path Str, error *Error) int32 {
+	return int32(C.schedm_rename_queue((*C.schedm_queue_t)(unsafe.Pointer(queue)), *(*C.schedm_str_t)(unsafe.Pointer(&new_path)), (*C.schedm_error_t)(unsafe.Pointer(error))))
+}
+
 func ResetQueue(queue *Queue, flags uint32, error *Error) int32 {
 	return int32(C.schedm_reset_queue((*C.schedm_queue_t)(unsafe.Pointer(queue)), C.uint32_t(flags), (*C.schedm_error_t)(unsafe.Pointer(error))))
 }
@@ -198,6 +206,22 @@ func FindDimension(registry *Registry, name Str, dimension *uint32, error *Error
 	return int32(C.schedm_find_dimension((*C.schedm_registry_t)(unsafe.Pointer(registry)), *(*C.schedm_str_t)(unsafe.Pointer(&name)), (*C.schedm_dimension_t)(unsafe.Pointer(dimension)), (*C.schedm_error_t)(unsafe.Pointer(error))))
 }
 
+func Mark(registry *Registry, mark *uint64, error *Error) int32 {
+	return int32(C.schedm_mark((*C.schedm_registry_t)(unsafe.Pointer(registry)), (*C.schedm_mark_t)(unsafe.Pointer(mark)), (*C.schedm_error_t)(unsafe.Pointer(error))))
+}
+
+func SweepTasks(queue *Queue, mark uint64, ending uint32, swept *uint64, error *Error) int32 {
+	return int32(C.schedm_sweep_tasks((*C.schedm_queue_t)(unsafe.Pointer(queue)), C.schedm_mark_t(mark), C.schedm_state_t(ending), (*C.uint64_t)(unsafe.Pointer(swept)), (*C.schedm_error_t)(unsafe.Pointer(error))))
+}
+
+func SweepApps(queue *Queue, mark uint64, ending uint32, swept *uint64, error *Error) int32 {
+	return int32(C.schedm_sweep_apps((*C.schedm_queue_t)(unsafe.Pointer(queue)), C.schedm_mark_t(mark), C.schedm_state_t(ending), (*C.uint64_t)(unsafe.Pointer(swept)), (*C.schedm_error_t)(unsafe.Pointer(error))))
+}
+
+func SweepNodes(top *Queue, mark uint64, swept *uint64, error *Error) int32 {
+	return int32(C.schedm_sweep_nodes((*C.schedm_queue_t)(unsafe.Pointer(top)), C.schedm_mark_t(mark), (*C.uint64_t)(unsafe.Pointer(swept)), (*C.schedm_error_t)(unsafe.Pointer(error))))
+}
+
 func ReportTask(queue *Queue, task *Task, error *Error) int32 {
 	return int32(C.schedm_report_task((*C.schedm_queue_t)(unsafe.Pointer(queue)), (*C.schedm_task_t)(unsafe.Pointer(task)), (*C.schedm_error_t)(unsafe.Pointer(error))))
 }
@@ -222,20 +246,8 @@ func RestoreAppWith(queue *Queue, app *App, age_ns int64, error *Error) int32 {
 	return int32(C.schedm_restore_app_with((*C.schedm_queue_t)(unsafe.Pointer(queue)), (*C.schedm_app_t)(unsafe.Pointer(app)), C.int64_t(age_ns), (*C.schedm_error_t)(unsafe.Pointer(error))))
 }
 
-func Mark(registry *Registry, mark *uint64, error *Error) int32 {
-	return int32(C.schedm_mark((*C.schedm_registry_t)(unsafe.Pointer(registry)), (*C.schedm_mark_t)(unsafe.Pointer(mark)), (*C.schedm_error_t)(unsafe.Pointer(error))))
-}
-
-func SweepTasks(queue *Queue, mark uint64, ending uint32, swept *uint64, error *Error) int32 {
-	return int32(C.schedm_sweep_tasks((*C.schedm_queue_t)(unsafe.Pointer(queue)), C.schedm_mark_t(mark), C.schedm_state_t(ending), (*C.uint64_t)(unsafe.Pointer(swept)), (*C.schedm_error_t)(unsafe.Pointer(error))))
-}
-
-func SweepApps(queue *Queue, mark uint64, ending uint32, swept *uint64, error *Error) int32 {
-	return int32(C.schedm_sweep_apps((*C.schedm_queue_t)(unsafe.Pointer(queue)), C.schedm_mark_t(mark), C.schedm_state_t(ending), (*C.uint64_t)(unsafe.Pointer(swept)), (*C.schedm_error_t)(unsafe.Pointer(error))))
-}
-
-func SweepNodes(top *Queue, mark uint64, swept *uint64, error *Error) int32 {
-	return int32(C.schedm_sweep_nodes((*C.schedm_queue_t)(unsafe.Pointer(top)), C.schedm_mark_t(mark), (*C.uint64_t)(unsafe.Pointer(swept)), (*C.schedm_error_t)(unsafe.Pointer(error))))
+func ReportTasks(registry *Registry, queues **Queue, tasks *Task, count int, statuses *int32, error *Error) int32 {
+	return int32(C.schedm_report_tasks((*C.schedm_registry_t)(unsafe.Pointer(registry)), (**C.schedm_queue_t)(unsafe.Pointer(queues)), (*C.schedm_task_t)(unsafe.Pointer(tasks)), C.size_t(count), (*C.schedm_status_t)(unsafe.Pointer(statuses)), (*C.schedm_error_t)(unsafe.Pointer(error))))
 }
 
 func ReportNode(top *Queue, node *Node, error *Error) int32 {

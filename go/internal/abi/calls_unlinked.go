@@ -24,6 +24,10 @@ func GetCluster(registry *Registry, cluster **Queue, error *Error) int32 { retur
 
 func RemoveQueue(registry *Registry, path Str, error *Error) int32 { return refuse(error) }
 
+func FindQueue(top *Queue, path Str, queue **Queue, error *Error) int32 { return refuse(error) }
+
+func RenameQueue(queue *Queue, new_path Str, error *Error) int32 { return refuse(error) }
+
 func ResetQueue(queue *Queue, flags uint32, error *Error) int32 { return refuse(error) }
 
 func QueueFree(queue *Queue) {}
@@ -80,6 +84,18 @@ func FindDimension(registry *Registry, name Str, dimension *uint32, error *Error
 	return refuse(error)
 }
 
+func Mark(registry *Registry, mark *uint64, error *Error) int32 { return refuse(error) }
+
+func SweepTasks(queue *Queue, mark uint64, ending uint32, swept *uint64, error *Error) int32 {
+	return refuse(error)
+}
+
+func SweepApps(queue *Queue, mark uint64, ending uint32, swept *uint64, error *Error) int32 {
+	return refuse(error)
+}
+
+func SweepNodes(top *Queue, mark uint64, swept *uint64, error *Error) int32 { return refuse(error) }
+
 func ReportTask(queue *Queue, task *Task, error *Error) int32 { return refuse(error) }
 
 func RestoreTask(queue *Queue, task *Task, age_ns uint64, error *Error) int32 { return refuse(error) }
@@ -92,17 +108,9 @@ func ReportAppWith(queue *Queue, app *App, error *Error) int32 { return refuse(e
 
 func RestoreAppWith(queue *Queue, app *App, age_ns int64, error *Error) int32 { return refuse(error) }
 
-func Mark(registry *Registry, mark *uint64, error *Error) int32 { return refuse(error) }
-
-func SweepTasks(queue *Queue, mark uint64, ending uint32, swept *uint64, error *Error) int32 {
+func ReportTasks(registry *Registry, queues **Queue, tasks *Task, count int, statuses *int32, error *Error) int32 {
 	return refuse(error)
 }
-
-func SweepApps(queue *Queue, mark uint64, ending uint32, swept *uint64, error *Error) int32 {
-	return refuse(error)
-}
-
-func SweepNodes(top *Queue, mark uint64, swept *uint64, error *Error) int32 { return refuse(error) }
 
 func ReportNode(top *Queue, node *Node, error *Error) int32 { return refuse(error) }
 

@@ -26,6 +26,9 @@ const (
 	REPORT_EXISTING     = 2
 	REPORT_TOGETHER     = 4
 	REPORT_KEPT         = 8
+	REPORT_SPREAD       = 16
+	REPORT_SPARED       = 32
+	REPORT_RESTORE      = 64
 	MOVE_UNCOUNTED      = 1
 	FAMILY_STRIPED      = 1
 	FAMILY_PER_QUEUE    = 2
@@ -207,6 +210,11 @@ type Task struct {
 	From          Str
 	By            Str
 	Dimensions    [MAX_DIMENSIONS]Str
+	App           Str
+	Name          Str
+	Note          Str
+	Mark          uint64
+	AgeNs         int64
 }
 
 const SizeofTask = int(unsafe.Sizeof(Task{}))
@@ -217,6 +225,7 @@ type App struct {
 	State    uint32
 	Flags    uint32
 	WaitedNs int64
+	Mark     uint64
 }
 
 const SizeofApp = int(unsafe.Sizeof(App{}))
@@ -229,6 +238,8 @@ type Node struct {
 	CapacityCount int
 	FreeAmounts   *Amount
 	FreeCount     int
+	Also          *Str
+	AlsoCount     int
 }
 
 const SizeofNode = int(unsafe.Sizeof(Node{}))
@@ -301,6 +312,9 @@ type TaskInfo struct {
 	Dimensions    [MAX_DIMENSIONS]Str
 	WaitNs        uint64
 	RunNs         uint64
+	App           Str
+	Name          Str
+	Note          Str
 }
 
 const SizeofTaskInfo = int(unsafe.Sizeof(TaskInfo{}))
