@@ -69,6 +69,9 @@ func (p Program) serve(settings settings, log *slog.Logger, started time.Time) e
 	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGINT, syscall.SIGTERM)
 	defer stop()
 
+	if err := settings.readToken(); err != nil {
+		return err
+	}
 	p.Options.Logger, p.Options.ShowTaskIDs = log, true
 	if p.Options.ManualClock {
 		p.Options.StartTime = started
@@ -87,11 +90,18 @@ func (p Program) serve(settings settings, log *slog.Logger, started time.Time) e
 	if err != nil {
 		return err
 	}
-	exporter, err := settings.startExporter(registry)
+	exporter, err := registry.StartExporter(settings.listen, settings.exporter)
 	if err != nil {
 		return err
 	}
 	defer exporter.Close()
+	if settings.alsoListen != "" {
+		second, err := registry.StartExporter(settings.alsoListen, settings.exporter)
+		if err != nil {
+			return err
+		}
+		defer second.Close()
+	}
 
 	scheme := "http"
 	if settings.exporter.TLSCertFile != "" {

@@ -3,7 +3,6 @@ package companion
 import (
 	"errors"
 	"flag"
-	"fmt"
 	"log/slog"
 	"os"
 	"strings"
@@ -13,7 +12,7 @@ import (
 )
 
 type settings struct {
-	listen                string
+	listen, alsoListen    string
 	pollInterval, timeout time.Duration
 	tokenFile             string
 	exporter              schedmetrics.ExporterOptions
@@ -24,6 +23,8 @@ type settings struct {
 
 func (p Program) parseFlags() (s settings) {
 	flag.StringVar(&s.listen, "listen", "127.0.0.1:9464", "the `address` to serve on; :9464 is every interface")
+	flag.StringVar(&s.alsoListen, "also-listen", "", "a second `address` to serve on, such as one on loopback, where ids are shown")
+	flag.BoolVar(&s.exporter.PublicIDs, "public-ids", false, "show ids, names and notes to anyone who reaches the address, with no token or certificate")
 	flag.DurationVar(&s.pollInterval, "poll-interval", p.PollInterval, "the least pause between polls of "+p.Source)
 	flag.DurationVar(&s.timeout, "timeout", p.Timeout, "how long "+p.Source+" may take to answer")
 	flag.StringVar(&s.tokenFile, "token-file", "", "a `file` with a bearer token that scrapers must send")
@@ -53,15 +54,14 @@ func (s settings) logger() *slog.Logger {
 	return slog.New(slog.NewTextHandler(os.Stderr, options))
 }
 
-func (s settings) startExporter(registry *schedmetrics.Registry) (*schedmetrics.Exporter, error) {
-	if s.tokenFile != "" {
-		token, err := os.ReadFile(s.tokenFile)
-		if err != nil {
-			return nil, err
-		}
-		if s.exporter.Token = strings.Trim(string(token), "\ufeff \t\r\n"); s.exporter.Token == "" {
-			return nil, fmt.Errorf("%s holds no token", s.tokenFile)
-		}
+func (s *settings) readToken() error {
+	if s.tokenFile == "" {
+		return nil
 	}
-	return registry.StartExporter(s.listen, s.exporter)
+	token, err := os.ReadFile(s.tokenFile)
+	if err != nil {
+		return err
+	}
+	s.exporter.Token = strings.Trim(string(token), "\ufeff \t\r\n")
+	return Require(s.exporter.Token != "", s.tokenFile+" holds no token")
 }

@@ -21,11 +21,19 @@ const (
 // until a poll succeeds. So does a poll that outlasts --timeout, but it is not cut off: it sets its own deadlines.
 type Poll func(context.Context) error
 
+// A SourceError is a poll's error that is due to another source than the program's own.
+type SourceError struct {
+	Source string
+	Err    error
+}
+
+func (e SourceError) Error() string { return e.Err.Error() }
+
 type loop struct {
 	Session
 	source      string
 	pacesItself bool
-	failing     bool
+	failing     string // the source that the last poll could not read
 	duration    *schedmetrics.Gauge
 }
 
@@ -78,18 +86,21 @@ func (l *loop) pause(took time.Duration, err error) time.Duration {
 func (l *loop) publish(ctx context.Context, err error) {
 	if err == nil {
 		l.setStale("")
-		if l.failing {
-			l.Log.Info("reading " + l.source + " again")
+		if l.failing != "" {
+			l.Log.Info("reading " + l.failing + " again")
 		}
-	} else {
-		l.setStale(l.source + " cannot be read: " + err.Error())
-		level := slog.LevelWarn
-		if l.failing {
-			level = slog.LevelDebug
-		}
-		l.Log.Log(ctx, level, "cannot read "+l.source, "error", err)
+		l.failing = ""
+		return
 	}
-	l.failing = err != nil
+	failure := SourceError{l.source, err}
+	errors.As(err, &failure)
+	l.setStale(failure.Source + " cannot be read: " + err.Error())
+	level := slog.LevelWarn
+	if l.failing == failure.Source {
+		level = slog.LevelDebug
+	}
+	l.Log.Log(ctx, level, "cannot read "+failure.Source, "error", err)
+	l.failing = failure.Source
 }
 
 func (l *loop) setStale(reason string) {
