@@ -8,7 +8,7 @@ import subprocess
 import pytest
 
 from support.page import Page
-from support.programs import PATIENCE
+from support.programs import PATIENCE, ROOT
 from support.prometheus import promtool_check
 from support.worked_logs import missed_samples
 
@@ -79,6 +79,8 @@ def every_event(each_replay):
 def test_a_production_trace_gives_its_expected_samples(each_replay, shared, trace):
     page = each_replay.page(gzip.decompress((shared / "traces" / f"{trace}.events.gz").read_bytes()))
     expected = Page((shared / "traces" / f"{trace}.expected").read_text()).samples
+    if trace == "google-2011-users":
+        expected |= Page((shared / "traces" / f"{trace}.judged").read_text()).samples
     names = {name for name, _ in expected}
     shown = {key: value for key, value in page.samples.items() if key[0] in names and value != 0}
     assert shown == pytest.approx(expected, rel=1e-9, abs=0)
@@ -88,9 +90,9 @@ def test_a_production_trace_gives_its_expected_samples(each_replay, shared, trac
         assert {value for name in gauges for _, value in page.select(name)} == {0}
 
 
-@pytest.mark.parametrize("folder", ["verdicts", "ledger"])
-def test_each_worked_case_gives_its_samples(each_replay, shared, folder):
-    logs = {path.stem: path.read_text() for path in (shared / "cases" / folder).glob("*.events")}
+@pytest.mark.parametrize("folder", ["drift", "ledger", "obstacles", "verdicts"])
+def test_each_worked_case_gives_its_samples(each_replay, folder):
+    logs = {path.stem: path.read_text() for path in (ROOT / "tests/cases" / folder).glob("*.events")}
     pages = {name: each_replay.page(log) for name, log in logs.items()}
     assert pages
     assert {name: missed for name in logs if (missed := missed_samples(logs[name], pages[name]))} == {}
@@ -191,6 +193,62 @@ CORNERS = {
         #= sched_tasks{state="running"} 3
         #= sched_by_count_tasks{queue="q",count="3",phase="holding"} 0
     """,
+    "a-dimension-takes-a-later-key": """
+        1 dimension app
+        1 dimension spread
+        1 task a q running app:web spread:wide name:n note:n
+        #= sched_by_app_tasks{queue="q",app="web",phase="holding"} 1
+        #= sched_by_spread_tasks{queue="q",spread="wide",phase="holding"} 1
+        #= sched_refused_total{reason="unknown_dimension"} 0
+    """,
+    "an-app-joins-a-gang-and-spread-needs-no-place": """
+        1 node m - active gpu=2/2
+        1 node n - active gpu=2/2
+        1 task a q pending gpu=2 together:yes app:job
+        1 task b q pending gpu=2 together:yes app:job count:2
+        1 task c q pending gpu=3 spread:yes name:wide note:fits
+        #= sched_queue_obstacle_tasks{queue="q",obstacle="too_large"} 3
+        #= sched_queue_obstacle_tasks{queue="q",obstacle="none"} 1
+    """,
+    "listed-is-nothing-before-a-mark": """
+        1 task a q running
+        1 task a q pending listed:yes
+        1 app a q running
+        2 mark
+        2 app a q completed
+        2 app a q running listed:yes waited:1 existing:no
+        2 task b q running
+        2 task b q pending listed:no
+        #= sched_tasks{state="pending"} 2
+        #= sched_apps{state="running"} 0
+    """,
+    "a-rename-stays-in-its-partition": """
+        1 partition p
+        1 task t p/a.x running
+        1 task u a running count:2
+        2 rename p/a p/b
+        2 rename a c/d
+        2 task v a running count:4
+        2 remove b
+        #= sched_queue_tasks{partition="p",queue="b.x",state="running"} 1
+        #= sched_queue_tasks{partition="p",queue="a",state="running"} 0
+        #= sched_queue_tasks{queue="c/d",state="running"} 2
+        #= sched_queue_tasks{queue="a",state="running"} 4
+    """,
+    "also-may-come-anywhere-and-brings-a-partition-back": """
+        1 partition a
+        1 partition b
+        1 partition c
+        1 remove c/
+        2 node n a/ active also:b,c gpu=1/4
+        #= sched_partition_node_resource{partition="c",state="capacity",resource="gpu"} 4
+        #= sched_node_resource{state="capacity",resource="gpu"} 4
+    """,
+    "a-report-without-its-detail-goes-on": """
+        1 task t q running from:never
+        2 task u q running
+        #= sched_tasks{state="running"} 2
+    """,
     "a-limit-too-large-for-a-double": """
         1 set q max cpu=1e999
         #= sched_queue_resource{queue="q",state="max",resource="cpu"} +Inf
@@ -204,7 +262,10 @@ def test_a_corner_of_the_syntax(each_replay, corner):
 
 
 def test_what_does_nothing_registers_nothing(each_replay):
-    page = each_replay.page("1 partition p\n1 remove p/\n1 remove p/x\n1 task t p/x killed\n1 sweep unseen task\n")
+    page = each_replay.page(
+        "1 partition p\n1 remove p/\n1 remove p/x\n1 task t p/x killed\n1 sweep unseen task\n"
+        "1 rename p/x p/y\n1 rename unseen.old unseen.new\n"
+    )
     assert 'partition="p"' not in page.text and "unseen" not in page.text
     assert page.value("sched_last_sweep_time_seconds") is None
 
@@ -226,7 +287,7 @@ def test_each_event_makes_its_call(every_event):
     assert value("sched_start_time_seconds") == 100
     assert value("sched_resource", state="total", resource="memory") == 1000
     assert value("sched_queue_resource", queue="root.a", state="max", resource="cpu") == 6
-    assert value("sched_queue_resource", queue="root.a", state="max", resource="gpu") == 0
+    assert value("sched_queue_resource", queue="root.a", state="max", resource="gpu") == math.inf
     assert value("sched_queue_resource", queue="root", state="pending", resource="cpu") == 5.5
     assert value("sched_queue_resource", queue="root.a", state="allocated", resource="x.io/gpu") == 2
     assert value("sched_queue_apps", queue="root.a", state="running") == 1
@@ -290,6 +351,12 @@ def test_an_ending_registers_no_queue_and_no_resource(each_replay):
     assert page.value("sched_queue_apps_entered_total", queue="home", state="completed") == 1
     assert page.value("sched_refused_total", reason="unknown_task") == 1
     assert page.value("sched_refused_total", reason="unknown_app") == 1
+
+
+def test_the_c_program_warns_of_a_replaced_byte(replay):
+    done = replay.run(b"1 task t q running\n2 task t q killed by:caf\xe9\n")
+    assert done.returncode == 0 and b"line 2" in done.stderr
+    assert Page(done.stdout.decode()).value("sched_preemption_pairs_total", queue="q", by="caf\ufffd") == 1
 
 
 def test_a_removed_queue_can_come_back(each_replay):
@@ -369,6 +436,20 @@ BAD_LINES = [
     (b"6 node n gpus/q active", b"gpus/q"),
     (b"6 node n - active gpu=3", b"FREE/CAPACITY"),
     (b"6 node n - active gpu=3/lots", b"lots"),
+    (b"6 node n gpus/ active also:cpus", b"cpus"),
+    (b"6 node n gpus/ active also:gpus,", b"partition"),
+    (b"6 node n gpus/ active also:gpus also:gpus", b"twice"),
+    (b"6 node n gpus/ active colour:red", b"colour"),
+    (b"6 task t q running listed:maybe", b"maybe"),
+    (b"6 task t q running name:a name:b", b"twice"),
+    (b"6 app a q running name:a", b"name"),
+    (b"6 rename q", b"rename"),
+    (b"6 rename - q", b"renamed"),
+    (b"6 rename gpus/ gpus/q", b"renamed"),
+    (b"6 rename q gpus/q", b"partition"),
+    (b"6 rename q -", b"partition"),
+    (b"6 rename q q.inside", b"q.inside"),
+    (b"6 rename q a..b", b"empty"),
     (b"6 shape empty", b"shape"),
     (b"6 sweep - job", b"job"),
     (b"6 sweep root node", b"root"),

@@ -92,6 +92,9 @@ static void declare_dimension(replay_t *replay) {
     schedm_dimension_t dimension = 0;
     check(replay,
           schedm_declare_dimension(replay->registry, argument(replay, 0), rows, flags, &dimension, &replay->error));
+    free(replay->dimensions[dimension]);
+    const size_t size = argument(replay, 0).len + 1;
+    replay->dimensions[dimension] = memcpy(resize(NULL, size, 1), replay->arguments[0], size);
 }
 
 static void ignore_type(replay_t *replay) {
@@ -118,11 +121,12 @@ static const struct {
     void (*apply)(replay_t *);
 } EVENTS[] = {
     {"task", " ID QUEUE STATE [TYPE=AMOUNT ...] [KEY:VALUE ...]", 3, SIZE_MAX, report_task},
-    {"app", " ID QUEUE STATE [waited:SECONDS] [existing:yes]", 3, 5, report_app},
+    {"app", " ID QUEUE STATE [waited:SECONDS] [existing:yes] [listed:yes]", 3, 6, report_app},
     {"set", " QUEUE STATE [TYPE=AMOUNT ...]", 2, SIZE_MAX, set_resources},
     {"add", " QUEUE STATE TYPE=AMOUNT ...", 3, SIZE_MAX, add_resources},
     {"remove", " QUEUE", 1, 1, remove_queue},
-    {"node", " ID TOP STATE [TYPE=FREE/CAPACITY ...]", 3, SIZE_MAX, report_node},
+    {"rename", " QUEUE NEW", 2, 2, rename_queue},
+    {"node", " ID TOP STATE [TYPE=FREE/CAPACITY ...] [also:NAME,NAME]", 3, SIZE_MAX, report_node},
     {"unnode", " ID", 1, 1, remove_node},
     {"mark", "", 0, 0, take_mark},
     {"sweep", SWEEP_FORM, 2, 3, sweep},
@@ -197,5 +201,8 @@ schedm_registry_t *replay_log(event_log *log, schedm_view_t view, int64_t until,
         check(&replay, schedm_set_time(replay.registry, until, &replay.error));
     }
     forget_partitions(&replay);
+    for (size_t index = 0; index < SCHEDM_MAX_DIMENSIONS; index++) {
+        free(replay.dimensions[index]);
+    }
     return replay.registry;
 }

@@ -61,7 +61,7 @@ uint64_t parse_count(const event_log *log, const char *key, const char *text) {
 
 double parse_amount(const event_log *log, const char *type, const char *text) {
     char *end = NULL;
-    // The program never calls setlocale, so the decimal mark is a point. strtod alone would also take hex and NaN.
+    // The program never sets LC_NUMERIC, so the decimal mark is a point. strtod alone would also take hex and NaN.
     const double amount = strtod(text, &end);
     const bool is_decimal = end != text && *end == '\0' && text[strspn(text, DIGITS "+-.eE")] == '\0';
     if (!is_decimal && strcmp(text, "+Inf") != 0) {

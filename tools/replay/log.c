@@ -1,6 +1,7 @@
 #include "log.h"
 
 #include <errno.h>
+#include <locale.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
@@ -8,16 +9,27 @@
 #define BLANKS " \t"
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 
-void fail(const event_log *log, const char *format, ...) {
+static void complain(const event_log *log, const char *format, va_list arguments) {
     fputs("replay: ", stderr);
     if (log) {
         fprintf(stderr, "line %zu: ", log->line_number);
     }
+    vfprintf(stderr, format, arguments);
+    fputc('\n', stderr);
+}
+
+void warn(const event_log *log, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    vfprintf(stderr, format, arguments);
+    complain(log, format, arguments);
     va_end(arguments);
-    fputc('\n', stderr);
+}
+
+void fail(const event_log *log, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    complain(log, format, arguments);
+    va_end(arguments);
     exit(EXIT_FAILURE);
 }
 
@@ -34,6 +46,7 @@ int32_t write_to_file(void *file, const char *data, size_t length) {
 }
 
 event_log log_open(const char *path) {
+    setlocale(LC_CTYPE, "C.UTF-8");
     FILE *file = strcmp(path, "-") == 0 ? stdin : fopen(path, "r");
     if (!file) {
         fail(NULL, "cannot open %s: %s", path, strerror(errno));
@@ -57,6 +70,10 @@ static void split_line(event_log *log, size_t length) {
         fail(log, "found a carriage return inside the line; lines must end in LF or CRLF");
     }
     line[end] = '\0';
+    // The library refuses such bytes in a name, but would replace them in a task's texts without a word.
+    if (mbstowcs(NULL, line, 0) == (size_t)-1) {
+        warn(log, "found bytes that are not UTF-8");
+    }
     if (strncmp(line, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0) {
         line += strlen(BYTE_ORDER_MARK);
     }

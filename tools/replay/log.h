@@ -20,6 +20,9 @@ typedef struct event_log {
 // Prints the message and exits with status 1. With a log, it names the current line.
 _Noreturn void fail(const event_log *log, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
+// Likewise, but the run goes on.
+void warn(const event_log *log, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
 // realloc that fails the run when memory is short.
 void *resize(void *array, size_t count, size_t item_size);
 

@@ -78,6 +78,14 @@ void check_top(const replay_t *replay, const char *name) {
     }
 }
 
+void use_partition(replay_t *replay, schedm_str_t name) {
+    partition_t *partition = find_partition(replay, name);
+    if (!partition) {
+        fail(replay->log, "\"%.*s\" is not a declared partition", (int)name.len, name.data);
+    }
+    ensure_registered(replay, partition);
+}
+
 void declare_partition(replay_t *replay) {
     const schedm_str_t name = argument(replay, 0);
     if (strchr(name.data, '/')) {
@@ -95,6 +103,38 @@ void declare_partition(replay_t *replay) {
     ensure_registered(replay, partition);
 }
 
+// NULL if the queue is not registered.
+static schedm_queue_t *find_queue(replay_t *replay, const partition_t *partition, schedm_str_t path) {
+    if (partition && !partition->top) {
+        return NULL;
+    }
+    schedm_queue_t *cluster = open_cluster(replay), *queue = NULL;
+    const schedm_status_t status =
+        schedm_find_queue(partition ? partition->top : cluster, path, &queue, &replay->error);
+    schedm_queue_free(cluster);
+    if (status != SCHEDM_NOT_FOUND) {
+        check(replay, status);
+    }
+    return queue;
+}
+
+void rename_queue(replay_t *replay) {
+    const char *name = replay->arguments[0], *new_name = replay->arguments[1];
+    schedm_str_t path, new_path;
+    const partition_t *partition = split_name(replay, name, &path);
+    if (strcmp(name, "-") == 0 || path.len == 0) {
+        fail(replay->log, "the cluster and a partition's top cannot be renamed");
+    }
+    if (split_name(replay, new_name, &new_path) != partition || strcmp(new_name, "-") == 0 || new_path.len == 0) {
+        fail(replay->log, "\"%s\" is not a queue in the same partition as \"%s\"", new_name, name);
+    }
+    schedm_queue_t *queue = find_queue(replay, partition, path);
+    if (queue) {
+        check(replay, schedm_rename_queue(queue, new_path, &replay->error));
+    }
+    schedm_queue_free(queue);
+}
+
 void remove_queue(replay_t *replay) {
     if (strcmp(replay->arguments[0], "-") == 0) {
         fail(replay->log, "the cluster cannot be removed");
@@ -102,7 +142,12 @@ void remove_queue(replay_t *replay) {
     schedm_str_t path;
     partition_t *partition = split_name(replay, replay->arguments[0], &path);
     if (!partition) {
-        check(replay, schedm_remove_queue(replay->registry, path, &replay->error));
+        // The library takes a path that only a partition has for a slip. In a log it cannot be one.
+        schedm_queue_t *queue = find_queue(replay, NULL, path);
+        if (queue) {
+            check(replay, schedm_remove_queue(replay->registry, path, &replay->error));
+        }
+        schedm_queue_free(queue);
     } else if (path.len == 0) {
         check(replay, schedm_remove_partition(replay->registry, partition->name, &replay->error));
         schedm_queue_free(partition->top);

@@ -2,7 +2,9 @@
 
 void check(const replay_t *replay, schedm_status_t status) {
     // A log may start mid-stream, so it may end what it never began.
-    if (status != SCHEDM_OK && status != SCHEDM_UNKNOWN_ID) {
+    if (status == SCHEDM_ADJUSTED) {
+        warn(replay->log, "%s", replay->error.message);
+    } else if (status != SCHEDM_OK && status != SCHEDM_UNKNOWN_ID) {
         fail(replay->log, "%s", replay->error.message);
     }
 }

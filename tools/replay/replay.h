@@ -13,12 +13,14 @@ typedef struct {
     char **arguments;
     size_t argument_count;
     schedm_mark_t last_mark;
+    // The declared dimensions' names. Asking the library for one that it lacks would count as a refusal.
+    char *dimensions[SCHEDM_MAX_DIMENSIONS];
     // For queues.c: the declared partitions' names, as a tree of tsearch.
     void *partitions;
     schedm_error_t error;
 } replay_t;
 
-// Fails the run if the library has refused a call.
+// Fails the run if the library has refused a call, and warns if it has adjusted one.
 void check(const replay_t *replay, schedm_status_t status);
 
 schedm_str_t argument(const replay_t *replay, size_t index);
