@@ -29,6 +29,8 @@ mod instruments;
 #[forbid(unsafe_code)]
 mod model;
 
+mod judge;
+
 mod registry;
 
 mod snapshot;

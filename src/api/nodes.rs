@@ -62,7 +62,7 @@ impl Queue {
     pub(crate) fn submit_node(&self, node: Node, capacity: impl IntoAmounts, free: impl IntoAmounts) -> Result<()> {
         guard::update(&self.core, || {
             let Node { id, state, .. } = node;
-            let mut report = NodeReport { id, state, capacity: Amounts::default(), free: Amounts::default() };
+            let mut report = NodeReport { id, state, ..NodeReport::default() };
             fill(&mut report.capacity, &self.core, capacity)?;
             fill(&mut report.free, &self.core, free)?;
             self.core.model()?.report_node(self.key, &report)

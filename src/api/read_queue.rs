@@ -2,6 +2,7 @@
 
 use super::{Cause, CountedState, Queue, Resource, ResourceSet, Result, Scope, guard};
 use crate::base::error::ErrorKind;
+use crate::model::{Figure, Obstacle};
 use crate::registry::{self, QueueReading};
 
 /// What a queue holds of a type: its direct `allocated`, and each holding task that is not revocable.
@@ -72,6 +73,18 @@ pub struct Waiting {
     pub seconds: f64,
 }
 
+/// What a queue is owed of a type, and what it has taken. Neither is summed upward.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Balance {
+    /// How much more it would hold if its guarantee were kept.
+    pub guaranteed_shortfall: f64,
+    /// The same for its fair share.
+    pub fair_share_shortfall: f64,
+    /// What it holds that no guarantee covers.
+    pub borrowed: f64,
+}
+
 pub(super) fn tree_scope(scope: Scope) -> Result<registry::Scope> {
     match scope {
         Scope::Own => Ok(registry::Scope::Own),
@@ -83,6 +96,14 @@ pub(super) fn tree_scope(scope: Scope) -> Result<registry::Scope> {
 impl Queue {
     fn read<T>(&self, scope: Scope, read: impl FnOnce(QueueReading) -> Result<T>) -> Result<T> {
         guard::call(&self.core, || self.core.read_queue(self.key, tree_scope(scope)?, read))
+    }
+
+    /// Runs a pass first, if anything has changed since the last.
+    fn read_judged<T>(&self, scope: Scope, read: impl FnOnce(QueueReading) -> Result<T>) -> Result<T> {
+        guard::call(&self.core, || {
+            self.core.judge_now()?;
+            self.core.read_queue(self.key, tree_scope(scope)?, read)
+        })
     }
 
     /// One type of a resource set, the ledger's part included. A type that the set lacks is 0, and a `max` with no
@@ -122,7 +143,7 @@ impl Queue {
 
     /// Its verdicts.
     pub fn read_verdicts(&self) -> Result<Verdicts> {
-        self.read(Scope::Own, |reading| {
+        self.read_judged(Scope::Own, |reading| {
             let (verdict, seconds) = (reading.queue.verdicts.current, reading.verdict_seconds());
             Ok(Verdicts {
                 starved: verdict.starved,
@@ -133,6 +154,49 @@ impl Queue {
                 underused_seconds: seconds.underused,
             })
         })
+    }
+
+    /// The waiting tasks that have an obstacle.
+    pub fn read_obstacle(&self, scope: Scope, obstacle: Obstacle) -> Result<Waiting> {
+        self.read_judged(scope, |reading| {
+            let tasks = reading.obstructed(obstacle);
+            Ok(Waiting { tasks: tasks.amount as u64, seconds: tasks.seconds })
+        })
+    }
+
+    /// What it is owed of a type, and what it has borrowed.
+    ///
+    /// ```
+    /// use schedmetrics::{Obstacle, Registry, ResourceSet, Task, TaskState};
+    ///
+    /// let registry = Registry::new()?;
+    /// let (gpu, ml, batch) =
+    ///     (registry.register_resource("gpu")?, registry.register_queue("ml")?, registry.register_queue("batch")?);
+    /// registry.cluster().set_resources(ResourceSet::TOTAL, [(gpu, 8.0)])?;
+    /// ml.set_resources(ResourceSet::GUARANTEED, [(gpu, 4.0)])?;
+    /// batch.report_task(Task::new("hog", TaskState::RUNNING).resources(&[(gpu, 8.0)]))?;
+    /// ml.report_task(Task::new("train", TaskState::PENDING).resources(&[(gpu, 2.0)]))?;
+    ///
+    /// assert_eq!(ml.read_balance(gpu)?.guaranteed_shortfall, 2.0);
+    /// assert_eq!(batch.read_balance(gpu)?.borrowed, 8.0);
+    /// let task = registry.read_task("train")?;
+    /// assert_eq!((task.obstacle(), task.starved_queue()), (Some(Obstacle::Full), Some("ml")));
+    /// assert_eq!(task.explanation(), Some("needs 2 gpu; none is free"));
+    /// # Ok::<(), schedmetrics::Error>(())
+    /// ```
+    pub fn read_balance(&self, resource: Resource) -> Result<Balance> {
+        self.read_judged(Scope::Own, |reading| {
+            Ok(Balance {
+                guaranteed_shortfall: reading.figure(Figure::GuaranteedShortfall, resource.0)?,
+                fair_share_shortfall: reading.figure(Figure::FairShareShortfall, resource.0)?,
+                borrowed: reading.figure(Figure::Borrowed, resource.0)?,
+            })
+        })
+    }
+
+    /// In seconds, the longest wait among the tasks that starve it, or 0.
+    pub fn read_starved_wait(&self) -> Result<f64> {
+        self.read_judged(Scope::Own, |reading| Ok(reading.starved_wait_seconds()))
     }
 
     /// The tasks that wait for a cause.

@@ -2,11 +2,12 @@
 
 use super::read_queue::tree_scope;
 use super::{Cause, Dimension, Phase, Queue, Registry, Resource, Result, Scope, TaskState, guard};
-use crate::model;
+use crate::model::Obstacle;
+use crate::registry::JudgedTask;
 use std::time::Duration;
 
 /// A copy of what the ledger knows of a live id.
-pub struct TaskInfo(model::TaskInfo);
+pub struct TaskInfo(JudgedTask);
 
 impl TaskInfo {
     /// As it was reported.
@@ -47,6 +48,26 @@ impl TaskInfo {
     /// That cause's name.
     pub fn cause_name(&self) -> Option<&str> {
         self.0.cause.map(|cause| self.0.names.cause(cause).label.value())
+    }
+
+    /// What stands in its way, if it waits.
+    pub fn obstacle(&self) -> Option<Obstacle> {
+        Some(self.0.finding.as_ref()?.obstacle)
+    }
+
+    /// That obstacle in a sentence, with its figures. The wording may change.
+    pub fn explanation(&self) -> Option<&str> {
+        Some(&self.0.finding.as_ref()?.explanation)
+    }
+
+    /// The path of the queue whose limit is its obstacle. A top's is empty.
+    pub fn limiting_queue(&self) -> Option<&str> {
+        Some(self.0.finding.as_ref()?.limiting.as_ref()?.path())
+    }
+
+    /// The path of the lowest queue that it starves. A top's is empty.
+    pub fn starved_queue(&self) -> Option<&str> {
+        Some(self.0.finding.as_ref()?.starved.as_ref()?.path())
     }
 
     /// How many tasks the id stands for.
@@ -108,7 +129,7 @@ impl Registry {
 
     /// A live task.
     pub fn read_task(&self, id: impl AsRef<[u8]>) -> Result<TaskInfo> {
-        self.call(|core| core.change(|model, now| model.read_task(id.as_ref(), now)).map(TaskInfo))
+        self.call(|core| core.read_task(id.as_ref()).map(TaskInfo))
     }
 }
 

@@ -1,13 +1,15 @@
 //! Exact amounts, and the numbers on a page.
 
 use crate::base::error::{ErrorKind, Result, ensure};
-use std::ops::{Add, AddAssign, Neg};
+use std::ops::{Add, AddAssign, Neg, Sub};
 
 pub const BILLION: u64 = 1_000_000_000;
+/// An ask is taken as one part in so many smaller wherever it must fit, so that seven sevenths fit in one.
+const SLACK: i128 = 1_000_000;
 const TWO_TO_63: f64 = (1u64 << 63) as f64;
 
 /// A number with nine decimals. Sums wrap, so that taking away what was added always restores it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[repr(Rust, packed(4))]
 pub struct Fixed(i128);
 
@@ -62,6 +64,21 @@ impl Fixed {
     #[inline(always)]
     pub fn times(self, count: i64) -> Fixed {
         Fixed(self.0.wrapping_mul(count.into()))
+    }
+
+    /// The least room that this ask fits in.
+    #[must_use]
+    pub fn shrunk(self) -> Fixed {
+        Fixed(self.0 - self.0 / SLACK)
+    }
+
+    pub fn fits_in(self, room: Fixed) -> bool {
+        self <= room || self.shrunk() <= room
+    }
+
+    /// How often this ask fits in one node's room. Neither is beyond 2^64, and the ask is above 0.
+    pub fn times_in(self, room: Fixed) -> i128 {
+        room.0 * SLACK / (self.0 * (SLACK - 1))
     }
 
     /// The whole part and the billionths of the magnitude.
@@ -122,6 +139,13 @@ impl Add for Fixed {
 impl AddAssign for Fixed {
     fn add_assign(&mut self, other: Fixed) {
         *self = *self + other;
+    }
+}
+
+impl Sub for Fixed {
+    type Output = Fixed;
+    fn sub(self, other: Fixed) -> Fixed {
+        Fixed(self.0.wrapping_sub(other.0))
     }
 }
 

@@ -13,6 +13,8 @@ pub const MAX_WAIT_BUCKETS: usize = 256;
 
 const HOUR: u64 = 3600;
 const DAY: u64 = 24 * HOUR;
+/// No bound is over five times the one before, so a quantile from classic buckets is within a factor of 3.
+const WAIT_BUCKET_MILLIS: [u64; 3] = [10, 50, 250];
 const WAIT_BUCKET_SECONDS: [u64; 14] =
     [1, 5, 15, 60, 300, 900, HOUR, 4 * HOUR, 12 * HOUR, DAY, 3 * DAY, 7 * DAY, 30 * DAY, 90 * DAY];
 
@@ -87,7 +89,11 @@ impl Default for Options {
             history: None,
             window: None,
             pull_timeout: Duration::from_secs(1),
-            wait_buckets: WAIT_BUCKET_SECONDS.map(|seconds| seconds * BILLION).to_vec(),
+            wait_buckets: [
+                &WAIT_BUCKET_MILLIS.map(|millis| millis * BILLION / 1000)[..],
+                &WAIT_BUCKET_SECONDS.map(|seconds| seconds * BILLION),
+            ]
+            .concat(),
             queue_histograms: false,
             show_task_ids: false,
         }

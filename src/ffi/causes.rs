@@ -33,7 +33,7 @@ pub const SCHEDM_CAUSE_USER_LIMIT: schedm_cause_t = 7;
 
 /// What a cause means to the verdicts.
 pub type schedm_cause_kind_t = u32;
-/// The scheduler may start the task, so it is part of its queue's demand.
+/// The scheduler may start the task, so the library looks for its obstacle.
 pub const SCHEDM_ELIGIBLE_CAUSE: schedm_cause_kind_t = 1;
 /// Policy bars the task, so it starves no queue.
 pub const SCHEDM_LIMITED_CAUSE: schedm_cause_kind_t = 2;

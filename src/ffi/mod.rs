@@ -58,6 +58,8 @@ pub mod read;
 
 pub mod read_queue;
 
+pub mod obstacles;
+
 pub mod read_task;
 
 pub mod history;

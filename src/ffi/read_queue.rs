@@ -39,11 +39,11 @@ pub struct schedm_queue_totals_t {
     pub starved_seconds: f64,
 }
 
-/// Verdict: a waiting task would fit inside its guarantee.
+/// Verdict: its guarantee owes a waiting task a start.
 pub const SCHEDM_STARVED: u32 = 1;
-/// Verdict: its own limit keeps all its work waiting.
+/// Verdict: its limit keeps a task waiting.
 pub const SCHEDM_LIMITED: u32 = 2;
-/// Verdict, of the cluster or a partition: a waiting task would fit inside its total.
+/// Verdict, of the cluster or a partition: a task waits, and nothing known stands in its way.
 pub const SCHEDM_UNDERUSED: u32 = 4;
 
 /// A queue's verdicts, which are never summed upward.
@@ -59,7 +59,7 @@ pub struct schedm_verdicts_t {
     pub underused_seconds: f64,
 }
 
-/// The tasks that wait for one cause.
+/// The tasks that wait for one cause, or have one obstacle.
 #[repr(C)]
 pub struct schedm_waiting_t {
     /// How many do now.
@@ -68,7 +68,7 @@ pub struct schedm_waiting_t {
     pub seconds: f64,
 }
 
-fn read<T>(
+pub(super) fn read<T>(
     queue: Option<&schedm_queue_t>,
     out: Option<&mut MaybeUninit<T>>,
     error: ErrorOut,

@@ -5,14 +5,16 @@ use super::causes::{SCHEDM_NO_CAUSE, schedm_cause_t};
 use super::dimensions::SCHEDM_MAX_DIMENSIONS;
 use super::guard::call;
 use super::ledger::{SCHEDM_REPORT_SPREAD, SCHEDM_REPORT_TOGETHER};
+use super::obstacles::{SCHEDM_NOT_WAITING, obstacle_number, schedm_obstacle_t};
 use super::queue::schedm_queue_t;
 use super::read::{schedm_scope_t, scope_of};
+use super::read_queue::{SCHEDM_LIMITED, SCHEDM_STARVED};
 use super::registry::{hold, schedm_registry_t};
 use super::resources::schedm_amount_t;
 use super::states::{phase_number, schedm_phase_t, schedm_state_t};
 use super::status::{schedm_error_t, schedm_status_t};
 use super::text::schedm_str_t;
-use crate::api::{Dimension, TaskInfo};
+use crate::api::{Dimension, Obstacle, TaskInfo};
 use crate::base::error::{Result, ensure};
 use std::ffi::c_void;
 use std::mem::MaybeUninit;
@@ -58,6 +60,18 @@ pub struct schedm_task_info_t<'a> {
     pub name: schedm_str_t<'a>,
     /// The scheduler's own words for why it waits, or empty.
     pub note: schedm_str_t<'a>,
+    /// What stands in its way, or `SCHEDM_NOT_WAITING`.
+    pub obstacle: schedm_obstacle_t,
+    /// `SCHEDM_STARVED` if it starves some queue, and `SCHEDM_LIMITED` if it has a limiting one.
+    pub verdicts: u32,
+    /// The name of `obstacle`, or empty.
+    pub obstacle_name: schedm_str_t<'a>,
+    /// That obstacle in a sentence, with its figures, or empty. The wording may change.
+    pub explanation: schedm_str_t<'a>,
+    /// With `SCHEDM_LIMITED`, the path of the queue whose limit is its obstacle. A top's is empty.
+    pub limiting_queue: schedm_str_t<'a>,
+    /// With `SCHEDM_STARVED`, the path of the lowest queue that it starves. A top's is empty.
+    pub starved_queue: schedm_str_t<'a>,
 }
 
 /// Takes a task, which is valid for the call. It returns 0 to go on.
@@ -95,6 +109,13 @@ unsafe fn visit_all(
             app: schedm_str_t::new(task.app().unwrap_or_default()),
             name: schedm_str_t::new(task.name().unwrap_or_default()),
             note: schedm_str_t::new(task.note().unwrap_or_default()),
+            obstacle: task.obstacle().map_or(SCHEDM_NOT_WAITING, obstacle_number),
+            verdicts: task.starved_queue().map_or(0, |_| SCHEDM_STARVED)
+                | task.limiting_queue().map_or(0, |_| SCHEDM_LIMITED),
+            obstacle_name: schedm_str_t::new(task.obstacle().map_or("", Obstacle::name)),
+            explanation: schedm_str_t::new(task.explanation().unwrap_or_default()),
+            limiting_queue: schedm_str_t::new(task.limiting_queue().unwrap_or_default()),
+            starved_queue: schedm_str_t::new(task.starved_queue().unwrap_or_default()),
         };
         // SAFETY: this function's condition.
         ensure!(unsafe { visit(context, &info) } == 0, Stopped, "the callback stopped the list");

@@ -58,7 +58,7 @@ impl Model {
         Ok(id)
     }
 
-    /// From here on it is too late to ignore these types, since a demand may have them.
+    /// From here on it is too late to ignore these types, since a pass may have weighed them.
     #[inline(always)]
     pub(super) fn note_used(&mut self, amounts: &[Amount]) {
         for amount in amounts {

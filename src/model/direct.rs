@@ -42,6 +42,7 @@ impl Model {
         self.admit_write(slot, (amounts.len() + 1) * BYTES_PER_TYPE, grows)?;
         self.tree.change(slot, &self.names, self.clock.at(now), |edit| edit.change_set(state, how, amounts));
         self.note_used(amounts);
+        self.reported.direct_pending |= state == StateId::PENDING && !amounts.is_empty();
         Ok(())
     }
 

@@ -12,7 +12,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 /// Some calls add more than they say, when a container takes a new chunk. A small credit keeps that small.
 const LARGEST_CREDIT: usize = 1 << 20;
 
-/// The most that one type of a call can add: to a record, to two sets, to what is held and lost, and to four rows.
+/// The most that one type of a call can add: to a record, a kind, two sets, to what is held and lost, and to four rows.
 pub const BYTES_PER_TYPE: usize = 512;
 
 /// Tells the holder of a capture when to let go of it.
@@ -76,11 +76,13 @@ impl Model {
     }
 
     fn copied_bytes(&self) -> usize {
-        self.tree.copied_bytes().wrapping_add(self.ledger.dimensions.copied_bytes())
+        let of_others =
+            [self.ledger.dimensions.copied_bytes(), self.ledger.kinds.slab.copied_bytes, self.nodes.slab.copied_bytes];
+        of_others.into_iter().fold(self.tree.copied_bytes(), usize::wrapping_add)
     }
 
     fn live_bytes(&self) -> usize {
-        self.tree.bytes() + self.ledger.bytes() + self.statuses.bytes() + self.nodes.table.bytes()
+        self.tree.bytes() + self.ledger.bytes() + self.statuses.bytes() + self.nodes.bytes()
     }
 
     pub(super) fn bytes(&self) -> usize {
@@ -90,7 +92,13 @@ impl Model {
     /// Notes a capture, which keeps the result.
     pub(super) fn pin(&mut self) -> Watch {
         self.memory.pins.retain(|pin| Arc::strong_count(&pin.watch.is_cut_off) > 1);
-        let (watch, shared) = (Watch::default(), self.tree.shared_bytes() + self.ledger.dimensions.shared_bytes());
+        let (watch, shared) = (
+            Watch::default(),
+            self.tree.shared_bytes()
+                + self.ledger.dimensions.shared_bytes()
+                + self.ledger.kinds.slab.bytes()
+                + self.nodes.slab.bytes(),
+        );
         self.memory.pins.push(Pin { watch: watch.clone(), copied_before: self.copied_bytes(), shared });
         watch
     }

@@ -19,20 +19,20 @@ mod values;
 mod verdicts;
 
 pub use amounts::Amounts;
-pub use collections::{Frozen, Row, Shared};
+pub use collections::{Frozen, Row, Shared, Sparse};
 pub use direct::Move;
 pub use key::QueueKey;
-pub use ledger::{DimensionValues, Lookahead, PhaseValues, Report, TaskInfo};
+pub use ledger::{DimensionValues, Gang, Kind, Lookahead, PhaseValues, Report, TaskInfo};
 pub use memory::Watch;
 pub use moment::Moment;
 pub use names::{CauseId, Names, Phase, ResourceId, State, StateId, StateKind};
-pub use nodes::{NodeReport, NodeTotals};
+pub use nodes::{Node, NodeReport, NodeTotals, Room, Service};
 pub use removal::{Removal, ResetOptions};
 pub use slice::{Progress, Slice};
 pub use statuses::Status;
 pub use tree::{Queue, Reach, Running, Subtree};
 pub use values::{Integrated, LedgerValues, SetChange, StateCount, Values};
-pub use verdicts::Times;
+pub use verdicts::{Answer, Figure, Obstacle, Times};
 
 use crate::base::buckets::Buckets;
 use crate::base::clock::Time;
@@ -50,6 +50,7 @@ pub struct Reported {
     pub tasks: bool,
     pub apps: bool,
     pub ledger_tasks: bool,
+    direct_pending: bool,
 }
 
 impl Reported {
@@ -61,8 +62,8 @@ impl Reported {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Sweeps {
     pub tasks: u64,
-    /// When the latest ended.
-    pub last: Option<Time>,
+    /// When the latest ended, in nanoseconds since 1970. Worked out for each page, it would jitter.
+    pub last: Option<i64>,
 }
 
 /// The model at one instant, as shared pointers that are quick to take under a lock.
@@ -70,6 +71,14 @@ pub struct Capture {
     pub now: Moment,
     pub names: Arc<Names>,
     pub queues: Frozen<Queue>,
+    /// Whether a parent includes its children.
+    pub roll_up: bool,
+    /// The model's count of the changes that a verdict may depend on.
+    pub changes: u64,
+    pub kinds: Frozen<Kind>,
+    pub nodes: Frozen<Node>,
+    /// Every node once, whichever partitions it is in.
+    pub all_nodes: Shared<NodeTotals>,
     pub statuses: Frozen<Status>,
     /// For each dimension, its rows and how many of them count toward its limit.
     pub dimensions: Vec<(Frozen<Row<DimensionValues>>, usize)>,
@@ -102,7 +111,7 @@ pub struct Model {
     /// The top of a subtree that is being renamed, and the mark that the rename took.
     renaming: Option<(QueueKey, collections::Mark)>,
     memory: memory::Memory,
-    sweeps: Sweeps,
+    pub sweeps: Sweeps,
     reported: Reported,
 }
 
@@ -186,11 +195,31 @@ impl Model {
         if self.options.roll_up { self.tree.running } else { Running::of(&self.tree.get(QueueKey::CLUSTER.slot).own) }
     }
 
+    /// Rises with each change that a verdict may depend on.
+    pub fn changes(&self) -> u64 {
+        self.tree.changes
+    }
+
+    #[inline(always)]
+    pub fn has_waiting_work(&self) -> bool {
+        self.ledger.kinds.slab.len() > 0 || self.reported.direct_pending
+    }
+
+    /// The kinds and queues, and the nodes.
+    pub fn size_of_pass(&self) -> (usize, usize) {
+        (self.ledger.kinds.slab.len() + self.tree.len(), self.nodes.slab.len())
+    }
+
     pub fn capture(&mut self, now: Time) -> Capture {
         Capture {
             now: self.clock.at(now),
             names: self.names.clone(),
             queues: self.tree.freeze(),
+            roll_up: self.options.roll_up,
+            changes: self.changes(),
+            kinds: self.ledger.kinds.slab.freeze(),
+            nodes: self.nodes.slab.freeze(),
+            all_nodes: self.nodes.all.clone(),
             statuses: self.statuses.freeze(),
             dimensions: self.ledger.dimensions.freeze(),
             pairs: self.ledger.pairs.rows.freeze(),

@@ -8,6 +8,7 @@ use super::names::{Phase, StateId};
 use super::slice::{Progress, Slice};
 use super::tree::Walk;
 use super::values::{SetChange, Values};
+use super::verdicts::Answer;
 use crate::base::clock::Time;
 use crate::base::error::Result;
 
@@ -66,10 +67,12 @@ impl Model {
                 edit.values.sets.clear(|_| false);
                 edit.values.clear_counts(edit.names, false);
             });
+            self.tree.get_mut(slot).take_answer(&Answer::default(), now);
             let queue = self.tree.remove(slot);
             for counted in [&queue.own].into_iter().chain(queue.inherited.as_deref()) {
                 self.inherit(removal.parent.slot, counted, now);
             }
+            self.forget_node_totals(queue.key);
             removal.removed.push(queue.key);
         }
         Ok(())
@@ -143,7 +146,7 @@ impl Model {
         if options.counters {
             self.sweeps.tasks = 0;
         }
-        let nodes = (self.nodes.table.len() == 0).then(|| std::mem::take(&mut self.nodes));
+        let nodes = (self.nodes.table.len() == 0).then(|| self.nodes.take_spare_room());
         (self.ledger.take_spare_room(), nodes, options.counters.then(|| std::mem::take(&mut self.statuses)))
     }
 

@@ -32,6 +32,7 @@ impl Model {
         let old_parent = self.tree.relocate(slot, new_path, reach, &self.options, now)?;
         let mark = self.next_mark();
         self.renaming = Some((queue, mark));
+        self.tree.changes += 1;
         let last_serial = self.tree.last_serial();
         Ok(Rename { old_parent, renamed: Vec::new(), last_serial, mark, walk: Walk::new(queue), next_row: (0, 0) })
     }

@@ -50,6 +50,14 @@ impl Batch<'_> {
     }
 }
 
+impl Drop for Batch<'_> {
+    fn drop(&mut self) {
+        if let Some(held) = self.held.take() {
+            self.registry.let_go(held.model);
+        }
+    }
+}
+
 impl Registry {
     /// If the state changed but something of the report was dropped or redirected, the result says what, and that
     /// has been counted.

@@ -42,9 +42,10 @@ impl Registry {
         charge: &mut Charge,
     ) -> Result<RegistryCapture> {
         let pulled = self.pull(wanted, pull_timeout.min(self.options.pull_timeout.max(LONGEST_ASKED_TIMEOUT)))?;
-        let _bulk = self.bulk.lock();
+        self.log_missing_ticker()?;
+        let (mut passes, bulk) = (self.passes.lock(), self.bulk.lock());
         let mut used = Limits::NONE;
-        let model = self.change(|model, now| {
+        let mut model = self.change(|model, now| {
             model.note_use(&mut used);
             Ok(model.capture(now))
         })?;
@@ -56,12 +57,18 @@ impl Registry {
         };
         let families = families.into_iter().map(capture).collect::<Result<_>>()?;
         let counters_start_time = self.counters_start_time.load(Relaxed);
+        drop(bulk);
+        self.judge(&mut passes, &mut model)?;
         Ok(RegistryCapture { model, families, pulled, counters_start_time, used })
     }
 
+    /// Its queues have the answers for just that state.
     pub fn capture_model(&self) -> Result<Capture> {
-        let _bulk = self.bulk.lock();
-        self.change(|model, now| Ok(model.capture(now)))
+        let (mut passes, bulk) = (self.passes.lock(), self.bulk.lock());
+        let mut capture = self.change(|model, now| Ok(model.capture(now)))?;
+        drop(bulk);
+        self.judge(&mut passes, &mut capture)?;
+        Ok(capture)
     }
 
     /// Nothing if the model stays locked for so long, or is closed.

@@ -20,6 +20,9 @@ impl Registry {
         let model = self.model()?;
         let mut sweep = model.begin_sweep(queue, kind, mark, ending)?;
         self.in_slices(model, |model, slice, now| model.sweep(&mut sweep, slice, now))?;
+        if mark > 0 {
+            self.model()?.sweeps.last = Some(self.wall_time());
+        }
         Ok(sweep.swept)
     }
 

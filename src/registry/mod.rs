@@ -1,10 +1,11 @@
 //! The owner of everything, and of the locks.
 //!
-//! Locks are taken in the order `timetable`, `bulk`, `reader`, `store`, `model`. No host callback runs under one.
+//! Locks are taken in the order `passes`, `bulk`, `reader`, `timetable`, `store`, `model`. No host callback runs under one.
 
 mod batch;
 mod capture;
 pub mod history;
+mod judging;
 mod ledger;
 mod opening;
 mod queues;
@@ -20,6 +21,7 @@ mod timetable;
 
 pub use batch::Batch;
 pub use capture::{FamilyCapture, RegistryCapture};
+pub use judging::JudgedTask;
 pub use reads::{QueueReading, Scope};
 pub use series::{Series, Span};
 pub use store::Entry;
@@ -36,8 +38,8 @@ use crate::model::{Model, Progress, Slice};
 use crate::status::sampler::Sampler;
 use parking_lot::{MappedMutexGuard, MappedRwLockReadGuard, MappedRwLockWriteGuard};
 use parking_lot::{Mutex, MutexGuard, RwLock, RwLockReadGuard, RwLockWriteGuard};
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicI64, Ordering::Relaxed};
+use std::sync::{Arc, Weak};
 use store::{Store, Usage};
 
 pub struct Registry {
@@ -55,6 +57,10 @@ pub struct Registry {
     /// Held through work that takes the other locks a slice at a time, and through a capture, so that a page
     /// sees such work whole. Reports and recordings never take it.
     bulk: Mutex<()>,
+    passes: Mutex<judging::Passes>,
+    /// The ticker is started for passes by the first waiting work, whose call has only a reference.
+    this: Weak<Registry>,
+    awaits_work: AtomicBool,
     /// Held while a subtree is read, so that however many read, a report has only one of them to wait for.
     reader: Mutex<()>,
     // Closing empties these three, so a handle that outlives the registry keeps little.
@@ -82,7 +88,8 @@ impl Registry {
         let now = clock.now();
         let start_time = clock.wall(now);
         let usage = Arc::<Usage>::default();
-        let registry = Arc::new(Registry {
+        let store = Store::new(options.clone(), usage.clone())?;
+        let registry = Arc::new_cyclic(|this| Registry {
             health: Arc::default(),
             budget: Budget::new(options.limits.get(Limit::PageBytes)),
             log: Log::new(log),
@@ -90,10 +97,13 @@ impl Registry {
             started: now,
             counters_start_time: start_time.into(),
             bulk: Mutex::new(()),
+            passes: Mutex::default(),
+            this: this.clone(),
+            awaits_work: options.manual_clock.is_none().into(),
             reader: Mutex::new(()),
             clock,
             timetable: Mutex::new(Some(timetable::Timetable::default())),
-            store: RwLock::new(Some(Store::new(options.clone(), usage.clone())?)),
+            store: RwLock::new(Some(store)),
             model: Mutex::new(Some(Model::new(options.clone(), now))),
             is_closed: false.into(),
             pull_pool: Arc::default(),
@@ -129,7 +139,20 @@ impl Registry {
     /// One model call. The time is read under the lock, so calls take effect in the order of their times.
     #[inline(always)]
     pub fn change<T>(&self, change: impl FnOnce(&mut Model, Time) -> Result<T>) -> Result<T> {
-        change(&mut *self.model()?, self.clock.now())
+        let mut model = self.model()?;
+        let changed = change(&mut model, self.clock.now());
+        self.let_go(model);
+        changed
+    }
+
+    /// Unlocks the model after a call that may have brought the first waiting work.
+    #[inline(always)]
+    fn let_go(&self, model: MappedMutexGuard<'_, Model>) {
+        if self.awaits_work.load(Relaxed) && model.has_waiting_work() {
+            self.awaits_work.store(false, Relaxed);
+            drop(model);
+            self.start_passes();
+        }
     }
 
     /// Work on the model that grows with the data. Whoever waits for the lock gets it between two slices.

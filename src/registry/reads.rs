@@ -1,10 +1,11 @@
 //! Reading the model back, without a snapshot.
 
-use super::Registry;
+use super::{JudgedTask, Registry};
+use crate::base::clock::elapsed;
 use crate::base::error::{Result, ensure};
 use crate::base::number::Number;
+use crate::model::{Figure, Obstacle, Times, Values};
 use crate::model::{Integrated, Moment, Names, Queue, QueueKey, ResourceId, Shared, StateCount, StateId, StateKind};
-use crate::model::{TaskInfo, Times, Values};
 
 const MOST_LISTED: usize = 1000;
 
@@ -50,6 +51,20 @@ impl QueueReading<'_> {
 
     pub fn waiting(&self, cause: u32) -> Result<OverTime> {
         Ok(self.over_time(self.values.ledger().causes.get(self.names.check_cause(cause)?)))
+    }
+
+    pub fn obstructed(&self, obstacle: Obstacle) -> OverTime {
+        self.over_time(self.values.ledger().obstacles.get(obstacle))
+    }
+
+    /// A figure of the latest pass.
+    pub fn figure(&self, figure: Figure, resource: ResourceId) -> Result<f64> {
+        self.names.check_resource(resource)?;
+        Ok(self.queue.verdicts.figure(figure, resource))
+    }
+
+    pub fn starved_wait_seconds(&self) -> f64 {
+        self.queue.verdicts.starved_since().map_or(0.0, |since| seconds(elapsed(since, self.now.real)))
     }
 
     fn over_time(&self, integrated: Option<&Integrated>) -> OverTime {
@@ -107,15 +122,18 @@ impl Registry {
         read(QueueReading { queue: &queues[0], values: &sum, names: &names, now })
     }
 
+    pub fn read_task(&self, id: &[u8]) -> Result<JudgedTask> {
+        Ok(self.read_tasks(|model, now| Ok(vec![model.read_task(id, now)?]))?.remove(0))
+    }
+
     /// By id, application or name, in that order.
-    pub fn find_tasks(&self, text: &[u8], most: usize) -> Result<Vec<TaskInfo>> {
+    pub fn find_tasks(&self, text: &[u8], most: usize) -> Result<Vec<JudgedTask>> {
         check_listed(most)?;
-        let _reader = self.reader.lock();
-        self.change(|model, now| Ok(model.find_tasks(text, most, now)))
+        self.read_tasks(|model, now| Ok(model.find_tasks(text, most, now)))
     }
 
     /// The longest first.
-    pub fn longest_waiting(&self, key: QueueKey, scope: Scope, most: usize) -> Result<Vec<TaskInfo>> {
+    pub fn longest_waiting(&self, key: QueueKey, scope: Scope, most: usize) -> Result<Vec<JudgedTask>> {
         check_listed(most)?;
         let queues = match scope {
             Scope::Own => vec![self.model()?.queue(key)?.clone()],
@@ -126,7 +144,6 @@ impl Registry {
             queues.iter().filter_map(|queue| Some((queue.own.ledger().waiting_since?, queue.key))).collect();
         oldest.sort_unstable();
         let keys: Vec<_> = oldest.into_iter().take(most).map(|(_, key)| key).collect();
-        let _reader = self.reader.lock();
-        self.change(|model, now| Ok(model.longest_waiting(&keys, most, now)))
+        self.read_tasks(|model, now| Ok(model.longest_waiting(&keys, most, now)))
     }
 }

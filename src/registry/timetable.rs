@@ -1,7 +1,7 @@
-//! The history and the windows: what a tick does, and when.
+//! The history, the windows and the passes: what a tick does, and when.
 
 use super::{Registry, closed};
-use crate::base::clock::{Clock, Time};
+use crate::base::clock::{Clock, Time, elapsed, nanos};
 use crate::base::error::{ErrorKind, Result, ensure};
 use crate::base::log::Level;
 use crate::base::options::HistoryOptions;
@@ -10,7 +10,6 @@ use crate::registry::history::{History, MAX_CAPACITY, MISSING, Record};
 use crate::registry::ticker::{Control, Period, Ticker};
 use parking_lot::{MappedMutexGuard, MutexGuard};
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::Arc;
 use std::time::Duration;
 
 /// How long a tick waits for the model before it stores missing values.
@@ -25,6 +24,10 @@ pub(super) struct Timetable {
     history: Option<History>,
     sampling: Option<Period>,
     windows: Option<Period>,
+    /// When the next pass falls due. Nothing before the first waiting work, and on a manual clock.
+    next_pass: Option<Time>,
+    /// Why passes have no ticker, until a page has logged it. The report that found out must run no callback.
+    missing_ticker: Option<String>,
     /// There if, and only if, the real clock has something to wait for.
     ticker: Option<Ticker>,
 }
@@ -43,7 +46,8 @@ fn period(now: Time, length: Duration) -> Result<Period> {
 
 impl Timetable {
     fn until_due(&self, now: Time) -> Option<Duration> {
-        self.sampling.iter().chain(&self.windows).map(|period| period.until_due(now)).min()
+        let until_pass = self.next_pass.map(|due| Duration::from_nanos(elapsed(now, due)));
+        self.sampling.iter().chain(&self.windows).map(|period| period.until_due(now)).chain(until_pass).min()
     }
 
     fn history(&mut self) -> Result<&mut History> {
@@ -56,7 +60,7 @@ impl Registry {
         MutexGuard::try_map(self.timetable.lock(), Option::as_mut).map_err(|_| closed())
     }
 
-    pub(super) fn start_timetable(self: &Arc<Self>, now: Time) -> Result<()> {
+    pub(super) fn start_timetable(&self, now: Time) -> Result<()> {
         if let Some(length) = self.options.window {
             let windows = period(now, length)?;
             self.schedule(|timetable| timetable.windows = Some(windows))?;
@@ -65,7 +69,7 @@ impl Registry {
     }
 
     /// Starting again changes the period and the capacity, and keeps the records that fit.
-    pub fn start_history(self: &Arc<Self>, HistoryOptions { period: length, capacity }: HistoryOptions) -> Result<()> {
+    pub fn start_history(&self, HistoryOptions { period: length, capacity }: HistoryOptions) -> Result<()> {
         ensure!(
             capacity <= MAX_CAPACITY,
             InvalidArgument,
@@ -81,7 +85,7 @@ impl Registry {
     pub fn stop_history(&self) -> Result<()> {
         let mut timetable = self.timetable()?;
         timetable.sampling = None;
-        let idle = if timetable.windows.is_none() { timetable.ticker.take() } else { None };
+        let idle = if timetable.until_due(self.clock.now()).is_none() { timetable.ticker.take() } else { None };
         // Its thread may be waiting for the timetable, so it is joined after that is let go.
         drop(timetable);
         drop(idle);
@@ -102,6 +106,9 @@ impl Registry {
     }
 
     pub fn set_time(&self, time: Time) -> Result<()> {
+        if matches!(self.clock, Clock::Manual(_)) {
+            self.judge_before_move(time)?;
+        }
         self.clock.set(time)?;
         if let Some((level, line)) = self.run_due_ticks()?.line {
             self.log.write(level, &line);
@@ -109,14 +116,29 @@ impl Registry {
         Ok(())
     }
 
+    #[cold]
+    pub(super) fn start_passes(&self) {
+        if let Err(refusal) = self.schedule(|timetable| timetable.next_pass = Some(self.clock.now()))
+            && let Ok(mut timetable) = self.timetable()
+        {
+            timetable.missing_ticker = Some(refusal.message);
+        }
+    }
+
+    pub(super) fn log_missing_ticker(&self) -> Result<()> {
+        let why = self.timetable()?.missing_ticker.take();
+        why.inspect(|why| self.log.write(Level::Error, &format!("verdicts are timed by scrapes alone: {why}")));
+        Ok(())
+    }
+
     /// Adds periodic work. The thread comes first, so that a refusal of one changes nothing.
-    fn schedule(self: &Arc<Self>, add: impl FnOnce(&mut Timetable)) -> Result<()> {
+    fn schedule(&self, add: impl FnOnce(&mut Timetable)) -> Result<()> {
         let mut timetable = self.timetable()?;
         match (&timetable.ticker, &self.clock) {
             (_, Clock::Manual(_)) => {}
             (Some(ticker), _) => ticker.wake(),
             (None, _) => {
-                let registry = Arc::downgrade(self);
+                let registry = self.this.clone();
                 let ticker = Ticker::start(move |control| registry.upgrade()?.tick(control));
                 let refused = |error| ErrorKind::System.because(format!("cannot start the ticker thread: {error}"));
                 timetable.ticker = Some(ticker.map_err(refused)?);
@@ -145,7 +167,12 @@ impl Registry {
         // After two, every further window is as empty as the second.
         let windows = timetable.windows.as_mut().map_or(0, |windows| windows.take_due(now, 2).len());
         let line = self.sample(&mut timetable, now).map(|warning| (Level::Warning, warning));
+        let is_pass_due = timetable.next_pass.is_some_and(|due| due <= now);
         drop(timetable);
+        if is_pass_due {
+            let pause = self.judge_on_ticker()?;
+            self.timetable()?.next_pass = Some(self.clock.now().saturating_add(nanos(pause)));
+        }
         (0..windows).try_for_each(|_| self.close_windows())?;
         self.sample_trends();
         let now = self.clock.now();

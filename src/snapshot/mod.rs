@@ -54,7 +54,7 @@ impl Snapshot {
         let wanted = |family: &Family| selection.includes(&options.namespace, family);
         let RegistryCapture { model, families, pulled, counters_start_time, used } =
             registry.capture(&wanted, pull_timeout, &mut charge)?;
-        let mut queues = queues::arrange(&model.queues, &mut charge)?;
+        let mut queues = queues::arrange(&model, &mut charge)?;
         let roll_up = options.roll_up;
         if roll_up {
             queues::roll_up(&mut queues, &model, &selection, &mut charge)?;

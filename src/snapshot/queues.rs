@@ -4,7 +4,7 @@ use super::Selection;
 use crate::base::budget::Charge;
 use crate::base::error::Result;
 use crate::base::label::Label;
-use crate::model::{Capture, Frozen, NodeTotals, Queue, Shared, Values};
+use crate::model::{Capture, NodeTotals, Queue, Shared, Values};
 
 pub struct ShownQueue {
     pub queue: Shared<Queue>,
@@ -19,8 +19,8 @@ pub struct ShownQueue {
     by_serial: u32,
     /// Nothing where the queue shows just its own values.
     summed: Option<Box<Values>>,
-    /// The cluster's, if there are partitions.
-    summed_nodes: Option<Box<NodeTotals>>,
+    /// Only the cluster has these.
+    all_nodes: Option<Shared<NodeTotals>>,
 }
 
 impl ShownQueue {
@@ -36,7 +36,7 @@ impl ShownQueue {
 
     /// A top's reported nodes. The cluster's include those of the partitions.
     pub fn nodes(&self) -> Option<&NodeTotals> {
-        self.summed_nodes.as_deref().or(self.queue.nodes.as_deref())
+        self.all_nodes.as_deref().or(self.queue.nodes.as_deref())
     }
 
     pub(super) fn is_selected(&self, selection: &Selection) -> bool {
@@ -57,8 +57,8 @@ fn order_by_serial(queues: &mut [ShownQueue]) {
 }
 
 /// Parents come before their children.
-pub(super) fn arrange(frozen: &Frozen<Queue>, charge: &mut Charge) -> Result<Vec<ShownQueue>> {
-    let captured = frozen.parents_first();
+pub(super) fn arrange(model: &Capture, charge: &mut Charge) -> Result<Vec<ShownQueue>> {
+    let captured = model.queues.parents_first();
     charge.grow(captured.len() * size_of::<ShownQueue>(), "the list of queues")?;
     let mut index_of_slot = vec![0; captured.iter().map(|queue| queue.key.slot as usize + 1).max().unwrap_or(0)];
     let mut queues: Vec<ShownQueue> = Vec::with_capacity(captured.len());
@@ -67,9 +67,6 @@ pub(super) fn arrange(frozen: &Frozen<Queue>, charge: &mut Charge) -> Result<Vec
         let parent = queue.parent.map(|parent| index_of_slot[parent.slot as usize]);
         if let Some(parent) = parent {
             queues[parent].is_leaf = false;
-        }
-        if let (Some(nodes), Some(cluster)) = (&queue.nodes, queues.first_mut()) {
-            cluster.summed_nodes.get_or_insert_with(|| cluster.queue.nodes.clone().unwrap_or_default()).absorb(nodes);
         }
         let depth = parent.filter(|_| !queue.is_top()).map_or(0, |parent| queues[parent].depth + 1);
         let (queue, top) = (queue.clone(), index_of_slot[queue.top as usize]);
@@ -81,7 +78,7 @@ pub(super) fn arrange(frozen: &Frozen<Queue>, charge: &mut Charge) -> Result<Vec
             is_leaf: true,
             by_serial: 0,
             summed: None,
-            summed_nodes: None,
+            all_nodes: parent.is_none().then(|| model.all_nodes.clone()),
         });
     }
     order_by_serial(&mut queues);

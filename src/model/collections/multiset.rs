@@ -18,6 +18,11 @@ impl Multiset {
         (self.least_count > 0).then_some(self.least)
     }
 
+    /// A tree's nodes are about half full.
+    pub fn bytes(&self) -> usize {
+        size_of::<Multiset>() + self.greater.len() * 2 * size_of::<(Fixed, u32)>()
+    }
+
     pub fn insert(&mut self, amount: Fixed) {
         match self.least() {
             Some(least) if amount > least => *self.greater.entry(amount).or_default() += 1,

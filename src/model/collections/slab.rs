@@ -34,6 +34,14 @@ impl<T> Frozen<T> {
         &mut unshare(&mut self.0[slot as usize / CHUNK])[slot as usize % CHUNK]
     }
 
+    /// The slab does not see the change.
+    pub fn get_mut(&mut self, slot: u32) -> &mut T
+    where
+        T: Clone,
+    {
+        unshare(self.cell(slot).as_mut().expect("the slot is in use"))
+    }
+
     /// In order of slot.
     pub fn iter(&self) -> impl Iterator<Item = &Shared<T>> {
         self.0.iter().flat_map(|chunk| chunk.iter().flatten())

@@ -1,11 +1,13 @@
 //! Whether a report fits in `max_model_bytes`.
 
 use super::report::{Checked, Origin, Report};
+use super::standing::Activity;
+use super::transition::Side;
 use crate::base::error::Result;
 use crate::model::Model;
-use crate::model::amounts::AmountList;
+use crate::model::amounts::{Amount, AmountList, ExactAmounts};
 use crate::model::memory::{BYTES_PER_TYPE, Room};
-use crate::model::names::{Phase, StateId, StateKind};
+use crate::model::names::{CauseId, Phase, StateId, StateKind};
 
 /// Beside its id and its types: a record, three texts, and what a queue's first task adds to it.
 const BYTES_PER_REPORT: usize = 2048;
@@ -23,7 +25,7 @@ impl Model {
         self.admit_write(checked.queue, bytes, |model| model.needs_room(report, checked))
     }
 
-    /// Whether it makes an id, lengthens a record, or brings a type to a set or a row that lacks it.
+    /// Whether it makes an id, lengthens a record, makes a kind, or brings a type to a set or a row that lacks it.
     #[cold]
     fn needs_room(&self, report: &Report, checked: &Checked) -> bool {
         let Some(Origin::Itself(number)) = checked.origin else { return true };
@@ -32,6 +34,9 @@ impl Model {
             if checked.has_new_resources { checked.resources.into() } else { record.amounts().collect() };
         let set = match checked.phase {
             _ if amounts.len() > record.amounts().len() => return true,
+            Phase::Waiting if report.kind == StateKind::Task && !self.has_kind(number, checked, &amounts) => {
+                return true;
+            }
             Phase::Waiting => StateId::PENDING,
             Phase::Holding => report.held_as.unwrap_or(StateId::ALLOCATED),
             _ => return false,
@@ -39,5 +44,15 @@ impl Model {
         let queue = self.tree.get(checked.queue);
         let rows_lack = || self.ledger.dimensions.lack(number, queue.key, &report.dimensions, checked.phase, &amounts);
         report.kind == StateKind::Task && (queue.own.sets.lacks(set, &amounts) || rows_lack())
+    }
+
+    /// Whether other tasks already wait as this one would.
+    fn has_kind(&self, number: u32, checked: &Checked, amounts: &[Amount]) -> bool {
+        let mut resources = ExactAmounts::default();
+        resources.fill(amounts.iter().copied());
+        let mut side = Side { queue: checked.queue, ..self.side(StateKind::Task, number, &resources.0) };
+        let cause = checked.cause.or(side.standing.cause()).unwrap_or(CauseId::UNKNOWN);
+        side.standing.activity = Activity::Waiting { cause };
+        self.ledger.kinds.of(&side, number).is_some()
     }
 }

@@ -17,14 +17,14 @@ mod transition;
 mod wait_order;
 mod work;
 
-pub use accumulators::{DimensionValues, PhaseValues};
+pub use accumulators::{DimensionValues, Gang, Kind, PhaseValues};
 pub use lookahead::Lookahead;
 pub use read::TaskInfo;
 pub use report::Report;
 
 use super::collections::Table;
 use super::names::StateKind;
-use accumulators::Dimensions;
+use accumulators::{Dimensions, Kinds};
 use standing::Standing;
 use std::mem::take;
 use wait_order::WaitOrder;
@@ -37,6 +37,7 @@ pub(super) struct Ledger {
     unsaved: work::UnsavedWork,
     endings: endings::Endings,
     wait_order: WaitOrder,
+    pub kinds: Kinds,
     pub dimensions: Dimensions,
     pub pairs: pairs::Pairs,
 }
@@ -56,19 +57,25 @@ impl Ledger {
     #[inline(always)]
     fn fetch_ahead(&self, task: u32) {
         self.wait_order.fetch_ahead(task);
+        self.kinds.fetch_ahead(task);
         std::hint::black_box(self.dimensions.rows_of(task));
     }
 
     pub fn bytes(&self) -> usize {
         let of_tasks = self.tasks.bytes() + self.texts.bytes() + self.unsaved.bytes() + self.wait_order.bytes();
-        of_tasks + self.apps.bytes() + self.endings.bytes() + self.dimensions.bytes() + self.pairs.rows.bytes()
+        of_tasks
+            + self.kinds.bytes()
+            + self.apps.bytes()
+            + self.endings.bytes()
+            + self.dimensions.bytes()
+            + self.pairs.rows.bytes()
     }
 
     /// The room of each table that is empty, for the caller to free once it has let go of the lock.
     pub fn take_spare_room(&mut self) -> impl Sized + use<> {
         let of_tasks = (self.tasks.len() == 0).then(|| {
             let details = (take(&mut self.texts), take(&mut self.unsaved), self.dimensions.take_task_rows());
-            (take(&mut self.tasks), take(&mut self.wait_order), details)
+            (take(&mut self.tasks), take(&mut self.wait_order), self.kinds.take_spare_room(), details)
         });
         (of_tasks, (self.apps.len() == 0).then(|| take(&mut self.apps)))
     }

@@ -4,7 +4,7 @@ use super::texts::{LONGEST, Named, cut};
 use crate::base::clock::Time;
 use crate::base::error::{ErrorKind, Result, quoted};
 use crate::model::Model;
-use crate::model::amounts::AmountList;
+use crate::model::amounts::{AmountList, ExactAmounts};
 use crate::model::collections::Shared;
 use crate::model::key::QueueKey;
 use crate::model::names::{CauseId, MAX_DIMENSIONS, Names, StateId, StateKind};
@@ -28,6 +28,8 @@ pub struct TaskInfo {
     pub resources: AmountList,
     /// Nothing unless it waits.
     pub cause: Option<CauseId>,
+    /// The slot of its kind, if it waits.
+    pub kind: Option<u32>,
     /// Empty where it has no value.
     pub dimensions: [String; MAX_DIMENSIONS],
     /// Nanoseconds so far, in the course of a wait.
@@ -39,6 +41,12 @@ pub struct TaskInfo {
 }
 
 impl Model {
+    fn kind_of(&self, number: u32) -> Option<u32> {
+        let mut resources = ExactAmounts::default();
+        resources.fill(self.ledger.tasks.get(number).amounts());
+        self.ledger.kinds.of(&self.side(StateKind::Task, number, &resources.0), number)
+    }
+
     fn task_info(&self, number: u32, now: Time) -> TaskInfo {
         let record = self.ledger.tasks.get(number);
         let mut values = self.ledger.dimensions.values_of(number);
@@ -55,6 +63,7 @@ impl Model {
             note,
             resources: record.amounts().collect(),
             cause: record.value.cause(),
+            kind: self.kind_of(number),
             dimensions: std::array::from_fn(|_| values.next().unwrap_or_default().to_owned()),
             wait: record.value.wait(now),
             run: record.value.run(now),

@@ -73,7 +73,6 @@ impl Model {
                 false => sweep.walk.skip_children(&self.tree),
             }
         }
-        self.sweeps.last = Some(now);
         Ok(())
     }
 

@@ -18,19 +18,22 @@ pub(super) const BUILT_IN: [(&str, bool); 7] = [
 ];
 
 /// Counts from 1, so that 0 can mean that none is given.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct CauseId(pub u8);
 
 impl CauseId {
     pub const UNKNOWN: CauseId = CauseId(1);
+    pub const PLACEMENT: CauseId = CauseId(3);
+    pub const PRIORITY: CauseId = CauseId(4);
     pub const QUEUE_LIMIT: CauseId = CauseId(6);
+    pub const USER_LIMIT: CauseId = CauseId(7);
 }
 
 #[derive(Clone, Debug)]
 pub struct Cause {
     pub id: CauseId,
     pub label: Label,
-    /// Policy bars the task from starting, so it is no demand.
+    /// Policy bars the task from starting.
     pub limited: bool,
 }
 

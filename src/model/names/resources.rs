@@ -5,7 +5,7 @@ use crate::base::error::{Result, ensure};
 use crate::base::label::Label;
 
 /// Counts from 1, so that a field left at zero is caught.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ResourceId(pub u32);
 
 /// How the status page shows a type's amounts.
@@ -19,7 +19,7 @@ pub struct Unit {
 #[derive(Clone, Debug)]
 pub struct ResourceType {
     pub label: Label,
-    /// No demand has it.
+    /// No ask has it.
     pub ignored: bool,
     pub unit: Option<Unit>,
 }

@@ -28,7 +28,7 @@ pub struct Queue {
     /// What removed descendants had counted.
     pub inherited: Option<Box<Values>>,
     pub verdicts: Verdicts,
-    /// A top's own nodes.
+    /// A top's nodes, with those that are also in it.
     pub nodes: Option<Box<NodeTotals>>,
 }
 
@@ -37,7 +37,8 @@ impl Footprint for Queue {
         // What the heap adds to its half dozen allocations.
         const OVERHEAD: usize = 96;
         let fixed = size_of::<Queue>() - size_of::<Values>() + OVERHEAD;
-        fixed + self.own.bytes() + self.inherited.as_deref().map_or(0, Values::bytes)
+        let of_nodes = self.nodes.as_deref().map_or(0, NodeTotals::bytes);
+        fixed + of_nodes + self.verdicts.bytes() + self.own.bytes() + self.inherited.as_deref().map_or(0, Values::bytes)
     }
 }
 

@@ -6,6 +6,7 @@ use crate::base::distribution::Distribution;
 use crate::model::collections::Sparse;
 use crate::model::moment::Moment;
 use crate::model::names::{CauseId, ResourceId};
+use crate::model::verdicts::Obstacle;
 
 #[derive(Clone, Debug, Default)]
 pub struct LedgerValues {
@@ -13,6 +14,8 @@ pub struct LedgerValues {
     pub waiting_since: Option<Time>,
     /// The waiting tasks.
     pub causes: Sparse<CauseId, Integrated>,
+    /// The same tasks, as the latest pass found them.
+    pub obstacles: Sparse<Obstacle, Integrated>,
     pub waits: Distribution,
     pub app_waits: Distribution,
     pub runs: Distribution,
@@ -26,6 +29,7 @@ pub struct LedgerValues {
 pub(super) static NONE: LedgerValues = LedgerValues {
     waiting_since: None,
     causes: Sparse::EMPTY,
+    obstacles: Sparse::EMPTY,
     waits: Distribution::EMPTY,
     app_waits: Distribution::EMPTY,
     runs: Distribution::EMPTY,
@@ -39,6 +43,7 @@ impl LedgerValues {
     pub(super) fn absorb(&mut self, other: &LedgerValues, now: Moment) {
         self.waiting_since = self.waiting_since.into_iter().chain(other.waiting_since).min();
         self.causes.absorb(&other.causes, now);
+        self.obstacles.absorb(&other.obstacles, now);
         self.waits.absorb(&other.waits);
         self.app_waits.absorb(&other.app_waits);
         self.runs.absorb(&other.runs);
@@ -52,10 +57,11 @@ impl LedgerValues {
     }
 
     pub(super) fn take_counters(&mut self, now: Moment) -> LedgerValues {
-        let counted_causes = self.causes.take_integrals(now);
+        let (counted_causes, counted_obstacles) = (self.causes.take_integrals(now), self.obstacles.take_integrals(now));
         let gauges = LedgerValues {
             waiting_since: self.waiting_since.take(),
             causes: std::mem::replace(&mut self.causes, counted_causes),
+            obstacles: std::mem::replace(&mut self.obstacles, counted_obstacles),
             has_held: self.has_held,
             ..LedgerValues::default()
         };
@@ -64,6 +70,10 @@ impl LedgerValues {
 
     pub(super) fn bytes(&self) -> usize {
         let histograms = [&self.waits, &self.app_waits, &self.runs].map(Distribution::bytes);
-        size_of::<LedgerValues>() + self.causes.bytes() + self.lost.bytes() + histograms.iter().sum::<usize>()
+        size_of::<LedgerValues>()
+            + self.causes.bytes()
+            + self.obstacles.bytes()
+            + self.lost.bytes()
+            + histograms.iter().sum::<usize>()
     }
 }

@@ -72,8 +72,13 @@ impl Real {
     }
 
     fn report_node(&self, id: Name, Node { top, state, capacity, free }: &Node) -> Result<()> {
-        let report =
-            NodeReport { id: id.as_bytes(), state, capacity: self.amounts(capacity), free: self.amounts(free) };
+        let report = NodeReport {
+            id: id.as_bytes(),
+            state,
+            capacity: self.amounts(capacity),
+            free: self.amounts(free),
+            also: &[],
+        };
         let top = support::queue(&self.registry, top);
         self.registry.model()?.report_node(top, &report)
     }

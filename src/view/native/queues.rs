@@ -2,11 +2,12 @@
 
 use super::derived::{dominant_share, limit_usage};
 use super::page::{Described, Level, Page, described};
+use crate::base::clock::elapsed;
 use crate::base::distribution::Distribution;
 use crate::base::label::Label;
 use crate::base::number::Number;
 use crate::instruments::Kind::{Counter, Gauge, Histogram};
-use crate::model::{Integrated, Phase, ResourceId, StateId, StateKind, Times, Values};
+use crate::model::{Figure, Integrated, Obstacle, Phase, ResourceId, StateId, StateKind, Times, Values};
 use crate::snapshot::{ShownQueue, Snapshot};
 use crate::view::sample::{Labels, Sink};
 use once_cell::sync::Lazy;
@@ -42,7 +43,7 @@ fn by_option(snapshot: &Snapshot, level: Level) -> bool {
     level != Level::Queue || snapshot.options.queue_histograms
 }
 
-pub static FAMILIES: [QueueFamily; 25] = [
+pub static FAMILIES: [QueueFamily; 30] = [
     QueueFamily {
         about: described(Gauge, "resource", "", "Amount of a resource in each state, in the scheduler's units."),
         shown: always,
@@ -103,13 +104,13 @@ pub static FAMILIES: [QueueFamily; 25] = [
             Counter,
             "starved_seconds_total",
             "seconds",
-            "Time that waiting work would have fit the guarantee.",
+            "Time that it was owed the start of a waiting task.",
         ),
         shown: always,
         write: starved_seconds,
     },
     QueueFamily {
-        about: described(Counter, "limited_seconds_total", "seconds", "Time that its own limit kept all work waiting."),
+        about: described(Counter, "limited_seconds_total", "seconds", "Time that its limit kept a task waiting."),
         shown: always,
         write: |out| out.once_fed(out.queue.queue.verdicts.has_been_limited, Number::seconds(out.times().limited)),
     },
@@ -118,7 +119,7 @@ pub static FAMILIES: [QueueFamily; 25] = [
             Counter,
             "underused_seconds_total",
             "seconds",
-            "Time that waiting work would have fit the total.",
+            "Time that a task waited with nothing in its way.",
         ),
         shown: for_tops,
         write: |out| out.sample([], Number::seconds(out.times().underused)),
@@ -147,6 +148,36 @@ pub static FAMILIES: [QueueFamily; 25] = [
         about: described(Counter, "waiting_seconds_total", "seconds", "Waiting tasks, integrated over time."),
         shown: with_ledger,
         write: waiting_seconds,
+    },
+    QueueFamily {
+        about: described(Gauge, "obstacle_tasks", "", "Waiting tasks, by what stands in their way."),
+        shown: with_ledger,
+        write: |out| obstacles(out, |tasks| Number::Exact(tasks.amount())),
+    },
+    QueueFamily {
+        about: described(
+            Counter,
+            "obstacle_seconds_total",
+            "seconds",
+            "Tasks with each obstacle, integrated over time.",
+        ),
+        shown: with_ledger,
+        write: obstacle_seconds,
+    },
+    QueueFamily {
+        about: described(Gauge, "shortfall", "", "How much more it would hold if each promise were kept."),
+        shown: always,
+        write: shortfalls,
+    },
+    QueueFamily {
+        about: described(Gauge, "starved_wait_seconds", "seconds", "Longest wait of a task that starves it."),
+        shown: with_ledger,
+        write: starved_wait,
+    },
+    QueueFamily {
+        about: described(Gauge, "borrowed", "", "Held resources that no guarantee covers."),
+        shown: |_, level| level == Level::Queue,
+        write: borrowed,
     },
     QueueFamily {
         about: described(Counter, "abandoned_total", "", "Tasks that ended in the course of a wait."),
@@ -184,7 +215,7 @@ pub static FAMILIES: [QueueFamily; 25] = [
             Gauge,
             "node_resource",
             "",
-            "Capacity and free amount of the active nodes, and the most free on one.",
+            "Capacity and free amount of the active nodes, the most free on one, and unusable capacity.",
         ),
         shown: for_tops,
         write: node_resources,
@@ -344,6 +375,48 @@ fn waiting_seconds(out: &mut Writer) {
 }
 
 /// A queue that has held a task shows each type that it has held, so that `increase()` sees the first loss.
+fn obstacles(out: &mut Writer, number: impl Fn(&Integrated) -> Number) {
+    static LABELS: Lazy<[Label; 7]> =
+        Lazy::new(|| Obstacle::ALL.map(|obstacle| Label::new("obstacle", obstacle.name())));
+    let (fed, from_the_start) = (&out.values.ledger().obstacles, out.queue.queue.is_top().then(Integrated::default));
+    for (obstacle, label) in Obstacle::ALL.into_iter().zip(&*LABELS) {
+        if let Some(tasks) = fed.get(obstacle).or(from_the_start.as_ref()) {
+            out.sample([label], number(tasks));
+        }
+    }
+}
+
+fn obstacle_seconds(out: &mut Writer) {
+    let now = out.snapshot.model.now;
+    obstacles(out, |tasks| Number::Float(tasks.integral(now).unit_seconds()));
+}
+
+fn shortfalls(out: &mut Writer) {
+    static PROMISES: Lazy<[(Figure, Label); 2]> = Lazy::new(|| {
+        [(Figure::GuaranteedShortfall, "guaranteed"), (Figure::FairShareShortfall, "fair_share")]
+            .map(|(figure, promise)| (figure, Label::new("promise", promise)))
+    });
+    for (figure, promise) in PROMISES.iter() {
+        for (resource, amount) in out.queue.queue.verdicts.figures(*figure) {
+            out.sample([promise, out.snapshot.names.resource(resource)], Number::Float(amount));
+        }
+    }
+}
+
+fn starved_wait(out: &mut Writer) {
+    let verdicts = &out.queue.queue.verdicts;
+    if verdicts.has_had_starved_wait() {
+        let wait = verdicts.starved_since().map_or(0, |since| elapsed(since, out.snapshot.now));
+        out.sample([], Number::seconds(wait));
+    }
+}
+
+fn borrowed(out: &mut Writer) {
+    for (resource, amount) in out.queue.queue.verdicts.figures(Figure::Borrowed) {
+        out.sample([out.snapshot.names.resource(resource)], Number::Float(amount));
+    }
+}
+
 fn lost_work(out: &mut Writer) {
     let (names, values) = (&out.snapshot.names, out.values);
     let mut types: SmallVec<[ResourceId; 16]> = SmallVec::new();
@@ -369,9 +442,11 @@ fn nodes(out: &mut Writer) {
 }
 
 fn node_resources(out: &mut Writer) {
-    let states = ["capacity", "free", "largest_free"].map(|state| Label::new("state", state));
+    let states = ["capacity", "free", "largest_free", "unusable"].map(|state| Label::new("state", state));
     for (resource, amounts) in out.queue.nodes().into_iter().flat_map(|nodes| nodes.resources.iter()) {
-        for (state, amount) in states.iter().zip([amounts.capacity, amounts.free, amounts.largest_free]) {
+        for (state, amount) in
+            states.iter().zip([amounts.capacity, amounts.free, amounts.largest_free, amounts.unusable])
+        {
             out.sample([state, out.snapshot.names.resource(resource)], Number::Exact(amount));
         }
     }

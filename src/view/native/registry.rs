@@ -106,10 +106,8 @@ fn statuses(page: &mut Page) {
 }
 
 fn last_sweep(page: &mut Page) {
-    let snapshot = page.snapshot;
-    if let Some(time) = snapshot.model.sweeps.last {
-        // From the present wall clock, which an alert compares it with.
-        page.sink.sample(&[], Number::seconds(snapshot.wall_time.saturating_sub(snapshot.now - time)));
+    if let Some(time) = page.snapshot.model.sweeps.last {
+        page.sink.sample(&[], Number::seconds(time));
     }
 }
 

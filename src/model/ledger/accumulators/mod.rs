@@ -6,12 +6,14 @@
 mod causes;
 mod counts;
 mod dimensions;
+mod kinds;
 mod preemption;
 mod runs;
 mod usage;
 mod waits;
 
 pub use dimensions::{DimensionValues, Dimensions, PhaseValues};
+pub use kinds::{Gang, Kind, Kinds};
 
 use super::transition::{Side, Transition};
 use crate::base::layout::Layout;
@@ -75,6 +77,7 @@ impl Model {
         match transition.kind {
             StateKind::App => self.record_app_wait(new, transition),
             _ => {
+                self.ledger.kinds.accumulate(transition, &self.ledger.tasks);
                 self.record_run(transition);
                 self.count_pair(transition);
                 self.ledger.dimensions.accumulate(transition, &self.names.dimensions, &self.layout);

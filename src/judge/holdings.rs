@@ -1,0 +1,101 @@
+//! What each queue holds, and how much of that a promise covers.
+
+use crate::base::number::Fixed;
+use crate::model::{Capture, Figure, Queue, ResourceId, Sparse, StateId};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Promise {
+    Guarantee,
+    FairShare,
+}
+
+impl Promise {
+    pub const ALL: [Promise; 2] = [Promise::Guarantee, Promise::FairShare];
+
+    pub fn setting(self) -> StateId {
+        [StateId::GUARANTEED, StateId::FAIR_SHARE][self as usize]
+    }
+
+    pub fn shortfall(self) -> Figure {
+        [Figure::GuaranteedShortfall, Figure::FairShareShortfall][self as usize]
+    }
+}
+
+/// Nothing where the setting is not in force for the type.
+pub fn in_force(queue: &Queue, setting: StateId, resource: ResourceId) -> Option<Fixed> {
+    queue.own.sets.setting(setting).get(resource)
+}
+
+/// One type, summed over a queue's children.
+#[derive(Clone, Copy, Default)]
+struct Below {
+    /// 0 with roll-up off.
+    held: Fixed,
+    /// By promise.
+    covered: [Fixed; 2],
+}
+
+/// By slot. Only a parent has an entry.
+pub struct Holdings(Vec<Option<Sparse<ResourceId, Below>>>);
+
+impl Holdings {
+    pub fn new(capture: &Capture) -> Holdings {
+        let queues = capture.queues.parents_first();
+        let mut holdings =
+            Holdings(vec![None; queues.iter().map(|queue| queue.key.slot as usize + 1).max().unwrap_or(0)]);
+        for queue in queues.into_iter().rev() {
+            let Some(parent) = queue.parent else { continue };
+            let mut sums = holdings.0[parent.slot as usize].take().unwrap_or_default();
+            for resource in holdings.types(queue) {
+                let sum = sums.entry(resource);
+                if capture.roll_up {
+                    sum.held += holdings.held(queue, resource);
+                }
+                for promise in Promise::ALL {
+                    sum.covered[promise as usize] += holdings.covered(queue, promise, resource);
+                }
+            }
+            holdings.0[parent.slot as usize] = Some(sums);
+        }
+        holdings
+    }
+
+    pub fn has_children(&self, queue: &Queue) -> bool {
+        self.0[queue.key.slot as usize].is_some()
+    }
+
+    /// Each type that the queue or a descendant holds, once.
+    pub fn types(&self, queue: &Queue) -> impl Iterator<Item = ResourceId> {
+        let below = self.0[queue.key.slot as usize].iter().flat_map(Sparse::iter).map(|(resource, _)| resource);
+        let own = queue.own.held.iter().filter(|(_, held)| held.amount() != Fixed::ZERO).map(|(resource, _)| resource);
+        own.chain(below.filter(|&resource| queue.own.held.amount(resource) == Fixed::ZERO))
+    }
+
+    fn below(&self, queue: &Queue, resource: ResourceId) -> Below {
+        self.0[queue.key.slot as usize].as_ref().and_then(|sums| sums.get(resource)).copied().unwrap_or_default()
+    }
+
+    pub fn held(&self, queue: &Queue, resource: ResourceId) -> Fixed {
+        queue.own.held.amount(resource) + self.below(queue, resource).held
+    }
+
+    fn covered(&self, queue: &Queue, promise: Promise, resource: ResourceId) -> Fixed {
+        let held = self.held(queue, resource).max(Fixed::ZERO);
+        match in_force(queue, promise.setting(), resource) {
+            // A partition is a pool of its own, so it takes nothing from the queues outside it.
+            _ if queue.is_top() => held,
+            Some(promised) => held.min(promised),
+            None => self.below(queue, resource).covered[promise as usize],
+        }
+    }
+
+    pub fn borrowed(&self, queue: &Queue, resource: ResourceId) -> Fixed {
+        (self.held(queue, resource) - self.covered(queue, Promise::Guarantee, resource)).max(Fixed::ZERO)
+    }
+
+    /// What a parent holds beyond this child's part and what covers the child's siblings.
+    pub fn borrowed_beside(&self, child: &Queue, parent: &Queue, promise: Promise, resource: ResourceId) -> Fixed {
+        let siblings = self.below(parent, resource).covered[promise as usize] - self.covered(child, promise, resource);
+        (self.held(parent, resource) - self.held(child, resource) - siblings).max(Fixed::ZERO)
+    }
+}

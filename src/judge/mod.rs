@@ -1,0 +1,56 @@
+//! The one rule: what stands in the way of each waiting task, and what follows from that for the queues.
+//!
+//! docs/verdicts.md gives the rule in words. It reads a capture, and takes no lock.
+
+mod explain;
+mod holdings;
+mod pass;
+mod places;
+mod pool;
+mod reasons;
+mod rule;
+mod shortfall;
+mod units;
+mod work;
+
+pub use explain::Finding;
+pub use pass::pass;
+pub use reasons::{Reason, reasons};
+
+use crate::model::{Capture, Kind, Queue, Shared};
+use holdings::Holdings;
+use once_cell::unsync::OnceCell;
+
+/// Each part is worked out when it is first needed, so that a lookup pays only for its own task.
+pub struct Judge<'a> {
+    capture: &'a Capture,
+    holdings: OnceCell<Holdings>,
+    gangs: OnceCell<work::Gangs<'a>>,
+    places: OnceCell<pool::PlacesByTop<'a>>,
+}
+
+impl<'a> Judge<'a> {
+    pub fn new(capture: &'a Capture) -> Judge<'a> {
+        Judge { capture, holdings: OnceCell::new(), gangs: OnceCell::new(), places: OnceCell::new() }
+    }
+
+    /// What stands in the way of the kind in this slot of the capture.
+    pub fn finding(&self, kind: u32) -> Finding {
+        let kind: &Kind = self.capture.kinds.get(kind).expect("the kind is of this capture");
+        let work = self.work_of(kind);
+        self.explain(&work, &self.rule(&work))
+    }
+
+    fn queue(&self, slot: u32) -> &'a Shared<Queue> {
+        self.capture.queues.get(slot).expect("the queue is of this capture")
+    }
+
+    /// A queue, and then its ancestors up to its pool's top.
+    fn lineage(&self, queue: &'a Shared<Queue>) -> impl Iterator<Item = &'a Shared<Queue>> {
+        std::iter::successors(Some(queue), |queue| Some(self.queue(queue.parent.filter(|_| !queue.is_top())?.slot)))
+    }
+
+    fn holdings(&self) -> &Holdings {
+        self.holdings.get_or_init(|| Holdings::new(self.capture))
+    }
+}

@@ -1,0 +1,127 @@
+//! When passes run: for a page or a read, before a manual clock moves, and on the ticker.
+
+use super::Registry;
+use crate::base::clock::{Time, elapsed};
+use crate::base::error::Result;
+use crate::judge::{self, Finding, Judge};
+use crate::model::{Capture, Model, TaskInfo};
+use std::time::{Duration, Instant};
+
+/// On the real clock a pass runs at most once in `PERIOD`, and rests so many times its own length: 2% of a core.
+const PERIOD: Duration = Duration::from_secs(1);
+const REST: u32 = 49;
+/// How long the ticker waits for the model. It has other work, which must go on.
+const PATIENCE: Duration = Duration::from_secs(1);
+
+/// On a manual clock, no pass is left out while (kinds + queues) × (nodes + 1) is at most this.
+const ALWAYS_JUDGED: usize = 2000;
+/// Beyond that, each change pays for judging so many kinds, queues and nodes, which keeps a replay linear.
+const CREDIT_PER_CHANGE: u64 = 200;
+/// A move that is over this part of all time so far is judged in any case. Only a few can be.
+const LONG_MOVE: u64 = 16;
+
+/// Whoever holds this may run a pass, so answers reach the queues in the order of their captures.
+#[derive(Default)]
+pub(super) struct Passes {
+    /// The model's count of changes at the latest pass.
+    judged: u64,
+    /// The kinds, queues and nodes that a manual clock's passes have judged on credit.
+    spent: u64,
+}
+
+pub struct JudgedTask {
+    pub info: TaskInfo,
+    /// Nothing unless it waits.
+    pub finding: Option<Finding>,
+}
+
+impl std::ops::Deref for JudgedTask {
+    type Target = TaskInfo;
+
+    fn deref(&self) -> &TaskInfo {
+        &self.info
+    }
+}
+
+impl Registry {
+    /// Gives the answers for a capture to the model and to the capture itself, unless they have them already.
+    pub(super) fn judge(&self, passes: &mut Passes, capture: &mut Capture) -> Result<()> {
+        if capture.changes != passes.judged {
+            for (queue, answer) in judge::pass(capture) {
+                self.model()?.take_answer(queue, &answer, self.clock.now());
+                capture.take_answer(queue, &answer);
+            }
+            passes.judged = capture.changes;
+        }
+        Ok(())
+    }
+
+    /// As `judge`, where nobody reads the capture afterwards. Dropping it first spares copying the queues.
+    fn judge_model(&self, passes: &mut Passes, capture: Capture) -> Result<()> {
+        let (news, changes) = (judge::pass(&capture), capture.changes);
+        drop(capture);
+        for (queue, answer) in news {
+            self.model()?.take_answer(queue, &answer, self.clock.now());
+        }
+        passes.judged = changes;
+        Ok(())
+    }
+
+    /// Nothing if the model has not changed since the latest pass.
+    fn capture_news(&self, model: &mut Model, passes: &Passes) -> Option<Capture> {
+        (model.changes() != passes.judged).then(|| model.capture(self.clock.now()))
+    }
+
+    /// Brings the model's answers up to date.
+    pub fn judge_now(&self) -> Result<()> {
+        let mut passes = self.passes.lock();
+        let capture = self.capture_news(&mut *self.model()?, &passes);
+        capture.map_or(Ok(()), |capture| self.judge_model(&mut passes, capture))
+    }
+
+    pub(super) fn judge_before_move(&self, to: Time) -> Result<()> {
+        let (mut passes, now) = (self.passes.lock(), self.clock.now());
+        let mut model = self.model()?;
+        if to <= now || model.changes() == passes.judged {
+            return Ok(());
+        }
+        let (work, nodes) = model.size_of_pass();
+        if work.saturating_mul(nodes + 1) > ALWAYS_JUDGED && elapsed(now, to) <= elapsed(self.started, now) / LONG_MOVE
+        {
+            let spent = passes.spent + (work + nodes) as u64;
+            if spent > model.changes().saturating_mul(CREDIT_PER_CHANGE) {
+                return Ok(());
+            }
+            passes.spent = spent;
+        }
+        let capture = model.capture(now);
+        drop(model);
+        self.judge_model(&mut passes, capture)
+    }
+
+    /// Gives the time until the next. A pass that is under way for a page serves as well.
+    pub(super) fn judge_on_ticker(&self) -> Result<Duration> {
+        let Some(mut passes) = self.passes.try_lock() else { return Ok(PERIOD) };
+        let capture =
+            self.model.try_lock_for(PATIENCE).and_then(|mut model| self.capture_news(model.as_mut()?, &passes));
+        let began = Instant::now();
+        capture.map_or(Ok(()), |capture| self.judge_model(&mut passes, capture))?;
+        Ok(PERIOD.max(began.elapsed() * REST))
+    }
+
+    /// Reads tasks, and judges those that wait, outside the lock.
+    pub(super) fn read_tasks(
+        &self,
+        read: impl FnOnce(&Model, Time) -> Result<Vec<TaskInfo>>,
+    ) -> Result<Vec<JudgedTask>> {
+        let _reader = self.reader.lock();
+        let (tasks, capture) = self.change(|model, now| {
+            let tasks = read(model, now)?;
+            let capture = tasks.iter().any(|task| task.kind.is_some()).then(|| model.capture(now));
+            Ok((tasks, capture))
+        })?;
+        let judge = capture.as_ref().map(Judge::new);
+        let finding = |task: &TaskInfo| Some(judge.as_ref()?.finding(task.kind?));
+        Ok(tasks.into_iter().map(|info| JudgedTask { finding: finding(&info), info }).collect())
+    }
+}
