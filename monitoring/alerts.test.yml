@@ -2,34 +2,51 @@
 rule_files: [alerts.yml]
 
 tests:
-  - name: a queue that stays starved, but not one that is so now and then, nor a standby's
+  - name: a queue that stays short, with its amounts and the borrower, but not a standby's
     interval: 1m
     input_series:
-      - {series: 'sched_queue_starved_seconds_total{instance="a:1", queue="R&D", partition="gpu"}', values: 0+60x30}
-      - {series: 'sched_queue_starved_seconds_total{instance="a:1", queue="at_times"}', values: 0+30x30}
-      - {series: 'sched_queue_starved_seconds_total{instance="standby", queue="always"}', values: 0+60x30}
+      - {series: 'sched_queue_shortfall{instance="a:1", partition="gpu", queue="R&D", promise="guaranteed", resource="gpu"}', values: 12x30}
+      - {series: 'sched_queue_limit_usage_ratio{instance="a:1", partition="gpu", queue="R&D", limit="guaranteed", resource="gpu"}', values: 0.25x30}
+      - {series: 'sched_queue_resource{instance="a:1", partition="gpu", queue="R&D", state="guaranteed", resource="gpu"}', values: 16x99}
+      - {series: 'sched_queue_starved_wait_seconds{instance="a:1", partition="gpu", queue="R&D"}', values: 0+60x30}
+      - {series: 'sched_queue_shortfall{instance="a:1", partition="gpu", queue="R&D", promise="guaranteed", resource="cpu"}', values: 48x30}
+      - {series: 'sched_queue_limit_usage_ratio{instance="a:1", partition="gpu", queue="R&D", limit="guaranteed", resource="cpu"}', values: 0.25x30}
+      - {series: 'sched_queue_resource{instance="a:1", partition="gpu", queue="R&D", state="guaranteed", resource="cpu"}', values: 64x99}
+      - {series: 'sched_queue_shortfall{instance="standby", queue="always", promise="guaranteed", resource="gpu"}', values: 12x30}
+      - {series: 'sched_queue_limit_usage_ratio{instance="standby", queue="always", limit="guaranteed", resource="gpu"}', values: 0x30}
+      - {series: 'sched_queue_resource{instance="standby", queue="always", state="guaranteed", resource="gpu"}', values: 16x99}
+      - {series: 'sched_queue_starved_wait_seconds{instance="standby", queue="always"}', values: 900x30}
+      - {series: 'sched_queue_borrowed{instance="a:1", partition="gpu", queue="root", resource="gpu"}', values: 20x30}
+      - {series: 'sched_queue_borrowed{instance="a:1", partition="gpu", queue="root.batch", resource="gpu"}', values: 12x30}
+      - {series: 'sched_queue_info{instance="a:1", partition="gpu", queue="root.batch", leaf="true"}', values: 1x30}
       - {series: 'sched_start_time_seconds{instance="a:1"}', values: 0x30}
       - {series: 'sched_start_time_seconds{instance="standby"}', values: 0x30}
       - {series: 'sched_leader{instance="standby"}', values: 0x40}
     alert_rule_test:
-      - {alertname: SchedulerQueueStarved, eval_time: 9m, exp_alerts: []}
+      - {alertname: SchedulerQueueStarved, eval_time: 14m, exp_alerts: []}
       - alertname: SchedulerQueueStarved
         eval_time: 20m
         exp_alerts:
           - exp_labels: {severity: warning, queue: R&D, partition: gpu}
             exp_annotations:
-              summary: "R&D in gpu has work waiting that would fit inside its guarantee."
+              summary: >-
+                R&D in gpu is short of its guarantee by 48 cpu and 12 gpu.
+                root.batch borrows 12 gpu, and preemption is not taking it back.
               status_page: "http://a:1/#queue=R%26D&partition=gpu"
 
   - name: a starved queue fires all through a failover, whose new leader knows no ages, and resolves once it is served
     interval: 1m
     input_series:
+      - {series: 'sched_queue_shortfall{instance="a", queue="q", promise="guaranteed", resource="gpu"}', values: 12x30 stale}
+      - {series: 'sched_queue_limit_usage_ratio{instance="a", queue="q", limit="guaranteed", resource="gpu"}', values: 0.25x30 stale}
+      - {series: 'sched_queue_resource{instance="a", queue="q", state="guaranteed", resource="gpu"}', values: 16x99}
+      - {series: 'sched_queue_starved_wait_seconds{instance="a", queue="q"}', values: 0+60x30 stale}
+      - {series: 'sched_queue_shortfall{instance="b", queue="q", promise="guaranteed", resource="gpu"}', values: _x33 12x27 0x30}
+      - {series: 'sched_queue_limit_usage_ratio{instance="b", queue="q", limit="guaranteed", resource="gpu"}', values: _x33 0.25x60}
+      - {series: 'sched_queue_resource{instance="b", queue="q", state="guaranteed", resource="gpu"}', values: 16x99}
+      - {series: 'sched_queue_starved_wait_seconds{instance="b", queue="q"}', values: _x33 0+60x27 0x30}
       - {series: 'sched_leader{instance="a"}', values: 1x30 stale}
-      - {series: 'sched_queue_starved_seconds_total{instance="a", queue="q"}', values: 0+60x30 stale}
-      - {series: 'sched_queue_oldest_wait_seconds{instance="a", queue="q"}', values: 0+60x30 stale}
       - {series: 'sched_leader{instance="b"}', values: 0x32 1x60}
-      - {series: 'sched_queue_starved_seconds_total{instance="b", queue="q"}', values: _x33 0+60x27 1620x30}
-      - {series: 'sched_queue_oldest_wait_seconds{instance="b", queue="q"}', values: _x33 0+60x27 0x30}
     promql_expr_test:
       - expr: count_over_time(ALERTS{alertname="SchedulerQueueStarved", alertstate="firing"}[39m30s])
         eval_time: 60m
@@ -38,42 +55,133 @@ tests:
     alert_rule_test:
       - {alertname: SchedulerQueueStarved, eval_time: 72m, exp_alerts: []}
 
-  - name: of starved queues in one line the lowest is named, but the same path in another partition hides nothing
+  - name: of starved queues in one line the lowest is named, but the same path in another partition or cluster hides nothing
     interval: 1m
     input_series:
       - {series: 'sched_queue_info{partition="x", queue="a"}', values: 1x30}
       - {series: 'sched_queue_info{partition="x", queue="a.b", parent="a"}', values: 1x30}
       - {series: 'sched_queue_info{partition="x", queue="a.b.c", parent="a.b"}', values: 1x30}
-      - {series: 'sched_queue_info{partition="x", queue="a.b.c.d", parent="a.b.c"}', values: 1x30}
-      - {series: 'sched_queue_starved_seconds_total{partition="x", queue="a"}', values: 0+60x30}
-      - {series: 'sched_queue_starved_seconds_total{partition="x", queue="a.b.c"}', values: 0+60x30}
-      - {series: 'sched_queue_starved_seconds_total{partition="x", queue="a.b.c.d"}', values: 0+60x30}
-      - {series: 'sched_queue_starved_seconds_total{partition="y", queue="a"}', values: 0+60x30}
+      - {series: 'sched_queue_shortfall{instance="i", partition="x", queue="a", promise="guaranteed", resource="gpu"}', values: 12x30}
+      - {series: 'sched_queue_limit_usage_ratio{instance="i", partition="x", queue="a", limit="guaranteed", resource="gpu"}', values: 0x30}
+      - {series: 'sched_queue_resource{instance="i", partition="x", queue="a", state="guaranteed", resource="gpu"}', values: 16x99}
+      - {series: 'sched_queue_starved_wait_seconds{instance="i", partition="x", queue="a"}', values: 900x30}
+      - {series: 'sched_queue_shortfall{instance="i", partition="x", queue="a.b.c", promise="guaranteed", resource="gpu"}', values: 12x30}
+      - {series: 'sched_queue_limit_usage_ratio{instance="i", partition="x", queue="a.b.c", limit="guaranteed", resource="gpu"}', values: 0x30}
+      - {series: 'sched_queue_resource{instance="i", partition="x", queue="a.b.c", state="guaranteed", resource="gpu"}', values: 16x99}
+      - {series: 'sched_queue_starved_wait_seconds{instance="i", partition="x", queue="a.b.c"}', values: 900x30}
+      - {series: 'sched_queue_shortfall{instance="i", partition="y", queue="a", promise="guaranteed", resource="gpu"}', values: 12x30}
+      - {series: 'sched_queue_limit_usage_ratio{instance="i", partition="y", queue="a", limit="guaranteed", resource="gpu"}', values: 0x30}
+      - {series: 'sched_queue_resource{instance="i", partition="y", queue="a", state="guaranteed", resource="gpu"}', values: 16x99}
+      - {series: 'sched_queue_starved_wait_seconds{instance="i", partition="y", queue="a"}', values: 900x30}
+      - {series: 'sched_queue_shortfall{instance="i", cluster="west", partition="x", queue="a", promise="guaranteed", resource="gpu"}', values: 12x30}
+      - {series: 'sched_queue_limit_usage_ratio{instance="i", cluster="west", partition="x", queue="a", limit="guaranteed", resource="gpu"}', values: 0x30}
+      - {series: 'sched_queue_resource{instance="i", cluster="west", partition="x", queue="a", state="guaranteed", resource="gpu"}', values: 16x99}
+      - {series: 'sched_queue_starved_wait_seconds{instance="i", cluster="west", partition="x", queue="a"}', values: 900x30}
     promql_expr_test:
-      - expr: count by (partition, queue) (count_over_time(ALERTS{alertstate="firing"}[30m]))
+      - expr: count by (cluster, partition, queue) (count_over_time(ALERTS{alertstate="firing"}[30m]))
         eval_time: 30m
         exp_samples:
-          - {labels: '{partition="x", queue="a.b.c.d"}', value: 1}
+          - {labels: '{partition="x", queue="a.b.c"}', value: 1}
           - {labels: '{partition="y", queue="a"}', value: 1}
+          - {labels: '{cluster="west", partition="x", queue="a"}', value: 1}
 
-  - name: a busy queue whose tasks each wait a second is silent, unless its waits are unknown
+  - name: a tenth and an old wait are needed, or for direct sums a borrower
     interval: 1m
     input_series:
-      - {series: 'sched_queue_starved_seconds_total{queue="busy"}', values: 0+60x30}
-      - {series: 'sched_queue_oldest_wait_seconds{queue="busy"}', values: 1x30}
-      - {series: 'sched_queue_starved_seconds_total{queue="in_step"}', values: 0+60x30}
-      - {series: 'sched_queue_oldest_wait_seconds{queue="in_step"}', values: 0x30}
-      - {series: 'sched_queue_waiting_seconds_total{queue="in_step", cause="unknown"}', values: 0+60x30}
-      - {series: 'sched_queue_starved_seconds_total{queue="stuck"}', values: 0+60x30}
-      - {series: 'sched_queue_oldest_wait_seconds{queue="stuck"}', values: 0+60x30}
-      - {series: 'sched_queue_starved_seconds_total{queue="sums_only"}', values: 0+60x30}
-      - {series: 'sched_queue_oldest_wait_seconds{queue="sums_only"}', values: 0x30}
+      - {series: 'sched_queue_shortfall{instance="i", queue="busy", promise="guaranteed", resource="gpu"}', values: 12x30}
+      - {series: 'sched_queue_limit_usage_ratio{instance="i", queue="busy", limit="guaranteed", resource="gpu"}', values: 0x30}
+      - {series: 'sched_queue_resource{instance="i", queue="busy", state="guaranteed", resource="gpu"}', values: 16x99}
+      - {series: 'sched_queue_starved_wait_seconds{instance="i", queue="busy"}', values: 1x30}
+      - {series: 'sched_queue_shortfall{instance="i", queue="in_step", promise="guaranteed", resource="gpu"}', values: 12x30}
+      - {series: 'sched_queue_limit_usage_ratio{instance="i", queue="in_step", limit="guaranteed", resource="gpu"}', values: 0x30}
+      - {series: 'sched_queue_resource{instance="i", queue="in_step", state="guaranteed", resource="gpu"}', values: 16x99}
+      - {series: 'sched_queue_waiting_tasks{instance="i", queue="in_step", cause="unknown"}', values: 3x30}
+      - {series: 'sched_queue_oldest_wait_seconds{instance="i", queue="in_step"}', values: 0x30}
+      - {series: 'sched_queue_shortfall{instance="i", queue="a_tenth", promise="guaranteed", resource="gpu"}', values: 10x30}
+      - {series: 'sched_queue_limit_usage_ratio{instance="i", queue="a_tenth", limit="guaranteed", resource="gpu"}', values: 0.9x30}
+      - {series: 'sched_queue_resource{instance="i", queue="a_tenth", state="guaranteed", resource="gpu"}', values: 100x99}
+      - {series: 'sched_queue_starved_wait_seconds{instance="i", queue="a_tenth"}', values: 900x30}
+      - {series: 'sched_queue_shortfall{instance="i", queue="under_a_tenth", promise="guaranteed", resource="gpu"}', values: 9x30}
+      - {series: 'sched_queue_limit_usage_ratio{instance="i", queue="under_a_tenth", limit="guaranteed", resource="gpu"}', values: 0.91x30}
+      - {series: 'sched_queue_resource{instance="i", queue="under_a_tenth", state="guaranteed", resource="gpu"}', values: 100x99}
+      - {series: 'sched_queue_starved_wait_seconds{instance="i", queue="under_a_tenth"}', values: 900x30}
+      - {series: 'sched_queue_shortfall{instance="i", queue="sums", promise="guaranteed", resource="gpu"}', values: 12x30}
+      - {series: 'sched_queue_limit_usage_ratio{instance="i", queue="sums", limit="guaranteed", resource="gpu"}', values: 0x30}
+      - {series: 'sched_queue_resource{instance="i", queue="sums", state="guaranteed", resource="gpu"}', values: 16x99}
+      - {series: 'sched_queue_shortfall{instance="i", queue="sums_alone", promise="guaranteed", resource="cpu"}', values: 12x30}
+      - {series: 'sched_queue_limit_usage_ratio{instance="i", queue="sums_alone", limit="guaranteed", resource="cpu"}', values: 0x30}
+      - {series: 'sched_queue_resource{instance="i", queue="sums_alone", state="guaranteed", resource="cpu"}', values: 16x99}
+      - {series: 'sched_queue_borrowed{instance="i", queue="hog", resource="gpu"}', values: 12x30}
     promql_expr_test:
       - expr: count by (queue) (ALERTS{alertstate="firing"})
         eval_time: 25m
         exp_samples:
-          - {labels: '{queue="stuck"}', value: 1}
-          - {labels: '{queue="sums_only"}', value: 1}
+          - {labels: '{queue="a_tenth"}', value: 1}
+          - {labels: '{queue="sums"}', value: 1}
+
+  - name: a pool has lost nodes that work waits for, but not the cluster for a partition's loss that nobody minds
+    interval: 1m
+    input_series:
+      - {series: 'sched_partition_node_resource{partition="idle", state="capacity", resource="cpu"}', values: 0x20}
+      - {series: 'sched_partition_node_resource{partition="idle", state="unusable", resource="cpu"}', values: 64x20}
+      - {series: 'sched_partition_node_resource{partition="hurt", state="capacity", resource="cpu"}', values: 24x20}
+      - {series: 'sched_partition_node_resource{partition="hurt", state="unusable", resource="cpu"}', values: 8x20}
+      - {series: 'sched_partition_node_resource{partition="full", state="capacity", resource="cpu"}', values: 8x20}
+      - {series: 'sched_partition_node_resource{partition="full", state="unusable", resource="cpu"}', values: 0x20}
+      - {series: 'sched_node_resource{state="capacity", resource="cpu"}', values: 32x20}
+      - {series: 'sched_node_resource{state="unusable", resource="cpu"}', values: 72x20}
+      - {series: 'sched_partition_resource{partition="hurt", state="pending", resource="cpu"}', values: 4x20}
+      - {series: 'sched_partition_obstacle_tasks{partition="hurt", obstacle="full"}', values: 1x20}
+      - {series: 'sched_partition_resource{partition="full", state="pending", resource="cpu"}', values: 4x20}
+      - {series: 'sched_partition_obstacle_tasks{partition="full", obstacle="full"}', values: 1x20}
+      - {series: 'sched_resource{state="pending", resource="cpu"}', values: 8x20}
+      - {series: 'sched_obstacle_tasks{obstacle="full"}', values: 2x20}
+    alert_rule_test:
+      - {alertname: SchedulerNodesUnusable, eval_time: 9m, exp_alerts: []}
+      - alertname: SchedulerNodesUnusable
+        eval_time: 15m
+        exp_alerts:
+          - exp_labels: {severity: warning, partition: hurt}
+            exp_annotations: {summary: "Work waits in hurt, whose failed or drained nodes have 8 cpu."}
+
+  - name: a scheduler dies or vanishes, but not one that another has replaced, nor a target that never was one
+    interval: 1m
+    input_series:
+      - {series: 'sched_start_time_seconds{cluster="dead", instance="a"}', values: 0x10 stale}
+      - {series: 'up{instance="a"}', values: 1x10 0x20}
+      - {series: 'sched_start_time_seconds{cluster="vanished", instance="b"}', values: 0x10 stale}
+      - {series: 'sched_start_time_seconds{cluster="failover", instance="c"}', values: 0x10 stale}
+      - {series: 'up{instance="c"}', values: 1x10 0x20}
+      - {series: 'sched_start_time_seconds{cluster="failover", instance="d"}', values: 0x30}
+      - {series: 'sched_leader{cluster="failover", instance="d"}', values: 0x11 1x20}
+      - {series: 'sched_start_time_seconds{cluster="replaced", instance="e"}', values: 0x10 stale}
+      - {series: 'up{instance="e"}', values: 1x10 0x20}
+      - {series: 'sched_start_time_seconds{cluster="replaced", instance="f"}', values: _x13 750x20}
+      - {series: 'sched_start_time_seconds{cluster="standby", instance="g"}', values: 0x10 stale}
+      - {series: 'up{instance="g"}', values: 1x10 0x20}
+      - {series: 'sched_start_time_seconds{cluster="standby", instance="h"}', values: 0x30}
+      - {series: 'sched_leader{cluster="standby", instance="h"}', values: 0x30}
+      - {series: 'up{instance="database"}', values: 0x30}
+    alert_rule_test:
+      - {alertname: SchedulerDown, eval_time: 15m, exp_alerts: []}
+      - alertname: SchedulerDown
+        eval_time: 20m
+        exp_alerts:
+          - exp_labels: {severity: critical, cluster: dead}
+            exp_annotations:
+              summary: >-
+                The scheduler of dead has not answered for 10m 0s, and none leads in its place.
+                Its process has most likely died.
+          - exp_labels: {severity: critical, cluster: vanished}
+            exp_annotations:
+              summary: >-
+                The scheduler of vanished has not answered for 10m 0s, and none leads in its place.
+                Its process has most likely died.
+          - exp_labels: {severity: critical, cluster: standby}
+            exp_annotations:
+              summary: >-
+                The scheduler of standby has not answered for 10m 0s, and none leads in its place.
+                Its process has most likely died.
 
   - name: an old wait is named in its own queue, or in a partition or cluster without queues
     interval: 1m
@@ -100,22 +208,22 @@ tests:
       - alertname: SchedulerOldWait
         eval_time: 10m
         exp_alerts:
-          - exp_labels: {severity: warning, instance: a, queue: root.x}
+          - exp_labels: {severity: info, instance: a, queue: root.x}
             exp_annotations: {summary: "A task in root.x has waited 2h 0m 0s.", status_page: "http://a/#queue=root.x"}
-          - exp_labels: {severity: warning, instance: a, queue: root.y}
+          - exp_labels: {severity: info, instance: a, queue: root.y}
             exp_annotations: {summary: "A task in root.y has waited 1h 1m 0s.", status_page: "http://a/#queue=root.y"}
-          - exp_labels: {severity: warning, instance: flat}
+          - exp_labels: {severity: info, instance: flat}
             exp_annotations: {summary: "A task in the cluster has waited 2h 0m 0s.", status_page: "http://flat/#queue="}
-          - exp_labels: {severity: warning, instance: parted, partition: cpu}
+          - exp_labels: {severity: info, instance: parted, partition: cpu}
             exp_annotations:
               summary: "A task in cpu has waited 2h 0m 0s."
               status_page: "http://parted/#queue=&partition=cpu"
-          - exp_labels: {severity: warning, instance: parted, partition: gpu, queue: ml}
+          - exp_labels: {severity: info, instance: parted, partition: gpu, queue: ml}
             exp_annotations:
               summary: "A task in ml has waited 2h 0m 0s."
               status_page: "http://parted/#queue=ml&partition=gpu"
 
-  - name: a cluster full of long jobs, with work pending, is nothing critical
+  - name: a cluster full of long jobs, with work pending, wakes no one
     interval: 1m
     input_series:
       - {series: 'sched_allocations_total', values: 7x120}
@@ -129,32 +237,53 @@ tests:
       - expr: count by (alertname, severity) (count_over_time(ALERTS{alertstate="firing"}[2h]))
         eval_time: 2h
         exp_samples:
-          - {labels: '{alertname="SchedulerOldWait", severity="warning"}', value: 1}
+          - {labels: '{alertname="SchedulerOldWait", severity="info"}', value: 1}
 
   - name: the pulse stops while work waits, but not while none does, nor in a host without a pulse or a standby
     interval: 1m
     input_series:
-      - {series: 'sched_latency_seconds_count{instance="sums", operation="scheduling"}', values: 0+9x10 90x30}
-      - {series: 'sched_resource{instance="sums", state="pending", resource="cpu"}', values: 2x40}
-      - {series: 'sched_latency_seconds_count{instance="declared", operation="scheduling_cycle"}', values: 0+9x10 90x30}
-      - {series: 'sched_tasks{instance="declared", state="queued"}', values: 3x40}
-      - {series: 'sched_state_info{instance="declared", kind="task", state="queued", phase="waiting"}', values: 1x40}
-      - {series: 'sched_latency_seconds_count{instance="idle", operation="scheduling"}', values: 0+9x10 90x30}
-      - {series: 'sched_tasks{instance="idle", state="running"}', values: 3x40}
-      - {series: 'sched_latency_seconds_count{instance="never", operation="scheduling"}', values: 0x40}
-      - {series: 'sched_tasks{instance="never", state="pending"}', values: 3x40}
-      - {series: 'sched_latency_seconds_count{instance="standby", operation="scheduling"}', values: 0+9x10 90x30}
-      - {series: 'sched_tasks{instance="standby", state="pending"}', values: 3x40}
-      - {series: 'sched_leader{instance="standby"}', values: 0x40}
+      - {series: 'sched_latency_seconds_count{cluster="sums", operation="scheduling"}', values: 0+9x10 90x30}
+      - {series: 'sched_resource{cluster="sums", state="pending", resource="cpu"}', values: 2x40}
+      - {series: 'sched_latency_seconds_count{cluster="declared", operation="scheduling_cycle"}', values: 0+9x10 90x30}
+      - {series: 'sched_tasks{cluster="declared", state="queued"}', values: 3x40}
+      - {series: 'sched_state_info{cluster="declared", kind="task", state="queued", phase="waiting"}', values: 1x40}
+      - {series: 'sched_latency_seconds_count{cluster="idle", operation="scheduling"}', values: 0+9x10 90x30}
+      - {series: 'sched_tasks{cluster="idle", state="running"}', values: 3x40}
+      - {series: 'sched_tasks{cluster="never", state="pending"}', values: 3x40}
+      - {series: 'sched_latency_seconds_count{cluster="standby", operation="scheduling"}', values: 0+9x10 90x30}
+      - {series: 'sched_tasks{cluster="standby", state="pending"}', values: 3x40}
+      - {series: 'sched_leader{cluster="standby"}', values: 0x40}
     alert_rule_test:
       - {alertname: SchedulerStalled, eval_time: 15m, exp_alerts: []}
       - alertname: SchedulerStalled
         eval_time: 22m
         exp_alerts:
-          - exp_labels: {severity: critical, instance: sums}
-            exp_annotations: {summary: "Work is waiting, and the scheduler has stopped running its scheduling cycle."}
-          - exp_labels: {severity: critical, instance: declared}
-            exp_annotations: {summary: "Work is waiting, and the scheduler has stopped running its scheduling cycle."}
+          - exp_labels: {severity: critical, cluster: sums}
+            exp_annotations:
+              summary: "Work is waiting in sums, and the scheduler has run no cycle for over 5 minutes. Its loop most likely hangs."
+          - exp_labels: {severity: critical, cluster: declared}
+            exp_annotations:
+              summary: "Work is waiting in declared, and the scheduler has run no cycle for over 5 minutes. Its loop most likely hangs."
+
+  - name: a leader hangs in its first cycle, or restarts into the same hang, and the alert stays
+    interval: 1m
+    input_series:
+      - {series: 'sched_latency_seconds_count{cluster="first", operation="scheduling_cycle"}', values: 0x60}
+      - {series: 'sched_tasks{cluster="first", state="pending"}', values: 3x60}
+      - {series: 'sched_leader{cluster="no_timer_yet"}', values: 1x60}
+      - {series: 'sched_allocations_total{cluster="no_timer_yet"}', values: 0x60}
+      - {series: 'sched_underused_seconds_total{cluster="no_timer_yet"}', values: 0+60x60}
+      - {series: 'sched_tasks{cluster="no_timer_yet", state="pending"}', values: 3x60}
+      - {series: 'sched_latency_seconds_count{cluster="again", instance="a", operation="scheduling_cycle"}', values: 0+9x5 45x25 stale}
+      - {series: 'sched_tasks{cluster="again", instance="a", state="pending"}', values: 3x31 stale}
+      - {series: 'sched_tasks{cluster="again", instance="b", state="pending"}', values: _x35 3x30}
+    promql_expr_test:
+      - expr: sum by (cluster) (count_over_time(ALERTS{alertname="SchedulerStalled", alertstate="firing"}[39m30s]))
+        eval_time: 60m
+        exp_samples:
+          - {labels: '{cluster="first"}', value: 40}
+          - {labels: '{cluster="no_timer_yet"}', value: 40}
+          - {labels: '{cluster="again"}', value: 40}
 
   - name: a host stops sweeping, but not one that sweeps seldom, or only when it takes over
     interval: 1m
@@ -169,7 +298,7 @@ tests:
         eval_time: 115m
         exp_alerts:
           - exp_labels: {severity: critical, instance: stopped}
-            exp_annotations: {summary: "The last sweep was 25m 0s ago."}
+            exp_annotations: {summary: "The last sweep was 25m 0s ago. The reconcile loop most likely hangs."}
 
   - name: most of the work is lost to preemption, but not a little of it, nor one long run
     interval: 1m
@@ -186,11 +315,17 @@ tests:
         eval_time: 65m
         exp_alerts:
           - exp_labels: {severity: warning, resource: gpu}
-            exp_annotations: {summary: "Preemption threw away 80% as much gpu time as the last hour used."}
+            exp_annotations:
+              summary: >-
+                Preemption threw away 80% as much gpu time as the last hour used.
+                The victims most likely run long, and save nothing.
 
-  - name: more is allocated than exists, but not all of it, nor of an unlimited total
+  - name: more is allocated than exists, but not all of it, nor of an unlimited total, nor what runs on drained nodes
     interval: 1m
     input_series:
+      - {series: 'sched_resource{state="allocated", resource="cordoned"}', values: 16x20}
+      - {series: 'sched_resource{state="total", resource="cordoned"}', values: 8x20}
+      - {series: 'sched_node_resource{state="unusable", resource="cordoned"}', values: 8x20}
       - {series: 'sched_resource{state="allocated", resource="gpu"}', values: 9x20}
       - {series: 'sched_resource{state="total", resource="gpu"}', values: 8x20}
       - {series: 'sched_resource{state="allocated", resource="cpu"}', values: 8x20}
@@ -204,57 +339,60 @@ tests:
       - alertname: SchedulerOverallocated
         eval_time: 15m
         exp_alerts:
-          - exp_labels: {severity: warning, resource: gpu}
-            exp_annotations: {summary: "More gpu is allocated than the cluster has."}
-          - exp_labels: {severity: warning, resource: cpu, partition: small}
-            exp_annotations: {summary: "More cpu is allocated than small has."}
+          - exp_labels: {severity: info, resource: gpu}
+            exp_annotations:
+              summary: "9 gpu is allocated, more than the cluster has. Either it is overcommitted, or releases are not reported."
+          - exp_labels: {severity: info, resource: cpu, partition: small}
+            exp_annotations:
+              summary: "3 cpu is allocated, more than small has. Either it is overcommitted, or releases are not reported."
 
-  - name: many failures, but not a few, nor kills, nor endings by a sweep, nor failures in a trickle
+  - name: many lost tasks, but not users' failures, nor kills, nor endings by a sweep, nor losses in a trickle
     interval: 1m
     input_series:
       - {series: 'sched_tasks_entered_total{instance="bad", state="finished"}', values: 0+5x40}
-      - {series: 'sched_tasks_entered_total{instance="bad", state="failed"}', values: 0+4x40}
-      - {series: 'sched_tasks_entered_total{instance="bad", state="lost"}', values: 0+1x40}
+      - {series: 'sched_tasks_entered_total{instance="bad", state="lost"}', values: 0+5x40}
       - {series: 'sched_tasks_entered_total{instance="good", state="finished"}', values: 0+5x40}
       - {series: 'sched_tasks_entered_total{instance="good", state="killed"}', values: 0+20x40}
-      - {series: 'sched_tasks_entered_total{instance="good", state="failed"}', values: 0+2x40}
+      - {series: 'sched_tasks_entered_total{instance="good", state="failed"}', values: 0+90x40}
       - {series: 'sched_tasks_entered_total{instance="swept", state="finished"}', values: 0+5x40}
       - {series: 'sched_tasks_entered_total{instance="swept", state="lost"}', values: 0+20x40}
       - {series: 'sched_swept_tasks_total{instance="swept"}', values: 0+20x40}
       - {series: 'sched_tasks_entered_total{instance="both", state="finished"}', values: 0+5x40}
-      - {series: 'sched_tasks_entered_total{instance="both", state="failed"}', values: 0+15x40}
-      - {series: 'sched_tasks_entered_total{instance="both", state="lost"}', values: 0+80x40}
+      - {series: 'sched_tasks_entered_total{instance="both", state="lost"}', values: 0+95x40}
       - {series: 'sched_swept_tasks_total{instance="both"}', values: 0+80x40}
-      - {series: 'sched_tasks_entered_total{instance="trickle", state="failed"}', values: 0+1x40}
+      - {series: 'sched_tasks_entered_total{instance="trickle", state="lost"}', values: 0+1x40}
     alert_rule_test:
       - {alertname: SchedulerHighFailureRatio, eval_time: 9m, exp_alerts: []}
       - alertname: SchedulerHighFailureRatio
         eval_time: 30m
         exp_alerts:
           - exp_labels: {severity: warning, instance: bad}
-            exp_annotations: {summary: "50% of the tasks that end have failed or were lost."}
+            exp_annotations: {summary: "50% of the tasks that end were lost, most likely with their nodes."}
           - exp_labels: {severity: warning, instance: both}
-            exp_annotations: {summary: "75% of the tasks that end have failed or were lost."}
+            exp_annotations: {summary: "75% of the tasks that end were lost, most likely with their nodes."}
 
-  - name: a slow operation, but not one with a rare slow run, nor an interval
+  - name: slow scheduling, but not a rare slow run, nor another operation
     interval: 1m
     input_series:
-      - {series: 'sched_latency_seconds_bucket{operation="slow", le="1"}', values: 0+98x30}
-      - {series: 'sched_latency_seconds_bucket{operation="slow", le="5"}', values: 0+100x30}
-      - {series: 'sched_latency_seconds_bucket{operation="slow", le="+Inf"}', values: 0+100x30}
-      - {series: 'sched_latency_seconds_bucket{operation="node_heartbeat_interval", le="1"}', values: 0x30}
-      - {series: 'sched_latency_seconds_bucket{operation="node_heartbeat_interval", le="5"}', values: 0+100x30}
-      - {series: 'sched_latency_seconds_bucket{operation="node_heartbeat_interval", le="+Inf"}', values: 0+100x30}
-      - {series: 'sched_latency_seconds_bucket{operation="quick", le="1"}', values: 0+999x30}
-      - {series: 'sched_latency_seconds_bucket{operation="quick", le="5"}', values: 0+1000x30}
-      - {series: 'sched_latency_seconds_bucket{operation="quick", le="+Inf"}', values: 0+1000x30}
+      - {series: 'sched_latency_seconds_bucket{operation="scheduling_cycle", le="1"}', values: 0+98x30}
+      - {series: 'sched_latency_seconds_bucket{operation="scheduling_cycle", le="5"}', values: 0+100x30}
+      - {series: 'sched_latency_seconds_bucket{operation="scheduling_cycle", le="+Inf"}', values: 0+100x30}
+      - {series: 'sched_latency_seconds_bucket{operation="state_backup", le="1"}', values: 0x30}
+      - {series: 'sched_latency_seconds_bucket{operation="state_backup", le="5"}', values: 0+100x30}
+      - {series: 'sched_latency_seconds_bucket{operation="state_backup", le="+Inf"}', values: 0+100x30}
+      - {series: 'sched_latency_seconds_bucket{operation="scheduling", le="1"}', values: 0+999x30}
+      - {series: 'sched_latency_seconds_bucket{operation="scheduling", le="5"}', values: 0+1000x30}
+      - {series: 'sched_latency_seconds_bucket{operation="scheduling", le="+Inf"}', values: 0+1000x30}
     alert_rule_test:
       - {alertname: SchedulerSlow, eval_time: 9m, exp_alerts: []}
       - alertname: SchedulerSlow
         eval_time: 20m
         exp_alerts:
-          - exp_labels: {severity: warning, operation: slow}
-            exp_annotations: {summary: "The 99th percentile of slow is 3s."}
+          - exp_labels: {severity: warning, operation: scheduling_cycle}
+            exp_annotations:
+              summary: >-
+                The 99th percentile of scheduling_cycle is 3s.
+                The scheduler most likely has more waiting work than processor time.
 
   - name: no leader or two in a cluster, but not a quick failover
     interval: 1m
@@ -273,20 +411,21 @@ tests:
         eval_time: 15m
         exp_alerts:
           - exp_labels: {severity: critical, cluster: none}
-            exp_annotations: {summary: "No scheduler says that it leads."}
+            exp_annotations: {summary: "No scheduler of none says that it leads. Their election has failed."}
           - exp_labels: {severity: critical, cluster: down}
-            exp_annotations: {summary: "No scheduler says that it leads."}
+            exp_annotations: {summary: "No scheduler of down says that it leads. Their election has failed."}
       - alertname: SchedulerSeveralLeaders
         eval_time: 15m
         exp_alerts:
           - exp_labels: {severity: critical, cluster: two}
-            exp_annotations: {summary: "2 schedulers say that they lead."}
+            exp_annotations:
+              summary: "2 schedulers of two say that they lead. Their network is split, or two clusters have the same labels."
 
-  - name: any refusal, but unknown ids only if they keep coming
+  - name: a limit is a warning and bad input is not, and unknown ids count only if they keep coming
     interval: 1m
     input_series:
-      - {series: 'sched_refused_total{reason="max_queues"}', values: 0x4 1x90}
-      - {series: 'sched_refused_total{reason="invalid_path"}', values: 0x90}
+      - {series: 'sched_refused_total{reason="max_queues"}', values: 0x4 7x90}
+      - {series: 'sched_refused_total{reason="invalid_path"}', values: 0x4 2x90}
       - {series: 'sched_refused_total{reason="unknown_task"}', values: 0+5x90}
       - {series: 'sched_refused_total{reason="unknown_app"}', values: 0+5x10 50x80}
     alert_rule_test:
@@ -294,7 +433,13 @@ tests:
         eval_time: 6m
         exp_alerts:
           - exp_labels: {severity: warning, reason: max_queues}
-            exp_annotations: {summary: "Calls were refused (max_queues), so the metrics are incomplete."}
+            exp_annotations: {summary: "7 calls were refused at the limit max_queues, so the metrics are incomplete."}
+      - alertname: SchedulerMetricsBadInput
+        eval_time: 6m
+        exp_alerts:
+          - exp_labels: {severity: info, reason: invalid_path}
+            exp_annotations: {summary: "2 calls were refused or adjusted (invalid_path)."}
+      - {alertname: SchedulerMetricsBadInput, eval_time: 30m, exp_alerts: []}
       - {alertname: SchedulerMetricsRefused, eval_time: 30m, exp_alerts: []}
       - {alertname: SchedulerMetricsUnknownIds, eval_time: 30m, exp_alerts: []}
       - alertname: SchedulerMetricsUnknownIds
@@ -310,7 +455,7 @@ tests:
       - {series: 'sched_refused_total{reason="invalid_path"}', values: 2x60}
       - {series: 'sched_start_time_seconds', values: 0x39 2400x20}
     promql_expr_test:
-      - expr: &refused count by (reason) (ALERTS{alertname="SchedulerMetricsRefused", alertstate="firing"})
+      - expr: &refused count by (reason) (ALERTS{alertname="SchedulerMetricsBadInput", alertstate="firing"})
         eval_time: 1m
         exp_samples: &both
           - {labels: '{reason="invalid_family"}', value: 1}
@@ -329,7 +474,7 @@ tests:
         eval_time: 15m
         exp_alerts:
           - exp_labels: {severity: warning, cause: certificate}
-            exp_annotations: {summary: "The exporter could not use its renewed TLS files."}
+            exp_annotations: {summary: "The exporter could not use its renewed TLS files, and still serves the old certificate."}
 
   - name: the metrics have lost sight of the scheduler, but not for a moment
     interval: 1m
@@ -342,7 +487,7 @@ tests:
         exp_alerts:
           - exp_labels: {severity: warning, instance: a}
             exp_annotations:
-              summary: "The metrics have lost sight of the scheduler, so the alerts on its work are blind."
+              summary: "The metrics have lost sight of the scheduler, so the alerts on its work are blind. It may be down."
               status_page: "http://a/"
 
   - name: a limit that is nearly used up, but not one that overflows harmlessly

@@ -1,20 +1,35 @@
-# Alerts on the native page, under the default namespace `sched`, for Prometheus 2.42 or later. See docs/operating.md.
+# Alerts on the native page, under the default namespace `sched`, for Prometheus 2.42 or later.
+# docs/alerts.md has a runbook for each. prometheus-rule.yml is made from this file, by `make monitoring`.
 #
 # A scheduler is a (job, cluster, instance), and those that share a (job, cluster) elect one leader.
 # The label `cluster` may be absent. Alerts about work leave out a scheduler that says it stands by.
 groups:
   - name: scheduler-queues
     rules:
-      # A busy queue is starved for the moments that each task waits, so a wait must be old too.
-      # Where no task of the ledger has waited, waits are unknown and excuse nothing.
-      - record: scheduler:queue_starved:ratio5m
+      # The shortfalls that are worth a warning. Each is a tenth of what the queue should hold, give or take rounding.
+      # A busy queue is starved for the moments that each task waits, so a wait must be old too. Direct sums have
+      # no waits, and need instead that someone borrows.
+      - record: scheduler:queue_shortfall:amount
         expr: |
-          max without (instance) (
-            rate(sched_queue_starved_seconds_total[5m]) > 0.9
-            unless on (job, cluster, instance, partition, queue) (
-              sched_queue_oldest_wait_seconds < 300
-              and on (job, cluster, instance, partition, queue)
-              (max_over_time(sched_queue_oldest_wait_seconds[5m]) > 0 or rate(sched_queue_waiting_seconds_total[5m]) > 0)
+          max by (job, cluster, partition, queue, resource) (
+            sched_queue_shortfall{promise="guaranteed"} > 0
+            and ignoring (promise) (
+              9.001 * sched_queue_shortfall{promise="guaranteed"}
+              >= ignoring (promise) (
+                sched_queue_limit_usage_ratio{limit="guaranteed"}
+                * ignoring (limit, state) sched_queue_resource{state="guaranteed"}
+              )
+            )
+            and (
+              sched_queue_shortfall
+              and on (job, cluster, instance, partition, queue) sched_queue_starved_wait_seconds >= 300
+              or
+              sched_queue_shortfall
+              and on (job, cluster, instance, partition, resource) sched_queue_borrowed > 0
+              unless on (job, cluster, instance, partition, queue) (
+                sched_queue_starved_wait_seconds > 0
+                or sched_queue_waiting_tasks > 0 and ignoring (cause) sched_queue_oldest_wait_seconds < 300
+              )
             )
             unless on (job, cluster, instance) sched_leader == 0
           )
@@ -27,7 +42,7 @@ groups:
               group by (job, cluster, partition, parent) (
                 sched_queue_info{parent!=""}
                 and on (job, cluster, partition, queue)
-                (scheduler:queue_starved:ratio5m or scheduler:queue_starved_within:info)
+                (scheduler:queue_shortfall:amount or scheduler:queue_starved_within:info)
               ),
               "queue", "$1", "parent", "(?s)(.*)"
             )
@@ -36,7 +51,7 @@ groups:
       # It has no `instance`, and outlasts the minutes that a new leader needs to show the same.
       - alert: SchedulerQueueStarved
         expr: |
-          scheduler:queue_starved:ratio5m
+          group without (resource) (scheduler:queue_shortfall:amount)
           unless on (job, cluster, partition, queue) scheduler:queue_starved_within:info
         for: 10m
         keep_firing_for: 10m
@@ -44,8 +59,17 @@ groups:
           severity: warning
         annotations:
           summary: >-
-            {{ $labels.queue }}{{ with $labels.partition }} in {{ . }}{{ end }}
-            has work waiting that would fit inside its guarantee.
+            {{ $pool := printf "job=%q, cluster=%q, partition=%q" $labels.job $labels.cluster $labels.partition -}}
+            {{ $short := printf "scheduler:queue_shortfall:amount{%s, queue=%q}" $pool $labels.queue -}}
+            {{ $labels.queue }}{{ with $labels.partition }} in {{ . }}{{ end }} is short of its guarantee by
+            {{- range $i, $amount := $short | query | sortByLabel "resource" }}{{ if $i }} and{{ end }}
+            {{ humanize (value $amount) }} {{ label "resource" $amount }}{{ end }}.
+            {{ $borrowers := printf "sched_queue_borrowed{%s} > 0 and on (resource) %s" $pool $short -}}
+            {{ $leaves := "and on (job, cluster, instance, partition, queue) sched_queue_info{leaf='true'}" -}}
+            {{ with printf "topk(1, %s %s)" $borrowers $leaves | query -}}
+            {{ first . | label "queue" }} borrows {{ first . | value | humanize }} {{ first . | label "resource" }},
+            and preemption is not taking it back.
+            {{- else }}No queue borrows that, so something else keeps the scheduler from starting its work.{{ end }}
           status_page: >-
             {{ $scheduler := printf "{job=%q, cluster=%q}" $labels.job $labels.cluster -}}
             {{ with printf "sched_start_time_seconds%s unless sched_leader == 0" $scheduler | query -}}
@@ -70,7 +94,7 @@ groups:
           unless on (job, cluster, instance) sched_leader == 0
         for: 5m
         labels:
-          severity: warning
+          severity: info
         annotations:
           summary: >-
             A task in {{ or $labels.queue $labels.partition "the cluster" }} has waited {{ $value | humanizeDuration }}.
@@ -78,14 +102,63 @@ groups:
             http://{{ $labels.instance }}/#queue={{ urlquery $labels.queue -}}
             {{ with $labels.partition }}&partition={{ urlquery . }}{{ end }}
 
+  - name: scheduler-nodes
+    rules:
+      # A pool is a partition, or else the cluster. The cluster's series include the partitions', so those are taken off.
+      - record: scheduler:pool_nodes:amount
+        expr: |
+          sched_partition_node_resource{state=~"capacity|unusable"}
+          or sched_node_resource{state=~"capacity|unusable"} - sum without (partition) (sched_partition_node_resource)
+          or sched_node_resource{state=~"capacity|unusable"}
+
+      - record: scheduler:pool_pending:amount
+        expr: |
+          sched_partition_resource{state="pending"}
+          or sched_resource{state="pending"} - sum without (partition) (sched_partition_resource)
+          or sched_resource{state="pending"}
+
+      - record: scheduler:pool_without_room:tasks
+        expr: |
+          sum without (obstacle) (
+            sched_partition_obstacle_tasks{obstacle=~"full|fragmented"}
+            or sched_obstacle_tasks{obstacle=~"full|fragmented"} - sum without (partition) (sched_partition_obstacle_tasks)
+            or sched_obstacle_tasks{obstacle=~"full|fragmented"}
+          )
+
+      # The types of which a quarter is unusable while work waits for them.
+      - record: scheduler:pool_unusable:amount
+        expr: |
+          max by (job, cluster, partition, resource) (
+            scheduler:pool_nodes:amount{state="unusable"} > 0
+            and ignoring (state) (
+              3 * scheduler:pool_nodes:amount{state="unusable"} >= ignoring (state) scheduler:pool_nodes:amount{state="capacity"}
+            )
+            and ignoring (state) scheduler:pool_pending:amount > 0
+            and on (job, cluster, instance, partition) scheduler:pool_without_room:tasks > 0
+            unless on (job, cluster, instance) sched_leader == 0
+          )
+
+      - alert: SchedulerNodesUnusable
+        expr: group without (resource) (scheduler:pool_unusable:amount)
+        for: 10m
+        keep_firing_for: 5m
+        labels:
+          severity: warning
+        annotations:
+          summary: >-
+            {{ $pool := printf "job=%q, cluster=%q, partition=%q" $labels.job $labels.cluster $labels.partition -}}
+            Work waits in {{ or $labels.partition "the cluster" }}, whose failed or drained nodes have
+            {{- range $i, $amount := printf "scheduler:pool_unusable:amount{%s}" $pool | query | sortByLabel "resource" }}
+            {{- if $i }} and{{ end }} {{ humanize (value $amount) }} {{ label "resource" $amount }}{{ end }}.
+
   - name: scheduler-work
     rules:
-      # Kills and evictions are someone's decision, so they count as endings but not as failures.
-      # No series says how swept tasks ended, so all of them are taken off the failures.
+      # A job that fails is its user's matter, and a kill or an eviction is someone's decision. Only `lost` is the
+      # cluster's failure. No series says how swept tasks ended, so all of them are taken off.
       - alert: SchedulerHighFailureRatio
         expr: |
           (
-            sum without (state) (increase(sched_tasks_entered_total{state=~"failed|lost"}[15m]))
+            sum without (state) (increase(sched_tasks_entered_total{state="lost"}[15m]))
             - (increase(sched_swept_tasks_total[15m]) or 0 * group without (state) (sched_tasks_entered_total))
           ) / (
             sum without (state) (increase(sched_tasks_entered_total{state=~"finished|failed|killed|evicted|lost"}[15m]))
@@ -97,7 +170,7 @@ groups:
         labels:
           severity: warning
         annotations:
-          summary: "{{ $value | humanizePercentage }} of the tasks that end have failed or were lost."
+          summary: "{{ $value | humanizePercentage }} of the tasks that end were lost, most likely with their nodes."
 
       # A run is lost all at once, so a single long one could outweigh the hour.
       - alert: SchedulerWorkLostToPreemption
@@ -111,19 +184,29 @@ groups:
         annotations:
           summary: >-
             Preemption threw away {{ $value | humanizePercentage }} as much {{ $labels.resource }} time as the last hour used.
+            The victims most likely run long, and save nothing.
 
+      # Work goes on running on a drained node, which a host's total may leave out. Some schedulers overcommit on purpose.
       - alert: SchedulerOverallocated
         expr: |
           (
             sched_resource{state="allocated"} > ignoring (state) (sched_resource{state="total"} >= 0)
             or sched_partition_resource{state="allocated"} > ignoring (state) (sched_partition_resource{state="total"} >= 0)
           )
+          unless ignoring (state) (
+            sched_resource{state="allocated"} - ignoring (state) sched_resource{state="total"}
+            <= ignoring (state) sched_node_resource{state="unusable"}
+            or sched_partition_resource{state="allocated"} - ignoring (state) sched_partition_resource{state="total"}
+            <= ignoring (state) sched_partition_node_resource{state="unusable"}
+          )
           unless on (job, cluster, instance) sched_leader == 0
         for: 10m
         labels:
-          severity: warning
+          severity: info
         annotations:
-          summary: 'More {{ $labels.resource }} is allocated than {{ or $labels.partition "the cluster" }} has.'
+          summary: >-
+            {{ humanize $value }} {{ $labels.resource }} is allocated, more than {{ or $labels.partition "the cluster" }} has.
+            Either it is overcommitted, or releases are not reported.
 
   - name: scheduler-process
     rules:
@@ -135,22 +218,58 @@ groups:
             or histogram_count(sched_latency_seconds{operation=~"scheduling|scheduling_cycle"})
           )
 
-      # A scheduler may have reasons to allocate nothing, but none to stop looking.
+      # A scheduler may have reasons to allocate nothing, but none to stop looking. One that hangs in its first cycle
+      # has no pulse yet: then an earlier one's counts, or that it leads and has never started work that has room.
       - alert: SchedulerStalled
         expr: |
-          changes(scheduler:cycles:total[5m]) == 0 and scheduler:cycles:total > 0
-          and on (job, cluster, instance) (
-            sched_oldest_wait_seconds > 0
-            or sched_resource{state="pending"} > 0
-            or sched_tasks{state="pending"} > 0
-            or (sched_tasks > 0 and on (job, cluster, instance, state) sched_state_info{kind="task", phase="waiting"})
+          group by (job, cluster) (
+            (
+              sched_oldest_wait_seconds > 0
+              or sched_resource{state="pending"} > 0
+              or sched_tasks{state="pending"} > 0
+              or (sched_tasks > 0 and on (job, cluster, instance, state) sched_state_info{kind="task", phase="waiting"})
+            )
+            and on (job, cluster) (
+              last_over_time(scheduler:cycles:total[1d])
+              or sched_leader == 1 and sched_allocations_total == 0 and rate(sched_underused_seconds_total[5m]) > 0.9
+            )
+            unless on (job, cluster, instance) increase(scheduler:cycles:total[5m]) > 0
+            unless on (job, cluster, instance) sched_leader == 0
           )
-          unless on (job, cluster, instance) sched_leader == 0
+        for: 5m
+        keep_firing_for: 10m
+        labels:
+          severity: critical
+        annotations:
+          summary: >-
+            Work is waiting{{ with $labels.cluster }} in {{ . }}{{ end }}, and the scheduler has run no cycle for
+            over 5 minutes. Its loop most likely hangs.
+
+      # When each scheduler was last scraped.
+      - record: scheduler:last_seen:time
+        expr: max_over_time(timestamp(sched_start_time_seconds)[1d:1m])
+
+      # A target that fails, unless another leads or has started since. Under service discovery a dead target may
+      # vanish instead, and then none is left.
+      - alert: SchedulerDown
+        expr: |
+          time() - max by (job, cluster) (
+            scheduler:last_seen:time and on (job, instance) up == 0
+            unless on (job, cluster) (sched_leader == 1 unless on (job, instance) up == 0)
+            unless (
+              scheduler:last_seen:time
+              < on (job, cluster) group_left max by (job, cluster) (sched_start_time_seconds unless sched_leader == 0)
+            )
+            or
+            scheduler:last_seen:time > time() - 6 * 3600 unless on (job, cluster) sched_start_time_seconds
+          )
         for: 5m
         labels:
           severity: critical
         annotations:
-          summary: "Work is waiting, and the scheduler has stopped running its scheduling cycle."
+          summary: >-
+            The scheduler{{ with $labels.cluster }} of {{ . }}{{ end }} has not answered for {{ $value | humanizeDuration }},
+            and none leads in its place. Its process has most likely died.
 
       # Three times the host's own mean period. One that sweeps only when it takes over has no period.
       - alert: SchedulerSweepsStopped
@@ -159,25 +278,27 @@ groups:
           > 3 * (sched_last_sweep_time_seconds - min_over_time(sched_last_sweep_time_seconds[1d]))
             / (changes(sched_last_sweep_time_seconds[1d]) >= 4)
           and changes(sched_last_sweep_time_seconds[5m]) == 0
+          unless on (job, cluster, instance) sched_stale == 1
           unless on (job, cluster, instance) sched_leader == 0
         for: 5m
         labels:
           severity: critical
         annotations:
-          summary: "The last sweep was {{ $value | humanizeDuration }} ago."
+          summary: "The last sweep was {{ $value | humanizeDuration }} ago. The reconcile loop most likely hangs."
 
-      # An interval is the time between two events, and is long by design.
       - alert: SchedulerSlow
         expr: |
           (
-            histogram_quantile(0.99, rate(sched_latency_seconds{operation!~".*_interval"}[5m]))
-            or histogram_quantile(0.99, rate(sched_latency_seconds_bucket{operation!~".*_interval"}[5m]))
+            histogram_quantile(0.99, rate(sched_latency_seconds{operation=~"scheduling|scheduling_cycle"}[5m]))
+            or histogram_quantile(0.99, rate(sched_latency_seconds_bucket{operation=~"scheduling|scheduling_cycle"}[5m]))
           ) > 1
         for: 10m
         labels:
           severity: warning
         annotations:
-          summary: "The 99th percentile of {{ $labels.operation }} is {{ $value | humanizeDuration }}."
+          summary: >-
+            The 99th percentile of {{ $labels.operation }} is {{ $value | humanizeDuration }}.
+            The scheduler most likely has more waiting work than processor time.
 
       # Looks back, so that it also fires when every scheduler is down.
       - alert: SchedulerNoLeader
@@ -188,7 +309,7 @@ groups:
         labels:
           severity: critical
         annotations:
-          summary: "No scheduler says that it leads."
+          summary: "No scheduler{{ with $labels.cluster }} of {{ . }}{{ end }} says that it leads. Their election has failed."
 
       - alert: SchedulerSeveralLeaders
         expr: sum by (job, cluster) (sched_leader) > 1
@@ -196,7 +317,9 @@ groups:
         labels:
           severity: critical
         annotations:
-          summary: "{{ $value }} schedulers say that they lead."
+          summary: >-
+            {{ $value }} schedulers{{ with $labels.cluster }} of {{ . }}{{ end }} say that they lead.
+            Their network is split, or two clusters have the same labels.
 
   - name: scheduler-metrics
     rules:
@@ -206,11 +329,11 @@ groups:
         labels:
           severity: warning
         annotations:
-          summary: "The metrics have lost sight of the scheduler, so the alerts on its work are blind."
+          summary: "The metrics have lost sight of the scheduler, so the alerts on its work are blind. It may be down."
           status_page: "http://{{ $labels.instance }}/"
 
       # What was refused before the first scrape shows no increase. A refused declaration is missing until a restart.
-      - alert: SchedulerMetricsRefused
+      - record: scheduler:refused:recently
         expr: |
           sched_refused_total{reason!~"unknown_task|unknown_app"} > 0
           and (
@@ -219,10 +342,23 @@ groups:
             or (sched_refused_total and on (job, cluster, instance) changes(sched_start_time_seconds[10m]) > 0)
             or sched_refused_total{reason=~"invalid_family|max_families|conflict"}
           )
+
+      # An operator can raise a limit, and until then work is missing from the page.
+      - alert: SchedulerMetricsRefused
+        expr: scheduler:refused:recently{reason=~"max_.*", reason!~"max_text_bytes|max_statuses"}
         labels:
           severity: warning
         annotations:
-          summary: "Calls were refused ({{ $labels.reason }}), so the metrics are incomplete."
+          summary: "{{ $value }} calls were refused at the limit {{ $labels.reason }}, so the metrics are incomplete."
+
+      # Only a change to the scheduler's code mends these.
+      - alert: SchedulerMetricsBadInput
+        expr: |
+          scheduler:refused:recently{reason!~"max_.*"} or scheduler:refused:recently{reason=~"max_text_bytes|max_statuses"}
+        labels:
+          severity: info
+        annotations:
+          summary: "{{ $value }} calls were refused or adjusted ({{ $labels.reason }})."
 
       # The exporter goes on with the old certificate, until that expires.
       - alert: SchedulerMetricsBadCertificate
@@ -230,7 +366,7 @@ groups:
         labels:
           severity: warning
         annotations:
-          summary: "The exporter could not use its renewed TLS files."
+          summary: "The exporter could not use its renewed TLS files, and still serves the old certificate."
 
       # Some are normal for a while after a failover.
       - alert: SchedulerMetricsUnknownIds
