@@ -16,10 +16,10 @@ SOAKS += soak-release
 .PHONY: dist clean-dist dist-quick soak-release need-emulation
 
 dist: clean-dist
-	$(MAKE) --no-print-directory $(TARBALLS) dist-java
+	$(MAKE) --no-print-directory $(TARBALLS) dist-java $(if $(GO_MODULE),dist-go)
 
 clean-dist:
-	$(RM) -r build/stage $(DIST)/schedmetrics-* $(DIST)/maven
+	$(RM) -r build/stage $(DIST)/schedmetrics-* $(DIST)/maven $(DIST)/go
 	mkdir -p $(DIST)
 
 $(DIST)/schedmetrics-$(VERSION)-%.tar.gz: STAGE = build/stage/schedmetrics-$(VERSION)-$*

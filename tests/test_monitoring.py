@@ -21,7 +21,10 @@ PARTITIONS = """\
 0 shape eight gpu=8
 0 set gpu/ total gpu=8
 0 set gpu/root.high max gpu=4
+0 set gpu/root.owed guaranteed gpu=2
+0 set gpu/root.owed fair_share gpu=2
 0 node n gpu/ active gpu=4/8
+0 set gpu/root.owed pending gpu=1
 0 task a gpu/root.low running gpu=4
 0 task b gpu/root.low running gpu=4
 0 task c gpu/root.high queued gpu=8 count:2
@@ -35,6 +38,9 @@ OF_PARTITIONS = {
     "Preempted tasks",
     "Who preempts whom",
     "Time limited",
+    "Shortfall of the guarantee",
+    "Shortfall of the fair share",
+    "Borrowers",
 }
 NO_LEDGER = "0 set - total cpu=8\n0 set root.a pending cpu=14\n900 tick\n"
 
@@ -100,7 +106,7 @@ def test_waiting_work_is_counted_in_the_states_that_the_host_declared(scraper):
 
 def test_a_registry_without_a_ledger_shows_no_zero_for_tasks_and_waits(scraper):
     assert scraper.value('sched_oldest_wait_seconds{job="sums"}') == 0
-    for title in ("Oldest wait", "Waiting tasks", "Waiting tasks by cause", "Tasks", "Work lost"):
+    for title in ("Oldest wait", "Waiting tasks", "Waiting tasks by cause", "Waiting tasks by obstacle", "Tasks", "Work lost"):
         for query in queries(title, "sums"):
             assert scraper.query(query) == [], query
     assert [value for query in queries("Resources", "sums") for _, value in scraper.query(query)] == [14 / 8]

@@ -1,0 +1,1 @@
+resources: [prometheus-rule.yml]
