@@ -125,13 +125,13 @@
 // Family flag: a histogram keeps only its buckets, and not the 15 kB a stripe that quantiles take.
 #define SCHEDM_FAMILY_NO_QUANTILES 8
 
-// Verdict: a waiting task would fit inside its guarantee.
+// Verdict: its guarantee owes a waiting task a start.
 #define SCHEDM_STARVED 1
 
-// Verdict: its own limit keeps all its work waiting.
+// Verdict: its limit keeps a task waiting.
 #define SCHEDM_LIMITED 2
 
-// Verdict, of the cluster or a partition: a waiting task would fit inside its total.
+// Verdict, of the cluster or a partition: a task waits, and nothing known stands in its way.
 #define SCHEDM_UNDERUSED 4
 
 // Exporter flag: show ids, names and notes, if the registry has `SCHEDM_SHOW_TASK_IDS`, to anyone who can connect.
@@ -490,13 +490,26 @@ typedef struct {
     double underused_seconds;
 } schedm_verdicts_t;
 
-// The tasks that wait for one cause.
+// The tasks that wait for one cause, or have one obstacle.
 typedef struct {
     // How many do now.
     uint64_t tasks;
     // That number, integrated over time.
     double seconds;
 } schedm_waiting_t;
+
+// What the library finds in a waiting task's way. It has the first of these that applies.
+typedef uint32_t schedm_obstacle_t;
+
+// What a queue is owed of a type, and what it has taken. Neither is summed upward.
+typedef struct {
+    // How much more it would hold if its guarantee were kept.
+    double guaranteed_shortfall;
+    // The same for its fair share.
+    double fair_share_shortfall;
+    // What it holds that no guarantee covers.
+    double borrowed;
+} schedm_balance_t;
 
 // What the ledger knows of a live id.
 typedef struct {
@@ -538,6 +551,18 @@ typedef struct {
     schedm_str_t name;
     // The scheduler's own words for why it waits, or empty.
     schedm_str_t note;
+    // What stands in its way, or `SCHEDM_NOT_WAITING`.
+    schedm_obstacle_t obstacle;
+    // `SCHEDM_STARVED` if it starves some queue, and `SCHEDM_LIMITED` if it has a limiting one.
+    uint32_t verdicts;
+    // The name of `obstacle`, or empty.
+    schedm_str_t obstacle_name;
+    // That obstacle in a sentence, with its figures, or empty. The wording may change.
+    schedm_str_t explanation;
+    // With `SCHEDM_LIMITED`, the path of the queue whose limit is its obstacle. A top's is empty.
+    schedm_str_t limiting_queue;
+    // With `SCHEDM_STARVED`, the path of the lowest queue that it starves. A top's is empty.
+    schedm_str_t starved_queue;
 } schedm_task_info_t;
 
 // Takes a task, which is valid for the call. It returns 0 to go on.
@@ -813,7 +838,7 @@ typedef int32_t (*schedm_visit_fn)(void *context, const schedm_sample_t *sample)
 // Limited: its user is at a limit.
 #define SCHEDM_CAUSE_USER_LIMIT 7
 
-// The scheduler may start the task, so it is part of its queue's demand.
+// The scheduler may start the task, so the library looks for its obstacle.
 #define SCHEDM_ELIGIBLE_CAUSE 1
 
 // Policy bars the task, so it starves no queue.
@@ -842,6 +867,30 @@ typedef int32_t (*schedm_visit_fn)(void *context, const schedm_sample_t *sample)
 
 // A histogram's recordings since then.
 #define SCHEDM_OPEN_WINDOW 3
+
+// The task does not wait.
+#define SCHEDM_NOT_WAITING 0
+
+// It has a limited cause other than `queue_limit`.
+#define SCHEDM_OBSTACLE_BARRED 1
+
+// It would not fit even if all nodes were empty.
+#define SCHEDM_OBSTACLE_TOO_LARGE 2
+
+// The `max` of its queue, or of an ancestor, has no room for it.
+#define SCHEDM_OBSTACLE_LIMIT 3
+
+// It asks for more of some type than is free.
+#define SCHEDM_OBSTACLE_FULL 4
+
+// Enough is free, but no active node has room for it.
+#define SCHEDM_OBSTACLE_FRAGMENTED 5
+
+// There is room, but its cause is `placement`.
+#define SCHEDM_OBSTACLE_PLACEMENT 6
+
+// Nothing that the library knows of.
+#define SCHEDM_OBSTACLE_NONE 7
 
 #ifdef __cplusplus
 extern "C" {
@@ -1433,6 +1482,25 @@ schedm_status_t schedm_read_waiting(const schedm_queue_t *queue,
                                     schedm_cause_t cause,
                                     schedm_waiting_t *waiting,
                                     schedm_error_t *error);
+
+// Reads the waiting tasks that have an obstacle. This call, the next two and `schedm_read_verdicts` first judge all
+// waiting work, if anything has changed since that was last done.
+schedm_status_t schedm_read_obstacle(const schedm_queue_t *queue,
+                                     schedm_scope_t scope,
+                                     schedm_obstacle_t obstacle,
+                                     schedm_waiting_t *waiting,
+                                     schedm_error_t *error);
+
+// Reads what a queue is owed of a type, and what it has borrowed.
+//
+// Statuses: `SCHEDM_NOT_FOUND` for an unknown type.
+schedm_status_t schedm_read_balance(const schedm_queue_t *queue,
+                                    schedm_resource_t resource,
+                                    schedm_balance_t *balance,
+                                    schedm_error_t *error);
+
+// Reads the longest wait among the tasks that starve a queue, or 0.
+schedm_status_t schedm_read_starved_wait(const schedm_queue_t *queue, double *seconds, schedm_error_t *error);
 
 // Passes a live task to `visit`, on the calling thread and with no lock held.
 //

@@ -61,8 +61,8 @@ impl Queue {
     /// With amounts from elsewhere.
     pub(crate) fn submit_node(&self, node: Node, capacity: impl IntoAmounts, free: impl IntoAmounts) -> Result<()> {
         guard::update(&self.core, || {
-            let Node { id, state, .. } = node;
-            let mut report = NodeReport { id, state, ..NodeReport::default() };
+            let Node { id, state, also, .. } = node;
+            let mut report = NodeReport { id, state, also, ..NodeReport::default() };
             fill(&mut report.capacity, &self.core, capacity)?;
             fill(&mut report.free, &self.core, free)?;
             self.core.model()?.report_node(self.key, &report)
