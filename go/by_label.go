@@ -4,7 +4,6 @@ import (
 	"hash/maphash"
 	"math/bits"
 	"slices"
-	"strings"
 	"sync"
 	"sync/atomic"
 )
@@ -108,10 +107,7 @@ func (f *Family) table() *seriesTable {
 
 // openAndKeep passes on only copies, so that the caller's family and values can stay on its stack.
 func openAndKeep[I instrument](f *Family, values []string, open func(*Family, ...string) (I, error)) I {
-	family, copies := orZero(f), make([]string, len(values))
-	for i, value := range values {
-		copies[i] = strings.Clone(value)
-	}
+	family, copies := orZero(f), cloneAll(values)
 	opened, err := open(&family, copies...)
 	if err == nil {
 		family.table().keep(&knownSeries{family.declared.hash(copies), family.declared, copies, opened.removedWord(), opened})

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"runtime"
 	"slices"
+	"strings"
 	"time"
 	"unsafe"
 
@@ -38,6 +39,14 @@ func (l *loan) texts(texts []string) (*abi.Str, int) {
 		lent[i] = l.text(text)
 	}
 	return pinArray(l, lent)
+}
+
+func cloneAll(texts []string) []string {
+	copies := make([]string, len(texts))
+	for i, text := range texts {
+		copies[i] = strings.Clone(text)
+	}
+	return copies
 }
 
 func (l *loan) labels(labels Labels) (*abi.Label, int) {

@@ -2,6 +2,7 @@ package schedmetrics
 
 import (
 	"errors"
+	"fmt"
 	"math"
 	"strings"
 	"testing"
@@ -26,13 +27,17 @@ func TestEveryFieldOfAReportComesBack(t *testing.T) {
 	check.Equal(t, check.Must(r.FindDimension("project")), 2)
 
 	check.OK(q.ReportTask(Task{ID: "array", State: TaskPending, Resources: gpu, Count: 5, Together: true,
-		Waited: waited(time.Minute), Cause: licence, Dimensions: values}))
+		Waited: waited(time.Minute), Cause: licence, Dimensions: values, Spread: true, App: "job", Name: "ml/train", Note: "no seat"}))
 	check.OK(q.RestoreTask(Task{ID: "young", State: TaskPending}, -time.Millisecond))
 	check.OK(r.SetTime(time.Unix(10, 0)))
 	want := TaskInfo{ID: "array", Partition: "gpus", Queue: "root.ml", State: TaskPending, StateName: "pending", Phase: PhaseWaiting,
-		Cause: licence, CauseName: "licence", Count: 5, Together: true, Resources: gpu, Dimensions: values, Waited: 70 * time.Second}
+		Cause: licence, CauseName: "licence", Count: 5, Together: true, Resources: gpu, Dimensions: values, Waited: 70 * time.Second,
+		Spread: true, App: "job", Name: "ml/train", Note: "no seat"}
 	check.Equal(t, check.Must(r.ReadTask("array")), want)
 	check.Equal(t, check.Must(r.Cluster().ListWaiting(Subtree, 1)), []TaskInfo{want})
+	for _, text := range []string{"array", "job", "ml/train"} {
+		check.Equal(t, check.Must(r.FindTasks(text, 9)), []TaskInfo{want})
+	}
 	check.Equal(t, check.Must(q.ListWaiting(Own, 9))[1].Waited, 10*time.Second)
 	check.Equal(t, check.Must(q.ReadWaiting(Own, licence)), Waiting{Tasks: 5, Seconds: 50})
 
@@ -57,11 +62,66 @@ func TestBadReportsNameTheirCauseAndChangeNothing(t *testing.T) {
 		task.ID, task.State = "t", TaskPending
 		return r.Cluster().ReportTask(task)
 	}
-	check.Fails(t, report(Task{Count: -1}), ErrInvalidArgument, "count")
-	check.Fails(t, report(Task{Cause: 60}), ErrNotFound, "cause")
-	check.Fails(t, report(Task{Dimensions: Dimensions{1: "x"}}), ErrNotFound, "dimension")
+	check.Fails(t, report(Task{Count: 1 << 21}), ErrInvalidArgument, "count")
+	check.Fails(t, report(Task{Resources: []Amount{{60, 1}}}), ErrNotFound, "type")
 	check.Fails(t, errorOf(r.Cluster().ListWaiting(Own, -1)), ErrInvalidArgument, "")
 	check.Fails(t, errorOf(r.ReadTask("t")), ErrNotFound, "")
+}
+
+func TestNoReportIsLostForADetail(t *testing.T) {
+	r := open(t, Options{})
+	q := check.Must(r.RegisterQueue("root.a"))
+	check.Fails(t, q.ReportTask(Task{ID: "t", State: TaskPending, Cause: 60}), ErrAdjusted, "cause")
+	check.Fails(t, q.ReportTask(Task{ID: "t", State: TaskRunning, Dimensions: Dimensions{1: "x"}}), ErrAdjusted, "dimension")
+	check.OK(r.RemoveQueue("root.a"))
+	check.Fails(t, q.ReportTask(running("late")), ErrAdjusted, "")
+	check.Equal(t, check.Must(r.ReadTask("late")).Queue, "root")
+	err := q.ReportTask(Task{ID: "late", State: TaskFailed, Reason: "caf\xc3"})
+	check.Equal(t, err == nil || errors.Is(err, ErrAdjusted), true)
+	check.Equal(t, isLive(r, "late"), false)
+}
+
+func TestASparedTaskIsNotPreemptedAndACheckpointSavesWork(t *testing.T) {
+	r := open(t, Options{ManualClock: true})
+	q, gpu := r.Cluster(), []Amount{{check.Must(r.RegisterResource("gpu")), 1}}
+	for _, id := range []string{"spared", "saved"} {
+		check.OK(q.ReportTask(Task{ID: id, State: TaskRunning, Resources: gpu, By: "root.web"}))
+	}
+	check.OK(errors.Join(r.SetTime(time.Unix(100, 0)),
+		q.ReportTask(Task{ID: "spared", State: TaskRunning, Spared: true}), q.ReportTask(Task{ID: "saved", State: TaskRunning, Kept: true}),
+		r.SetTime(time.Unix(103, 0)),
+		q.ReportTask(Task{ID: "spared", State: TaskKilled}), q.ReportTask(Task{ID: "saved", State: TaskKilled})))
+	check.Equal(t, sample(r, "sched_preemption_pairs_total", nil), 1)
+	check.Equal(t, sample(r, "sched_lost_resource_seconds_total", nil), 3)
+}
+
+func TestHandlesFollowARename(t *testing.T) {
+	r := open(t, Options{})
+	old, leaf := check.Must(r.RegisterQueue("root.old")), check.Must(r.RegisterQueue("root.old.leaf"))
+	check.OK(errors.Join(leaf.ReportTask(running("before")), old.Rename("root.new"), leaf.ReportTask(running("after"))))
+	check.Equal(t, check.Must(check.Must(r.Cluster().FindQueue("root.new.leaf")).ReadCount(Own, TaskRunning)), StateCount{Current: 2, Entered: 1})
+	check.Fails(t, errorOf(r.Cluster().FindQueue("root.old")), ErrNotFound, "root.old")
+	check.Fails(t, old.Rename("root"), ErrConflict, "root")
+}
+
+func TestANodeCountsInEachOfItsPartitionsAndOnceInTheCluster(t *testing.T) {
+	r := open(t, Options{})
+	top, gpus := check.Must(r.RegisterPartition("gpus")), []Amount{{check.Must(r.RegisterResource("gpu")), 8}}
+	check.Must(r.RegisterPartition("debug"))
+	check.OK(top.ReportNode(Node{ID: "n", Capacity: gpus, Also: []string{"debug"}}))
+	check.Equal(t, sample(r, "sched_partition_node_resource", Labels{"state": "capacity"}), 16)
+	check.Equal(t, sample(r, "sched_node_resource", Labels{"state": "capacity"}), 8)
+	check.Fails(t, top.ReportNode(Node{ID: "n", Also: []string{"typo"}}), ErrNotFound, "typo")
+}
+
+func TestTheModelKeepsToItsBytes(t *testing.T) {
+	r := open(t, Options{Limits: Limits{ModelBytes: 1 << 20}})
+	var err error
+	for id := 0; err == nil && id < 2000; id++ {
+		err = r.Cluster().ReportTask(running(fmt.Sprintf("%4000d", id)))
+	}
+	check.Fails(t, err, ErrLimit, "max_model_bytes")
+	check.OK(r.Cluster().ReportTask(Task{ID: fmt.Sprintf("%4000d", 0), State: TaskFinished}))
 }
 
 func TestVerdicts(t *testing.T) {
@@ -127,7 +187,8 @@ func TestTheNewReportsAllocateNothing(t *testing.T) {
 	q, gpu := check.Must(r.RegisterQueue("q")), check.Must(r.RegisterResource("gpu"))
 	user, priority := check.Must(r.DeclareDimension(DimensionOptions{Name: "user"})), check.Must(r.DeclareDimension(DimensionOptions{Name: "priority"}))
 	check.Equal(t, testing.AllocsPerRun(1000, func() {
-		task := Task{ID: "t", State: TaskPending, Resources: []Amount{{gpu, 1}}, Cause: CauseGang, Waited: waited(1)}
+		task := Task{ID: "t", State: TaskPending, Resources: []Amount{{gpu, 1}}, Cause: CauseGang, Waited: waited(1),
+			Count: 1000 + int(gpu), Name: "name"}
 		task.Dimensions[user], task.Dimensions[priority] = "ann", "high"
 		check.OK(q.ReportTask(task))
 		check.OK(q.ReportAppWith(App{ID: "a", State: AppPending, Waited: waited(1)}))

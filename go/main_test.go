@@ -82,5 +82,3 @@ func sample(r *Registry, name string, labels Labels) float64 {
 func declare(r *Registry, kind Kind, name string, labelNames ...string) *Family {
 	return check.Must(r.DeclareFamily(FamilyOptions{Kind: kind, Name: name, LabelNames: labelNames}))
 }
-
-func errorOf[T any](_ T, err error) error { return err }

@@ -126,7 +126,7 @@ func TestOrphansTakeWritesAndLeaveTheirSuccessorsAlone(t *testing.T) {
 }
 
 func TestNoMethodPanicsOnANilOrZeroHandle(t *testing.T) {
-	for _, zero := range []any{&Registry{}, &Queue{}, &Family{}, &Counter{}, &Gauge{}, &Histogram{}, &Timer{}, &PullGauge{}, &Exporter{}} {
+	for _, zero := range []any{&Registry{}, &Queue{}, &Family{}, &Counter{}, &Gauge{}, &Histogram{}, &Timer{}, &PullGauge{}, &Exporter{}, &Batch{}} {
 		for _, receiver := range []reflect.Value{reflect.ValueOf(zero), reflect.Zero(reflect.TypeOf(zero))} {
 			for i := range receiver.NumMethod() {
 				method, name := receiver.Method(i), receiver.Type().Method(i).Name

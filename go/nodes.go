@@ -4,10 +4,14 @@ import "schedmetrics/internal/abi"
 
 // A Node is a node's report, which replaces the last one of its id.
 type Node struct {
-	ID    string
-	State string // in the host's words: "active", which is the only state whose nodes offer anything
+	ID string
+	// In the host's words. Only an "active" node offers anything, which is also what "" and "Ready" mean. One that
+	// is idle on purpose is "off".
+	State string
 	// A negative amount counts as 0.
 	Capacity, Free []Amount
+	// For a node of a partition, the names of the others that it is in.
+	Also []string
 }
 
 // ReportNode reports a node of the cluster, or of the partition whose top this is.
@@ -15,6 +19,12 @@ func (q *Queue) ReportNode(node Node) error {
 	report := abi.Node{Size: abi.SizeofNode, Id: lend(node.ID), State: lend(node.State)}
 	report.Capacity, report.CapacityCount = lendAmounts(node.Capacity)
 	report.FreeAmounts, report.FreeCount = lendAmounts(node.Free)
+	// A copy, since to pin the names themselves would move every node's amounts to the heap.
+	if len(node.Also) > 0 {
+		var l loan
+		defer l.Unpin()
+		report.Also, report.AlsoCount = l.texts(cloneAll(node.Also))
+	}
 	var c call
 	return c.end(abi.ShimReportNode(q.c(), &report, c.begin()), q)
 }

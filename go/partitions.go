@@ -25,6 +25,14 @@ func (q *Queue) RegisterQueue(path string) (*Queue, error) {
 	return newQueue(q.registry(), made, c.end(status, q))
 }
 
+// FindQueue gives a queue that is registered under a partition's top or under the cluster, or else [ErrNotFound].
+func (q *Queue) FindQueue(path string) (*Queue, error) {
+	var c call
+	var found *abi.Queue
+	status := abi.FindQueue(q.c(), lend(path), &found, c.begin())
+	return newQueue(q.registry(), found, c.end(status, q))
+}
+
 // RemoveQueue is [Registry.RemoveQueue] under a partition's top, or under the cluster.
 func (q *Queue) RemoveQueue(path string) error {
 	var c bulkCall

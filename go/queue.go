@@ -34,3 +34,11 @@ func (r *Registry) RemoveQueue(path string) error {
 	var c bulkCall
 	return c.end(abi.RemoveQueue(r.c(), lend(path), c.begin()), r)
 }
+
+// Rename moves the queue and its subtree to a new path in the same partition, with their sets, counts, tasks and
+// applications. Handles follow. Nothing counts as an allocation, a release or an entry; the new queues' counters
+// start at 0, and the old ancestors keep theirs. It is refused if the path is registered, or lies inside this queue.
+func (q *Queue) Rename(newPath string) error {
+	var c bulkCall
+	return c.end(abi.RenameQueue(q.c(), lend(newPath), c.begin()), q)
+}

@@ -16,21 +16,23 @@ import (
 
 // By work and subject. The argument is a number of threads, tasks or queues.
 var workloads = map[[2]string]func(int){
-	{"counter", "schedmetrics"}:       ourCounter,
-	{"counter", "client_golang"}:      clientCounter,
-	{"counter", "VictoriaMetrics"}:    victoriaCounter,
-	{"timer", "schedmetrics"}:         ourTimer,
-	{"timer", "client_golang"}:        clientTimer,
-	{"timer", "VictoriaMetrics"}:      victoriaTimer,
-	{"timer", "VictoriaMetrics-le"}:   victoriaClassicTimer,
-	{"resource-set", "schedmetrics"}:  ourResourceSet,
-	{"resource-set", "client_golang"}: clientResourceSet,
-	{"by-label", "schedmetrics"}:      ourByLabel,
-	{"by-label", "client_golang"}:     clientByLabel,
-	{"tasks", "schedmetrics"}:         ourTasks,
-	{"tasks", "client_golang"}:        clientTasks,
-	{"text", "client_golang"}:         func(queues int) { clientPages(queues, expfmt.TypeTextPlain) },
-	{"protobuf", "client_golang"}:     func(queues int) { clientPages(queues, expfmt.TypeProtoDelim) },
+	{"counter", "schedmetrics"}:         ourCounter,
+	{"counter", "client_golang"}:        clientCounter,
+	{"counter", "VictoriaMetrics"}:      victoriaCounter,
+	{"timer", "schedmetrics"}:           ourTimer,
+	{"timer", "client_golang"}:          clientTimer,
+	{"timer", "VictoriaMetrics"}:        victoriaTimer,
+	{"timer", "VictoriaMetrics-le"}:     victoriaClassicTimer,
+	{"resource-set", "schedmetrics"}:    ourResourceSet,
+	{"resource-set", "client_golang"}:   clientResourceSet,
+	{"by-label", "schedmetrics"}:        ourByLabel,
+	{"by-label", "client_golang"}:       clientByLabel,
+	{"tasks", "schedmetrics"}:           ourTasks,
+	{"tasks-batch", "schedmetrics"}:     ourTaskBatches,
+	{"tasks-reconcile", "schedmetrics"}: ourReconcile,
+	{"tasks", "client_golang"}:          clientTasks,
+	{"text", "client_golang"}:           func(queues int) { clientPages(queues, expfmt.TypeTextPlain) },
+	{"protobuf", "client_golang"}:       func(queues int) { clientPages(queues, expfmt.TypeProtoDelim) },
 }
 
 func main() {

@@ -20,10 +20,7 @@ type task struct {
 	amounts [len(taskTypes)]float64
 }
 
-// serveStarts is the work of bench/cpp/tasks.cpp. A round makes every task pending, and then times their
-// starts, which come in another order. It gives the number of starts.
-func serveStarts(count int, wait, start func(*task)) (starts int) {
-	random := rand.New(rand.NewPCG(1, 1))
+func newTasks(count int, random *rand.Rand) []task {
 	tasks := make([]task, count)
 	for i := range tasks {
 		tasks[i].id = fmt.Sprintf("%018x%018x", random.Uint64(), random.Uint64())
@@ -31,45 +28,115 @@ func serveStarts(count int, wait, start func(*task)) (starts int) {
 			tasks[i].amounts[j] = float64(1 + random.IntN(1_000_000))
 		}
 	}
+	return tasks
+}
+
+func reorder(tasks []task, random *rand.Rand) {
+	random.Shuffle(len(tasks), func(i, j int) { tasks[i], tasks[j] = tasks[j], tasks[i] })
+	// A scheduler is given a task's id afresh with each event, so it is in the cache, and is not the map's own key.
+	var ids strings.Builder
+	ids.Grow(len(tasks) * len(tasks[0].id))
+	for i := range tasks {
+		before := ids.Len()
+		ids.WriteString(tasks[i].id)
+		tasks[i].id = ids.String()[before:]
+	}
+}
+
+// serveStarts is the work of bench/cpp/tasks.cpp. A round makes every task pending, and then times their
+// starts, which come in another order. It gives the number of starts.
+func serveStarts(count int, wait, start func(*task), finish func()) (starts int) {
+	random := rand.New(rand.NewPCG(1, 1))
+	tasks := newTasks(count, random)
 	serve(func() string {
 		for i := range tasks {
 			wait(&tasks[i])
 		}
-		random.Shuffle(count, func(i, j int) { tasks[i], tasks[j] = tasks[j], tasks[i] })
-		// A scheduler is given a task's id afresh with each event, so it is in the cache, and is not the map's own key.
-		var ids strings.Builder
-		ids.Grow(count * len(tasks[0].id))
-		for i := range tasks {
-			before := ids.Len()
-			ids.WriteString(tasks[i].id)
-			tasks[i].id = ids.String()[before:]
-		}
+		reorder(tasks, random)
 		began := time.Now()
 		for i := range tasks {
 			start(&tasks[i])
 		}
+		finish()
 		starts += count
 		return fmt.Sprint("ns=", float64(time.Since(began))/float64(count))
 	})
 	return starts
 }
 
-func ourTasks(count int) {
-	registry := must(schedmetrics.NewRegistry(schedmetrics.Options{}))
-	queue := must(registry.RegisterQueue(queuePath(0)))
-	var amounts [len(taskTypes)]schedmetrics.Amount
+type ourLedger struct {
+	registry *schedmetrics.Registry
+	queue    *schedmetrics.Queue
+	amounts  [len(taskTypes)]schedmetrics.Amount
+}
+
+func newLedger() *ourLedger {
+	l := &ourLedger{registry: must(schedmetrics.NewRegistry(schedmetrics.Options{}))}
+	l.queue = must(l.registry.RegisterQueue(queuePath(0)))
 	for i, name := range taskTypes {
-		amounts[i].Resource = must(registry.RegisterResource(name))
+		l.amounts[i].Resource = must(l.registry.RegisterResource(name))
 	}
-	wait := func(t *task) {
-		for i, amount := range t.amounts {
-			amounts[i].Amount = amount
+	return l
+}
+
+func (l *ourLedger) resources(t *task) []schedmetrics.Amount {
+	for i, amount := range t.amounts {
+		l.amounts[i].Amount = amount
+	}
+	return l.amounts[:]
+}
+
+func (l *ourLedger) wait(t *task) {
+	check(l.queue.ReportTask(schedmetrics.Task{ID: t.id, State: schedmetrics.TaskPending, Resources: l.resources(t)}))
+}
+
+func (l *ourLedger) print(starts int) {
+	fmt.Println(starts)
+	check(l.registry.Render(os.Stdout, "/metrics"))
+}
+
+func ourTasks(count int) {
+	l := newLedger()
+	start := func(t *task) { check(l.queue.ReportTask(schedmetrics.Task{ID: t.id, State: schedmetrics.TaskRunning})) }
+	l.print(serveStarts(count, l.wait, start, func() {}))
+}
+
+func ourTaskBatches(count int) {
+	l := newLedger()
+	starts := l.registry.NewBatch()
+	send := func() { must(starts.Send()) }
+	start := func(t *task) {
+		starts.ReportTask(l.queue, schedmetrics.Task{ID: t.id, State: schedmetrics.TaskRunning})
+		if starts.Len() == 256 {
+			send()
 		}
-		check(queue.ReportTask(schedmetrics.Task{ID: t.id, State: schedmetrics.TaskPending, Resources: amounts[:]}))
 	}
-	start := func(t *task) { check(queue.ReportTask(schedmetrics.Task{ID: t.id, State: schedmetrics.TaskRunning})) }
-	fmt.Println(serveStarts(count, wait, start))
-	check(registry.Render(os.Stdout, "/metrics"))
+	l.print(serveStarts(count, l.wait, start, send))
+}
+
+// ourReconcile times a whole pass, with its mark and its sweep, over running tasks that have not changed. Each is
+// listed with its queue's path and its resources, in another order each time.
+func ourReconcile(count int) {
+	l, path := newLedger(), queuePath(0)
+	random := rand.New(rand.NewPCG(1, 1))
+	tasks := newTasks(count, random)
+	pass := func() {
+		must(l.registry.Cluster().Reconcile(schedmetrics.TaskLost, func(list *schedmetrics.Listing) error {
+			for i := range tasks {
+				t := &tasks[i]
+				list.ReportTask(list.Queue(path), schedmetrics.Task{ID: t.id, State: schedmetrics.TaskRunning, Resources: l.resources(t)})
+			}
+			return nil
+		}))
+	}
+	pass()
+	serve(func() string {
+		reorder(tasks, random)
+		began := time.Now()
+		pass()
+		return fmt.Sprint("ms=", float64(time.Since(began))/1e6)
+	})
+	l.print(count)
 }
 
 // The peer has every child at hand, takes no lock for its map, and keeps the series of the leaf alone.
@@ -127,6 +194,6 @@ func clientTasks(count int) {
 		add(r, -1)
 		enter(r, running, now)
 	}
-	fmt.Println(serveStarts(count, wait, start))
+	fmt.Println(serveStarts(count, wait, start, func() {}))
 	writePage(os.Stdout, registry)
 }

@@ -38,7 +38,7 @@ func (p *player) dimension(arguments []string) error {
 		return err
 	})
 	if err == nil {
-		_, err = p.DeclareDimension(options)
+		p.dimensions[options.Name], err = p.DeclareDimension(options)
 	}
 	return err
 }

@@ -12,7 +12,7 @@ import (
 
 // replay gives a registry that has had the events of the log: all of them, if until is zero.
 func replay(log io.Reader, view schedmetrics.View, until time.Time) (*schedmetrics.Registry, error) {
-	p := &player{tops: map[string]*schedmetrics.Queue{}}
+	p := &player{tops: map[string]*schedmetrics.Queue{}, dimensions: map[string]schedmetrics.Dimension{}}
 	moveClock := func(now time.Time) (err error) {
 		if p.Registry == nil {
 			p.Registry, err = schedmetrics.NewRegistry(schedmetrics.Options{
@@ -38,8 +38,9 @@ func replay(log io.Reader, view schedmetrics.View, until time.Time) (*schedmetri
 type player struct {
 	*schedmetrics.Registry
 	// By declared partition, the top that it was last registered with. After a removal that is an orphan.
-	tops     map[string]*schedmetrics.Queue
-	lastMark schedmetrics.Mark
+	tops       map[string]*schedmetrics.Queue
+	dimensions map[string]schedmetrics.Dimension
+	lastMark   schedmetrics.Mark
 }
 
 const (
@@ -53,11 +54,12 @@ var events = map[string]struct {
 	play        func(*player, []string) error
 }{
 	"task":      {" ID QUEUE STATE [TYPE=AMOUNT ...] [KEY:VALUE ...]", 3, many, (*player).task},
-	"app":       {" ID QUEUE STATE [waited:SECONDS] [existing:yes]", 3, many, (*player).app},
+	"app":       {" ID QUEUE STATE [waited:SECONDS] [existing:yes] [listed:yes]", 3, many, (*player).app},
 	"set":       {" QUEUE STATE [TYPE=AMOUNT ...]", 2, many, changeSet((*schedmetrics.Queue).SetResources)},
 	"add":       {" QUEUE STATE TYPE=AMOUNT ...", 3, many, changeSet((*schedmetrics.Queue).AddResources)},
 	"remove":    {" QUEUE", 1, 1, (*player).remove},
-	"node":      {" ID TOP STATE [TYPE=FREE/CAPACITY ...]", 3, many, (*player).node},
+	"rename":    {" QUEUE NEW", 2, 2, (*player).rename},
+	"node":      {" ID TOP STATE [TYPE=FREE/CAPACITY ...] [also:NAME,NAME]", 3, many, (*player).node},
 	"unnode":    {" ID", 1, 1, func(p *player, arguments []string) error { return p.RemoveNode(arguments[0]) }},
 	"mark":      {"", 0, 0, (*player).mark},
 	"sweep":     {sweepForm, 2, 3, (*player).sweep},
@@ -86,7 +88,7 @@ func (p *player) play(fields []string) error {
 	if len(arguments) < event.least || len(arguments) > event.most {
 		return fmt.Errorf("expected TIME %s%s", name, event.form)
 	}
-	if err := event.play(p, arguments); !errors.Is(err, schedmetrics.ErrUnknownID) {
+	if err := event.play(p, arguments); !errors.Is(err, schedmetrics.ErrUnknownID) && !errors.Is(err, schedmetrics.ErrAdjusted) {
 		return err
 	}
 	return nil

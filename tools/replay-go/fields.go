@@ -55,6 +55,17 @@ func parseChoice[T any](text, words string, meanings ...T) (meaning T, _ error) 
 
 func parseYes(text string) (bool, error) { return parseChoice(text, "yes|no", true, false) }
 
+func splitFields(fields []string) (amounts, keys []string) {
+	for _, field := range fields {
+		if strings.Contains(field, "=") {
+			amounts = append(amounts, field)
+		} else {
+			keys = append(keys, field)
+		}
+	}
+	return amounts, keys
+}
+
 // parseKeys passes on each KEY:VALUE. The complaint says what a field of another form is.
 func parseKeys(fields []string, complaint string, take func(key, value string) error) error {
 	var seen []string

@@ -3,7 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
-	"strings"
+	"slices"
 	"time"
 
 	"schedmetrics"
@@ -58,14 +58,7 @@ type taskLine struct {
 }
 
 func (p *player) task(arguments []string) error {
-	var amounts, keys []string
-	for _, field := range arguments[3:] {
-		if strings.Contains(field, "=") {
-			amounts = append(amounts, field)
-		} else {
-			keys = append(keys, field)
-		}
-	}
+	amounts, keys := splitFields(arguments[3:])
 	t, err := p.resolve(schedmetrics.StateOfTask, arguments[1], arguments[2], amounts)
 	if err != nil {
 		return err
@@ -82,7 +75,14 @@ func (p *player) task(arguments []string) error {
 	}
 }
 
+// A dimension of one of these names takes the key.
+var keysThatYield = []string{"app", "name", "note", "spread", "spared", "listed"}
+
 func (p *player) taskKey(line *taskLine, key, value string) (err error) {
+	if dimension, declared := p.dimensions[key]; declared && slices.Contains(keysThatYield, key) {
+		line.Dimensions[dimension] = value
+		return nil
+	}
 	switch key {
 	case "as":
 		line.HeldAs, _, err = p.FindState(schedmetrics.StateOfResources, value)
@@ -102,6 +102,18 @@ func (p *player) taskKey(line *taskLine, key, value string) (err error) {
 		line.By = value
 	case "kept":
 		line.Kept, err = parseYes(value)
+	case "app":
+		line.App = value
+	case "name":
+		line.Name = value
+	case "note":
+		line.Note = value
+	case "spread":
+		line.Spread, err = parseYes(value)
+	case "spared":
+		line.Spared, err = parseYes(value)
+	case "listed":
+		line.Mark, err = p.listed(value)
 	case "restored":
 		line.restoredAge, err = parseSeconds(key, value)
 	default:
@@ -110,6 +122,10 @@ func (p *player) taskKey(line *taskLine, key, value string) (err error) {
 		line.Dimensions[dimension] = value
 	}
 	return err
+}
+
+func (p *player) listed(value string) (schedmetrics.Mark, error) {
+	return parseChoice(value, "yes|no", p.lastMark, 0)
 }
 
 func (p *player) app(arguments []string) error {
@@ -124,6 +140,8 @@ func (p *player) app(arguments []string) error {
 			app.Waited, err = parseSeconds(key, value)
 		case "existing":
 			app.Existing, err = parseYes(value)
+		case "listed":
+			app.Mark, err = p.listed(value)
 		default:
 			err = fmt.Errorf("unknown key %q in app", key)
 		}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strings"
@@ -47,16 +48,35 @@ func (p *player) remove(arguments []string) error {
 	switch partition, path := p.split(arguments[0]); {
 	case partition == "" && path == "":
 		return errors.New("the cluster cannot be removed")
-	case partition == "":
-		return p.RemoveQueue(path)
 	case path == "":
 		return p.RemovePartition(partition)
 	default:
-		if err := p.tops[partition].RemoveQueue(path); !errors.Is(err, schedmetrics.ErrGone) {
-			return err
-		}
-		return nil
+		return p.ifRegistered(partition, path, func(top, _ *schedmetrics.Queue) error { return top.RemoveQueue(path) })
 	}
+}
+
+func (p *player) rename(arguments []string) error {
+	partition, path := p.split(arguments[0])
+	newPartition, newPath := p.split(arguments[1])
+	switch {
+	case path == "":
+		return errors.New("the cluster or a partition cannot be renamed")
+	case newPartition != partition || newPath == "":
+		return fmt.Errorf("%q is not a queue in the same partition as %q", arguments[1], arguments[0])
+	}
+	return p.ifRegistered(partition, path, func(_, queue *schedmetrics.Queue) error { return queue.Rename(newPath) })
+}
+
+func (p *player) ifRegistered(partition, path string, change func(top, queue *schedmetrics.Queue) error) error {
+	top := cmp.Or(p.tops[partition], p.Cluster())
+	queue, err := top.FindQueue(path)
+	switch {
+	case errors.Is(err, schedmetrics.ErrNotFound):
+		return nil
+	case err != nil:
+		return err
+	}
+	return change(top, queue)
 }
 
 func changeSet(change func(*schedmetrics.Queue, schedmetrics.State, ...schedmetrics.Amount) error) func(*player, []string) error {
@@ -74,7 +94,18 @@ func (p *player) node(arguments []string) error {
 		return err
 	}
 	node := schedmetrics.Node{ID: arguments[0], State: arguments[2]}
-	for _, field := range arguments[3:] {
+	amounts, keys := splitFields(arguments[3:])
+	err := parseKeys(keys, "not TYPE=AMOUNT", func(key, value string) error {
+		if key != "also" {
+			return fmt.Errorf("unknown key %q in node", key)
+		}
+		node.Also = strings.Split(value, ",")
+		return p.registerAgain(node.Also)
+	})
+	if err != nil {
+		return err
+	}
+	for _, field := range amounts {
 		name, free, capacity, err := parseNodeAmounts(field)
 		if err != nil {
 			return err
@@ -91,4 +122,16 @@ func (p *player) node(arguments []string) error {
 		return err
 	}
 	return top.ReportNode(node)
+}
+
+func (p *player) registerAgain(partitions []string) error {
+	for _, name := range partitions {
+		if p.tops[name] == nil {
+			return fmt.Errorf("%q is not a declared partition", name)
+		}
+		if _, err := p.registerPartition(name); err != nil {
+			return err
+		}
+	}
+	return nil
 }

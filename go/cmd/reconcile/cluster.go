@@ -32,6 +32,8 @@ type cluster struct {
 	created int
 }
 
+func (c *cluster) list() ([]*pod, error) { return c.pods, nil }
+
 func (c *cluster) advance() {
 	c.now = c.now.Add(10 * time.Second)
 	c.pods = slices.DeleteFunc(c.pods, func(p *pod) bool {

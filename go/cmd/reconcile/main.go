@@ -32,9 +32,9 @@ func simulate(observe func(c *cluster, leader *schedmetrics.Registry, tookOver b
 		leader, follower := replicas[term%2], replicas[(term+1)%2]
 		err := errors.Join(leader.registry.SetTime(c.now), follower.registry.SetTime(c.now))
 		if tookOver {
-			err = errors.Join(err, follower.standBy(), leader.takeOver(c.pods, c.now))
+			err = errors.Join(err, follower.standBy(), leader.takeOver(c.list, c.now))
 		} else {
-			err = errors.Join(err, leader.reconcile(c.pods, c.now))
+			err = errors.Join(err, leader.reconcile(c.list, c.now))
 		}
 		if err != nil {
 			return err

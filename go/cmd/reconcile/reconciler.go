@@ -25,32 +25,34 @@ func newReconciler(options schedmetrics.Options) (*reconciler, error) {
 }
 
 // reconcile reports all that the leader sees. Whatever it no longer sees was deleted meanwhile.
-func (r *reconciler) reconcile(pods []*pod, now time.Time) error {
-	mark, err := r.registry.Mark()
-	for _, pod := range pods {
-		queue, task, queueErr := r.describe(pod, now)
-		err = errors.Join(err, queueErr, queue.ReportTask(task))
-	}
-	_, sweepErr := r.registry.Cluster().SweepTasks(mark, schedmetrics.TaskLost)
-	return errors.Join(err, sweepErr)
+func (r *reconciler) reconcile(listPods func() ([]*pod, error), now time.Time) error {
+	_, err := r.registry.Cluster().Reconcile(schedmetrics.TaskLost, func(list *schedmetrics.Listing) error {
+		pods, err := listPods()
+		for _, pod := range pods {
+			list.ReportTask(list.Queue(pod.queue), r.describe(pod, now))
+		}
+		return err
+	})
+	return err
 }
 
 // takeOver catches up with what happened under another leader, who has counted it. So no counter moves.
-func (r *reconciler) takeOver(pods []*pod, now time.Time) error {
-	mark, err := r.registry.Mark()
-	for _, pod := range pods {
-		if pod.phase != succeeded {
-			queue, task, queueErr := r.describe(pod, now)
-			err = errors.Join(err, queueErr, queue.RestoreTask(task, now.Sub(pod.inPhaseSince)))
+func (r *reconciler) takeOver(listPods func() ([]*pod, error), now time.Time) error {
+	_, err := r.registry.Cluster().Reconcile(schedmetrics.NoState, func(list *schedmetrics.Listing) error {
+		pods, err := listPods()
+		for _, pod := range pods {
+			if pod.phase != succeeded {
+				list.RestoreTask(list.Queue(pod.queue), r.describe(pod, now), now.Sub(pod.inPhaseSince))
+			}
 		}
-	}
-	_, sweepErr := r.registry.Cluster().SweepTasks(mark, schedmetrics.NoState)
-	return errors.Join(err, sweepErr, r.registry.SetLeader(true))
+		return err
+	})
+	return errors.Join(err, r.registry.SetLeader(true))
 }
 
 func (r *reconciler) standBy() error { return r.registry.SetLeader(false) }
 
-func (r *reconciler) describe(pod *pod, now time.Time) (*schedmetrics.Queue, schedmetrics.Task, error) {
+func (r *reconciler) describe(pod *pod, now time.Time) schedmetrics.Task {
 	task := schedmetrics.Task{ID: pod.name, Resources: []schedmetrics.Amount{{Resource: r.gpu, Amount: pod.gpus}}}
 	task.Dimensions[r.user] = pod.user
 	switch pod.phase {
@@ -65,6 +67,5 @@ func (r *reconciler) describe(pod *pod, now time.Time) (*schedmetrics.Queue, sch
 		// It stays in the list for a while, and only its first ending counts.
 		task.State, task.Existing = schedmetrics.TaskFinished, true
 	}
-	queue, err := r.registry.RegisterQueue(pod.queue)
-	return queue, task, err
+	return task
 }

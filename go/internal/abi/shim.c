@@ -53,6 +53,11 @@ schedm_status_t schedmgo_read_task(const schedm_registry_t *registry, schedm_str
     return schedm_read_task(registry, id, on_task, (void *)visitor, error);
 }
 
+schedm_status_t schedmgo_find_tasks(const schedm_registry_t *registry, schedm_str_t text, size_t most,
+                                    uintptr_t visitor, schedm_error_t *error) {
+    return schedm_find_tasks(registry, text, most, on_task, (void *)visitor, error);
+}
+
 schedm_status_t schedmgo_list_waiting(const schedm_queue_t *queue, schedm_scope_t scope, size_t most, uintptr_t visitor,
                                       schedm_error_t *error) {
     return schedm_list_waiting(queue, scope, most, on_task, (void *)visitor, error);

@@ -14,9 +14,17 @@
 schedm_status_t schedmgo_registry_new(schedm_options_t *options, uintptr_t logger, schedm_registry_t **registry,
                                       schedm_error_t *error);
 
-static inline schedm_status_t schedmgo_task(const schedm_queue_t *queue, schedm_task_t task, bool restore,
-                                            uint64_t age_ns, schedm_error_t *error) {
-    return restore ? schedm_restore_task(queue, &task, age_ns, error) : schedm_report_task(queue, &task, error);
+static inline schedm_status_t schedmgo_report_task(const schedm_queue_t *queue, schedm_task_t task,
+                                                   schedm_error_t *error) {
+    return schedm_report_task(queue, &task, error);
+}
+
+// The arrays come as words, or cgo would look at each pointer in them. What they point to is pinned.
+static inline schedm_status_t schedmgo_report_tasks(const schedm_registry_t *registry, const uintptr_t *queues,
+                                                    const uintptr_t *tasks, size_t count, schedm_status_t *statuses,
+                                                    schedm_error_t *error) {
+    return schedm_report_tasks(registry, (const schedm_queue_t *const *)queues, (const schedm_task_t *)tasks, count,
+                               statuses, error);
 }
 
 static inline schedm_status_t schedmgo_app(const schedm_queue_t *queue, schedm_app_t app, bool restore, int64_t age_ns,
@@ -31,6 +39,9 @@ static inline schedm_status_t schedmgo_report_node(const schedm_queue_t *top, sc
 
 schedm_status_t schedmgo_read_task(const schedm_registry_t *registry, schedm_str_t id, uintptr_t visitor,
                                    schedm_error_t *error);
+
+schedm_status_t schedmgo_find_tasks(const schedm_registry_t *registry, schedm_str_t text, size_t most,
+                                    uintptr_t visitor, schedm_error_t *error);
 
 schedm_status_t schedmgo_list_waiting(const schedm_queue_t *queue, schedm_scope_t scope, size_t most, uintptr_t visitor,
                                       schedm_error_t *error);

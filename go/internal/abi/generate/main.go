@@ -17,8 +17,8 @@ const linked = "cgo && linux && (amd64 || arm64 || schedmetrics_system)"
 // The calls that a scheduler makes for each decision keep their arguments and their error buffer on
 // the stack. That is sound only for functions that never run a callback, such as a log or a release.
 const onStack = `
-	schedm_set_resources schedm_add_resources schedm_set_resource schedmgo_task schedmgo_app schedmgo_report_node
-	schedm_remove_node schedm_read_verdicts schedm_read_held schedm_read_waiting schedm_restore_app schedm_move_count
+	schedm_set_resources schedm_add_resources schedm_set_resource schedmgo_report_task schedmgo_app schedmgo_report_node
+	schedm_remove_node schedm_read_verdicts schedm_read_held schedm_read_waiting schedm_move_count
 	schedm_set_count schedm_count_allocations schedm_count_releases schedm_count_task_status schedm_count_message
 	schedm_record_latency schedm_set_nodes schedm_set_frameworks schedm_read_resource schedm_read_resource_seconds
 	schedm_read_count schedm_read_totals schedm_counter_read schedm_counter_read_double schedm_gauge_read`
@@ -64,8 +64,29 @@ func (h header) types() string {
 		if len(s.fields) > 0 && s.fields[0].name == "size" {
 			source += fmt.Sprintf("\nconst Sizeof%[1]s = int(unsafe.Sizeof(%[1]s{}))\n", name)
 		}
+		if name == "Task" {
+			source += copyTask(s)
+		}
 	}
 	return source
+}
+
+// copyTask names each field by itself, so that the compiler sees that no pointer of the original is kept.
+func copyTask(task structure) string {
+	source := "\n// CopyTo fills a task of zeros, and puts the texts and amounts in the store.\nfunc (t *Task) CopyTo(to *Task, store *Store) {\n"
+	for i, field := range task.fields {
+		form := "to.%[1]s = t.%[1]s"
+		switch {
+		case field.pointers > 0:
+			form = "to.%[1]s = store.amounts.copy(t.%[1]s, t." + goName(task.fields[i+1].name) + ")"
+		case field.base == "schedm_str_t" && field.length != "":
+			form = "for i := range t.%[1]s { store.copyText(&to.%[1]s[i], t.%[1]s[i]) }"
+		case field.base == "schedm_str_t":
+			form = "store.copyText(&to.%[1]s, t.%[1]s)"
+		}
+		source += fmt.Sprintf(form+"\n", goName(field.name))
+	}
+	return source + "}\n"
 }
 
 func (h header) preamble() string {

@@ -1,0 +1,156 @@
+package schedmetrics
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"schedmetrics/internal/abi"
+)
+
+// Reconcile brings the queue's subtree into line with a list of all that is in it. It takes a mark, and calls list,
+// which fetches the host's list and reports each item. If that returns nil, the tasks that were not listed get
+// the ending, or with [NoState] are forgotten, and their number is returned.
+//
+// Events may be reported meanwhile, with no lock: a listed report never undoes a newer one, and a task that an
+// event has named is not swept. For that the list must be fetched inside the function, and not before.
+//
+// The error is list's own, or else the first refusal other than [ErrUnknownID] and [ErrAdjusted]. A refused
+// report does not stop the others or the sweep, and its task is not swept.
+func (q *Queue) Reconcile(ending State, list func(*Listing) error) (swept int, err error) {
+	if list == nil {
+		return 0, &refusal{ErrNullArgument, "the list function is nil"}
+	}
+	mark, err := q.registry().Mark()
+	if err != nil {
+		return 0, err
+	}
+	l := &Listing{top: q, mark: mark, batch: q.registry().NewBatch(), queues: map[string]*Queue{}}
+	err = list(l)
+	l.Flush()
+	if err != nil || l.misplaced {
+		return 0, cmp.Or(err, l.refused)
+	}
+	swept, err = q.SweepTasks(mark, ending)
+	l.note(err)
+	if l.sweepsApps {
+		l.note(errorOf(q.SweepApps(mark, l.appEnding)))
+	}
+	if l.sweepsNodes {
+		l.note(errorOf(q.SweepNodes(mark)))
+	}
+	return swept, l.refused
+}
+
+func errorOf[T any](_ T, err error) error { return err }
+
+// A Listing takes the reports of one call of [Queue.Reconcile], and gives them its mark. It is for one goroutine
+// at a time.
+type Listing struct {
+	top    *Queue
+	mark   Mark
+	batch  *Batch
+	queues map[string]*Queue
+
+	sweepsApps, sweepsNodes bool
+	appEnding               State
+
+	refused error
+	// Something that may be live was listed with a nil queue, so a sweep would end it.
+	misplaced bool
+}
+
+// Enough to spread the cost of a call, and few enough to stay in the processor's cache.
+const tasksPerBatch = 256
+
+// Queue registers a queue under the cluster or the partition's top that is being reconciled, once for the
+// listing. If that is refused it gives nil, and Reconcile returns the error.
+func (l *Listing) Queue(path string) *Queue {
+	queue, known := l.queues[path]
+	if !known {
+		var err error
+		copied := strings.Clone(path)
+		queue, err = l.top.RegisterQueue(copied)
+		l.note(err)
+		l.queues[copied] = queue
+	}
+	return queue
+}
+
+// ReportTask is [Queue.ReportTask]. Tasks are sent in batches.
+func (l *Listing) ReportTask(queue *Queue, task Task) { l.add(queue, &task, 0, 0) }
+
+// RestoreTask is [Queue.RestoreTask].
+func (l *Listing) RestoreTask(queue *Queue, task Task, age time.Duration) {
+	l.add(queue, &task, abi.REPORT_RESTORE, age)
+}
+
+func (l *Listing) add(queue *Queue, task *Task, flags uint32, age time.Duration) {
+	task.Mark = l.mark
+	l.batch.add(queue, task, flags, age)
+	if l.batch.Len() == tasksPerBatch {
+		l.Flush()
+	}
+}
+
+// Flush sends the tasks that have been listed so far, for a host that must report something after them.
+func (l *Listing) Flush() {
+	defer l.batch.clear()
+	first := l.batch.send()
+	if first == nil {
+		return
+	}
+	for i, status := range l.batch.statuses {
+		if status == abi.OK || isHarmless(status) {
+			continue
+		}
+		id := copyText(l.batch.tasks[i].Id)
+		if l.refused == nil {
+			// The library gives only the first failure's cause.
+			cause := error(status)
+			if errors.Is(first, status) {
+				cause = first
+			}
+			l.refused = fmt.Errorf("the listed task %q: %w", id, cause)
+		}
+		if status == ErrNullArgument && errorOf(l.top.registry().ReadTask(id)) == nil {
+			l.misplaced = true
+		}
+	}
+}
+
+// ReportApp is [Queue.ReportAppWith].
+func (l *Listing) ReportApp(queue *Queue, app App) {
+	app.Mark = l.mark
+	l.noteOther(queue.ReportAppWith(app))
+}
+
+// RestoreApp is [Queue.RestoreAppWith].
+func (l *Listing) RestoreApp(queue *Queue, app App, age time.Duration) {
+	app.Mark = l.mark
+	l.noteOther(queue.RestoreAppWith(app, age))
+}
+
+// ReportNode is [Queue.ReportNode].
+func (l *Listing) ReportNode(top *Queue, node Node) { l.noteOther(top.ReportNode(node)) }
+
+// SweepApps says that the list has every application too, so that the others get the ending if it is whole.
+func (l *Listing) SweepApps(ending State) { l.sweepsApps, l.appEnding = true, ending }
+
+// SweepNodes says that the list has every node too, so that the others are removed if it is whole.
+func (l *Listing) SweepNodes() { l.sweepsNodes = true }
+
+func (l *Listing) note(err error) {
+	if l.refused == nil && !isHarmless(err) {
+		l.refused = err
+	}
+}
+
+func (l *Listing) noteOther(err error) {
+	l.note(err)
+	l.misplaced = l.misplaced || errors.Is(err, ErrNullArgument)
+}
+
+func isHarmless(err error) bool { return errors.Is(err, ErrUnknownID) || errors.Is(err, ErrAdjusted) }

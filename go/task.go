@@ -1,0 +1,177 @@
+package schedmetrics
+
+import (
+	"math"
+	"slices"
+	"time"
+	"unsafe"
+
+	"schedmetrics/internal/abi"
+)
+
+// A Task is a task's report: it is now in this state. Only ID and State are needed, and a field that does
+// not apply to the state is ignored.
+type Task struct {
+	ID    string // any bytes but none; the host orders the reports of one id
+	State State
+	// What the task asks for or holds. With none it keeps its last resources.
+	Resources []Amount
+	// The usage set that the resources count in if this state holds them: Allocated.
+	HeldAs State
+	Source string // who changed the state
+	Reason string // why; if given, a change of state is also counted as a task status
+
+	// How many identical tasks the id stands for: an int from 1 to 2^20. Left out, it is the last count, or 1 for
+	// a new id. The type lets a count that has fallen to 0 be refused, and not be taken as left out.
+	Count any
+	// A live id, from which this new one first takes its Count of tasks, as they stand.
+	From string
+	// The wait so far by the host's clock, for a task that waits or begins to hold. A negative one is 0.
+	Waited *time.Duration
+	// Who preempts it: a queue's path, or any text.
+	By string
+	// Its value in each declared dimension. Each is kept until another is given.
+	Dimensions Dimensions
+	// Why it waits. It is kept until another is given.
+	Cause Cause
+
+	// These three are cut at 256 bytes, reach no series, and are shown only where ids are.
+	App  string // the id of its application or job, kept until another is given
+	Name string // what people call it, kept likewise
+	Note string // the scheduler's own words for why it waits; it goes with the wait, or with its cause
+
+	// For a report from a list that was fetched after this mark. It then never undoes a newer report.
+	Mark Mark
+
+	Together bool // the tasks start all at once or not at all; once given, it stays
+	Spread   bool // the ask is a sum over several nodes; once given, it stays
+	Existing bool // for an id that is not live nothing happens, and nothing is refused
+	Kept     bool // its work so far survives: a checkpoint if it holds, and a suspension if it is paused
+	Spared   bool // with a holding state, the preemption that By announced is off
+}
+
+// lend borrows the task's texts and amounts. It returns a value, so that they can stay on the caller's stack.
+func (t *Task) lend(flags uint32, age time.Duration) (report abi.Task) {
+	report.Size = abi.SizeofTask
+	report.Id, report.State, report.HeldAs = lend(t.ID), uint32(t.State), uint32(t.HeldAs)
+	report.Resources, report.ResourceCount = lendAmounts(t.Resources)
+	report.Source, report.Reason = lend(t.Source), lend(t.Reason)
+	report.Cause, report.Count, report.WaitedNs = uint32(t.Cause), t.count(), int64(orZero(t.Waited))
+	report.From, report.By = lend(t.From), lend(t.By)
+	for i := range report.Dimensions {
+		report.Dimensions[i] = lend(t.Dimensions[i])
+	}
+	report.App, report.Name, report.Note = lend(t.App), lend(t.Name), lend(t.Note)
+	report.Mark, report.AgeNs = uint64(t.Mark), int64(age)
+	report.Flags = flags | bitIf(t.Waited != nil, abi.REPORT_WAITED) | bitIf(t.Existing, abi.REPORT_EXISTING) |
+		bitIf(t.Together, abi.REPORT_TOGETHER) | bitIf(t.Kept, abi.REPORT_KEPT) |
+		bitIf(t.Spread, abi.REPORT_SPREAD) | bitIf(t.Spared, abi.REPORT_SPARED)
+	return report
+}
+
+// badCount is one that the library refuses, and counts as refused.
+const badCount = math.MaxUint64
+
+func (t *Task) count() uint64 {
+	if t.Count == nil {
+		return 0
+	}
+	if count, isInt := t.Count.(int); isInt && count > 0 {
+		return uint64(count)
+	}
+	return badCount
+}
+
+var (
+	errBadCount    = &refusal{ErrInvalidArgument, "a Count must be an int from 1 to 2^20; report an ending for an id that has no tasks left"}
+	errNoDimension = &refusal{ErrAdjusted, "the value for NoDimension, which a failed DeclareDimension or FindDimension gives, was dropped"}
+)
+
+// slip gives what is wrong with the task in a way that the library cannot name, or nil.
+func (t *Task) slip() *refusal {
+	switch {
+	case t.count() == badCount:
+		return errBadCount
+	case t.Dimensions[NoDimension] != "":
+		return errNoDimension
+	}
+	return nil
+}
+
+// explains says whether a slip is to be returned in place of the library's status.
+func (slip *refusal) explains(status Status) bool {
+	return slip != nil && (status == abi.OK || status == slip.status)
+}
+
+// ReportTask tells the ledger that a task is now in a state, in this queue. A new id creates the task,
+// and another queue moves it. An ending is counted in the task's last queue, whichever of the
+// registry's queues it is reported to; for a task that is not live it gives [ErrUnknownID]. With
+// [ErrAdjusted] the report has been applied, but for a detail.
+func (q *Queue) ReportTask(task Task) error { return q.task(&task, 0, 0) }
+
+// RestoreTask loads a live task after a failover. It moves gauges and no counter. The age is how long a
+// waiting or paused task has waited, or a holding one has run. A negative one is 0.
+func (q *Queue) RestoreTask(task Task, age time.Duration) error {
+	return q.task(&task, abi.REPORT_RESTORE, age)
+}
+
+func (q *Queue) task(task *Task, flags uint32, age time.Duration) error {
+	report := task.lend(flags, age)
+	var c call
+	status := abi.ShimReportTask(q.c(), &report, c.begin())
+	err := c.end(status, q)
+	if slip := task.slip(); slip.explains(Status(status)) {
+		return slip
+	}
+	return err
+}
+
+// TaskInfo is a live task, as the ledger has it.
+type TaskInfo struct {
+	ID        string
+	Partition string // empty outside a partition
+	Queue     string // its path; empty for the cluster and for a partition's top
+
+	App, Name, Note string
+
+	State     State
+	StateName string
+	Phase     Phase
+	Cause     Cause // NoCause unless it waits
+	CauseName string
+
+	Count      int
+	Together   bool
+	Spread     bool
+	Resources  []Amount // of each of the Count tasks
+	Dimensions Dimensions
+
+	Waited time.Duration // so far, while it waits or is paused
+	Ran    time.Duration // so far, while it holds
+}
+
+func copyTaskInfo(given *abi.TaskInfo) TaskInfo {
+	task := TaskInfo{
+		ID:        copyText(given.Id),
+		Partition: copyText(given.Partition),
+		Queue:     copyText(given.Queue),
+		App:       copyText(given.App),
+		Name:      copyText(given.Name),
+		Note:      copyText(given.Note),
+		State:     State(given.State),
+		StateName: copyText(given.StateName),
+		Phase:     Phase(given.Phase),
+		Cause:     Cause(given.Cause),
+		CauseName: copyText(given.CauseName),
+		Count:     int(given.Count),
+		Together:  given.Flags&abi.REPORT_TOGETHER != 0,
+		Spread:    given.Flags&abi.REPORT_SPREAD != 0,
+		Resources: slices.Clone(unsafe.Slice((*Amount)(unsafe.Pointer(given.Resources)), given.ResourceCount)),
+		Waited:    time.Duration(given.WaitNs),
+		Ran:       time.Duration(given.RunNs),
+	}
+	for i, value := range given.Dimensions {
+		task.Dimensions[i] = copyText(value)
+	}
+	return task
+}
