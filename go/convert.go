@@ -15,12 +15,7 @@ import (
 type Labels = map[string]string
 
 // lend borrows a string for a call that takes it by value.
-func lend(text string) abi.Str {
-	if text == "" {
-		return abi.Str{}
-	}
-	return abi.Str{Data: unsafe.StringData(text), Len: len(text)}
-}
+func lend(text string) abi.Str { return abi.Str{Data: unsafe.StringData(text), Len: len(text)} }
 
 func copyText(text abi.Str) string { return string(unsafe.Slice(text.Data, text.Len)) }
 
