@@ -1,6 +1,7 @@
 package schedmetrics
 
 import (
+	"fmt"
 	"slices"
 	"time"
 	"unsafe"
@@ -66,8 +67,8 @@ func (b *Batch) Len() int {
 }
 
 // Send applies the reports in order, and empties the batch. Other reports may come between them. It gives each
-// one's status, which is 0 for success, in a slice that the next Send reuses. The error is that of the first
-// report that did not succeed.
+// one's status, which is 0 for success, in a slice that the next Send reuses. The error is that of the first of
+// the gravest: bad input comes before [ErrLimit], and that before [ErrUnknownID] and [ErrAdjusted].
 func (b *Batch) Send() ([]Status, error) {
 	if b == nil {
 		b = new(Batch)
@@ -85,19 +86,16 @@ func (b *Batch) send() error {
 	status := abi.ShimReportTasks(b.registry.c(), firstAs[uintptr](b.queues), firstAs[uintptr](b.tasks), len(b.tasks),
 		firstAs[int32](b.statuses), b.call.begin())
 	err := b.call.end(status, b)
-	firstFailure := slices.IndexFunc(b.statuses, func(status Status) bool { return status != abi.OK })
-	if err != nil && firstFailure < 0 {
-		// The call was refused whole.
-		for i := range b.statuses {
-			b.statuses[i] = Status(status)
+	explained := false
+	for _, at := range b.slips {
+		if !at.slip.explains(b.statuses[at.index]) {
+			continue
 		}
-		return err
-	}
-	for _, at := range slices.Backward(b.slips) {
-		if at.slip.explains(b.statuses[at.index]) {
-			b.statuses[at.index] = at.slip.status
-			if err == nil || at.index <= firstFailure {
-				err, firstFailure = at.slip, at.index
+		b.statuses[at.index] = at.slip.status
+		if !explained && at.slip.explains(Status(status)) {
+			explained = true
+			if slices.Index(b.statuses, at.slip.status) == at.index {
+				err = fmt.Errorf("%w (report %d)", at.slip, at.index)
 			}
 		}
 	}

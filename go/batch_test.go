@@ -52,7 +52,7 @@ func TestABatchGivesThePageThatSingleReportsGive(t *testing.T) {
 	check.Equal(t, batchedTask, singleTask)
 }
 
-func TestABatchGivesEachReportsStatusAndTheFirstCause(t *testing.T) {
+func TestABatchGivesEachReportsStatusAndTheGravestCause(t *testing.T) {
 	r := open(t, Options{})
 	q, batch := r.Cluster(), r.NewBatch()
 	stray := Dimensions{NoDimension: "ann"}
@@ -65,12 +65,14 @@ func TestABatchGivesEachReportsStatusAndTheFirstCause(t *testing.T) {
 	check.Equal(t, batch.Len(), 6)
 	statuses, err := batch.Send()
 	check.Equal(t, statuses, []Status{0, ErrUnknownID, ErrNullArgument, ErrInvalidArgument, ErrAdjusted, 0})
-	check.Fails(t, err, ErrUnknownID, "never")
+	check.Fails(t, err, ErrNullArgument, "report 2")
 	check.Equal(t, check.Must(q.ReadCount(Own, TaskRunning)), StateCount{Current: 1, Entered: 2})
 
 	batch.ReportTask(q, Task{ID: "d", State: TaskRunning, Dimensions: stray})
-	batch.ReportTask(q, Task{ID: "c", State: TaskRunning, Count: 0})
 	check.Fails(t, errorOf(batch.Send()), ErrAdjusted, "NoDimension")
+	batch.ReportTask(q, Task{ID: "d", State: TaskRunning, Dimensions: stray})
+	batch.ReportTask(q, Task{ID: "c", State: TaskRunning, Count: 0})
+	check.Fails(t, errorOf(batch.Send()), ErrInvalidArgument, "an int from 1")
 	check.Equal(t, len(check.Must(batch.Send())), 0)
 
 	orphaned := (*Registry)(nil).NewBatch()

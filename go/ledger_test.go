@@ -63,7 +63,7 @@ func TestBadReportsNameTheirCauseAndChangeNothing(t *testing.T) {
 		return r.Cluster().ReportTask(task)
 	}
 	check.Fails(t, report(Task{Count: 1 << 21}), ErrInvalidArgument, "count")
-	check.Fails(t, report(Task{Resources: []Amount{{60, 1}}}), ErrNotFound, "type")
+	check.Fails(t, report(Task{Resources: []Amount{{60, 1}}}), ErrNotFound, "resource")
 	check.Fails(t, errorOf(r.Cluster().ListWaiting(Own, -1)), ErrInvalidArgument, "")
 	check.Fails(t, errorOf(r.ReadTask("t")), ErrNotFound, "")
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -17,7 +18,7 @@ import (
 // Events may be reported meanwhile, with no lock: a listed report never undoes a newer one, and a task that an
 // event has named is not swept. For that the list must be fetched inside the function, and not before.
 //
-// The error is list's own, or else the first refusal other than [ErrUnknownID] and [ErrAdjusted]. A refused
+// The error is list's own, or else a refusal other than [ErrUnknownID] and [ErrAdjusted]. A refused
 // report does not stop the others or the sweep, and its task is not swept.
 func (q *Queue) Reconcile(ending State, list func(*Listing) error) (swept int, err error) {
 	if list == nil {
@@ -98,24 +99,18 @@ func (l *Listing) add(queue *Queue, task *Task, flags uint32, age time.Duration)
 // Flush sends the tasks that have been listed so far, for a host that must report something after them.
 func (l *Listing) Flush() {
 	defer l.batch.clear()
-	first := l.batch.send()
-	if first == nil {
+	var gravest Status
+	err := l.batch.send()
+	if !errors.As(err, &gravest) {
 		return
 	}
-	for i, status := range l.batch.statuses {
-		if status == abi.OK || isHarmless(status) {
-			continue
-		}
-		id := copyText(l.batch.tasks[i].Id)
-		if l.refused == nil {
-			// The library gives only the first failure's cause.
-			cause := error(status)
-			if errors.Is(first, status) {
-				cause = first
-			}
-			l.refused = fmt.Errorf("the listed task %q: %w", id, cause)
-		}
-		if status == ErrNullArgument && errorOf(l.top.registry().ReadTask(id)) == nil {
+	idAt := func(index int) string { return copyText(l.batch.tasks[index].Id) }
+	if index := slices.Index(l.batch.statuses, gravest); index >= 0 {
+		err = fmt.Errorf("the listed task %q: %w", idAt(index), err)
+	}
+	l.note(err)
+	for index, status := range l.batch.statuses {
+		if status == ErrNullArgument && errorOf(l.top.registry().ReadTask(idAt(index))) == nil {
 			l.misplaced = true
 		}
 	}

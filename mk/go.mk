@@ -22,10 +22,9 @@ E2E_NEEDS += need-go need-zip
 LINTS += lint-go lint-go-abi
 TESTS += test-go test-go-unlinked
 SOAKS += soak-go test-go-oldest
-BASELINES += cell-vectors
 
 .PHONY: need-go go-abi lint-go lint-go-abi test-go test-go-unlinked test-go-oldest soak-go
-.PHONY: cell-vectors build/go-module dist-go need-zip
+.PHONY: build/go-module dist-go need-zip
 
 need-go:
 	@mk/need go golang-go
@@ -80,7 +79,3 @@ soak-go: $(GO_NEEDS) | need-go
 
 test-go-oldest: $(GO_NEEDS) | need-go
 	GOTOOLCHAIN=go$$(sed -n 's/^go //p' go/go.mod).0 $(GO) test -C go $(GO_TEST_FLAGS) ./...
-
-# It writes nothing unless the layout has a new version.
-cell-vectors:
-	cargo test --locked record_the_vectors_of_a_new_version -- --ignored

@@ -15,8 +15,8 @@ package abi
 #cgo nocallback schedm_add_resources
 #cgo noescape schedm_set_resource
 #cgo nocallback schedm_set_resource
-#cgo noescape schedmgo_task
-#cgo nocallback schedmgo_task
+#cgo noescape schedmgo_report_task
+#cgo nocallback schedmgo_report_task
 #cgo noescape schedmgo_app
 #cgo nocallback schedmgo_app
 #cgo noescape schedmgo_report_node
@@ -29,8 +29,6 @@ package abi
 #cgo nocallback schedm_read_held
 #cgo noescape schedm_read_waiting
 #cgo nocallback schedm_read_waiting
-#cgo noescape schedm_restore_app
-#cgo nocallback schedm_restore_app
 #cgo noescape schedm_move_count
 #cgo nocallback schedm_move_count
 #cgo noescape schedm_set_count
@@ -479,8 +477,12 @@ func ShimRegistryNew(options *Options, logger uintptr, registry **Registry, erro
 	return int32(C.schedmgo_registry_new((*C.schedm_options_t)(unsafe.Pointer(options)), C.uintptr_t(logger), (**C.schedm_registry_t)(unsafe.Pointer(registry)), (*C.schedm_error_t)(unsafe.Pointer(error))))
 }
 
-func ShimTask(queue *Queue, task *Task, restore bool, age_ns uint64, error *Error) int32 {
-	return int32(C.schedmgo_task((*C.schedm_queue_t)(unsafe.Pointer(queue)), *(*C.schedm_task_t)(unsafe.Pointer(task)), C.bool(restore), C.uint64_t(age_ns), (*C.schedm_error_t)(unsafe.Pointer(error))))
+func ShimReportTask(queue *Queue, task *Task, error *Error) int32 {
+	return int32(C.schedmgo_report_task((*C.schedm_queue_t)(unsafe.Pointer(queue)), *(*C.schedm_task_t)(unsafe.Pointer(task)), (*C.schedm_error_t)(unsafe.Pointer(error))))
+}
+
+func ShimReportTasks(registry *Registry, queues *uintptr, tasks *uintptr, count int, statuses *int32, error *Error) int32 {
+	return int32(C.schedmgo_report_tasks((*C.schedm_registry_t)(unsafe.Pointer(registry)), (*C.uintptr_t)(unsafe.Pointer(queues)), (*C.uintptr_t)(unsafe.Pointer(tasks)), C.size_t(count), (*C.schedm_status_t)(unsafe.Pointer(statuses)), (*C.schedm_error_t)(unsafe.Pointer(error))))
 }
 
 func ShimApp(queue *Queue, app *App, restore bool, age_ns int64, error *Error) int32 {
@@ -493,6 +495,10 @@ func ShimReportNode(top *Queue, node *Node, error *Error) int32 {
 
 func ShimReadTask(registry *Registry, id Str, visitor uintptr, error *Error) int32 {
 	return int32(C.schedmgo_read_task((*C.schedm_registry_t)(unsafe.Pointer(registry)), *(*C.schedm_str_t)(unsafe.Pointer(&id)), C.uintptr_t(visitor), (*C.schedm_error_t)(unsafe.Pointer(error))))
+}
+
+func ShimFindTasks(registry *Registry, text Str, most int, visitor uintptr, error *Error) int32 {
+	return int32(C.schedmgo_find_tasks((*C.schedm_registry_t)(unsafe.Pointer(registry)), *(*C.schedm_str_t)(unsafe.Pointer(&text)), C.size_t(most), C.uintptr_t(visitor), (*C.schedm_error_t)(unsafe.Pointer(error))))
 }
 
 func ShimListWaiting(queue *Queue, scope uint32, most int, visitor uintptr, error *Error) int32 {

@@ -286,7 +286,9 @@ func ShimRegistryNew(options *Options, logger uintptr, registry **Registry, erro
 	return refuse(error)
 }
 
-func ShimTask(queue *Queue, task *Task, restore bool, age_ns uint64, error *Error) int32 {
+func ShimReportTask(queue *Queue, task *Task, error *Error) int32 { return refuse(error) }
+
+func ShimReportTasks(registry *Registry, queues *uintptr, tasks *uintptr, count int, statuses *int32, error *Error) int32 {
 	return refuse(error)
 }
 
@@ -297,6 +299,10 @@ func ShimApp(queue *Queue, app *App, restore bool, age_ns int64, error *Error) i
 func ShimReportNode(top *Queue, node *Node, error *Error) int32 { return refuse(error) }
 
 func ShimReadTask(registry *Registry, id Str, visitor uintptr, error *Error) int32 {
+	return refuse(error)
+}
+
+func ShimFindTasks(registry *Registry, text Str, most int, visitor uintptr, error *Error) int32 {
 	return refuse(error)
 }
 

@@ -43,7 +43,7 @@ var (
 	opaqueForm    = regexp.MustCompile(`(?m)^typedef struct \w+ (\w+);`)
 	structureForm = regexp.MustCompile(`(?m)^typedef struct \{([^}]*)\} (\w+);`)
 	functionForm  = regexp.MustCompile(`(?m)^ ?(\w+ \**schedm\w+)\(([^)]*)\)`)
-	variableForm  = regexp.MustCompile(`^(\w+)\s+(\**)\s*(\w+)(?:\[(?:SCHEDM_)?(\w+)\])?$`)
+	variableForm  = regexp.MustCompile(`^(\w+)\s([*\s]*)(\w+)(?:\[(?:SCHEDM_)?(\w+)\])?$`)
 )
 
 func parseHeader(text string) header {
@@ -88,7 +88,7 @@ func parseVariables(list, separator string) (variables []variable) {
 		if match == nil {
 			panic(fmt.Sprintf("the declaration %q has an unknown form", text))
 		}
-		variables = append(variables, variable{match[3], match[1], len(match[2]), match[4]})
+		variables = append(variables, variable{match[3], match[1], strings.Count(match[2], "*"), match[4]})
 	}
 	return variables
 }
