@@ -95,16 +95,16 @@ pub const OVER_BUDGET: ErrorKind = ErrorKind::Limit(Limit::PageBytes);
 impl From<Error> for io::Error {
     fn from(error: Error) -> io::Error {
         let kind = if error.kind == OVER_BUDGET { io::ErrorKind::OutOfMemory } else { io::ErrorKind::Other };
-        io::Error::new(kind, error.message)
+        io::Error::new(kind, error)
     }
 }
 
 /// Why a page's body was not written to its end.
 pub fn unfinished(error: io::Error) -> Error {
-    match error.kind() {
+    error.downcast().unwrap_or_else(|error| match error.kind() {
         io::ErrorKind::OutOfMemory => OVER_BUDGET.because(error.to_string()),
         _ => ErrorKind::Stopped.because(error.to_string()),
-    }
+    })
 }
 
 /// Bytes taken from a budget. Dropping it gives them back.

@@ -2,6 +2,7 @@
 
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::limit::Limit;
+use crate::base::memory_cap::memory_cap;
 
 /// A number for each limit: what it allows, or how much of it is in use.
 #[derive(Clone, Copy, Debug)]
@@ -9,7 +10,13 @@ pub struct Limits([u64; Limit::ALL.len()]);
 
 impl Default for Limits {
     fn default() -> Self {
-        Limits(Limit::ALL.map(|limit| limit.facts().1))
+        let mut limits = Limits(Limit::ALL.map(|limit| limit.facts().1));
+        // With the eighth more that the model gives to copies, they leave the host three sixteenths of its cap.
+        let cap = memory_cap().unwrap_or(u64::MAX);
+        for (limit, parts) in [(Limit::ModelBytes, 2), (Limit::SeriesBytes, 8), (Limit::PageBytes, 8)] {
+            limits.set(limit, limits.get(limit).min(cap / parts));
+        }
+        limits
     }
 }
 

@@ -12,6 +12,7 @@ pub mod layout;
 pub mod limit;
 pub mod limits;
 pub mod log;
+mod memory_cap;
 pub mod number;
 pub mod options;
 #[allow(unsafe_code)]

@@ -85,6 +85,16 @@ pub fn thread_identity() -> u64 {
     }
 }
 
+/// Those of the process's limits on its address space and on its data that are set.
+pub fn memory_rlimits() -> impl Iterator<Item = u64> {
+    [libc::RLIMIT_AS, libc::RLIMIT_DATA].into_iter().filter_map(|resource| {
+        let mut limit = libc::rlimit { rlim_cur: libc::RLIM_INFINITY, rlim_max: libc::RLIM_INFINITY };
+        // SAFETY: `limit` is valid for the write, and is left alone if the call fails.
+        unsafe { libc::getrlimit(resource, &mut limit) };
+        (limit.rlim_cur != libc::RLIM_INFINITY).then_some(limit.rlim_cur)
+    })
+}
+
 /// Asks the processor to bring a value into its cache, and does not wait for it.
 #[inline(always)]
 pub fn prefetch<T>(value: &T) {

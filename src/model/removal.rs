@@ -140,14 +140,19 @@ impl Model {
         Ok(())
     }
 
+    /// The room of the tables that are empty, for the caller to free once it has let go of the lock.
+    #[must_use]
+    pub fn take_spare_room(&mut self) -> impl Sized + use<> {
+        (self.ledger.take_spare_room(), (self.nodes.table.len() == 0).then(|| self.nodes.take_spare_room()))
+    }
+
     /// Ends a reset of the registry. Gives what the caller should free once it has let go of the lock.
     #[must_use]
     pub fn finish_reset(&mut self, options: ResetOptions) -> impl Sized + use<> {
         if options.counters {
             self.sweeps.tasks = 0;
         }
-        let nodes = (self.nodes.table.len() == 0).then(|| self.nodes.take_spare_room());
-        (self.ledger.take_spare_room(), nodes, options.counters.then(|| std::mem::take(&mut self.statuses)))
+        (self.take_spare_room(), options.counters.then(|| std::mem::take(&mut self.statuses)))
     }
 
     fn clear_gauges(&mut self, slot: u32, keep_settings: bool, now: Moment) {

@@ -43,6 +43,7 @@ impl Registry {
     ) -> Result<RegistryCapture> {
         let pulled = self.pull(wanted, pull_timeout.min(self.options.pull_timeout.max(LONGEST_ASKED_TIMEOUT)))?;
         self.log_missing_ticker()?;
+        self.free_spare_room();
         let (mut passes, bulk) = (self.passes.lock(), self.bulk.lock());
         let mut used = Limits::NONE;
         let mut model = self.change(|model, now| {

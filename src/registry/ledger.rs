@@ -3,14 +3,10 @@
 use super::Registry;
 use crate::base::error::Result;
 use crate::instruments::BuiltIn;
-use crate::model::{Amounts, QueueKey, Report, StateId, StateKind};
+use crate::model::{Amounts, QueueKey, StateId, StateKind};
 use std::sync::Arc;
 
 impl Registry {
-    pub fn report(&self, queue: QueueKey, report: &Report) -> Result<()> {
-        self.take_report(queue, report).map(drop)
-    }
-
     pub fn mark(&self) -> Result<u64> {
         self.change(|model, now| Ok(model.mark(now)))
     }
@@ -22,6 +18,7 @@ impl Registry {
         self.in_slices(model, |model, slice, now| model.sweep(&mut sweep, slice, now))?;
         if mark > 0 {
             self.model()?.sweeps.last = Some(self.wall_time());
+            self.free_spare_room();
         }
         Ok(sweep.swept)
     }

@@ -172,6 +172,12 @@ impl Registry {
         Ok(())
     }
 
+    /// Frees the model's tables that have become empty, outside its lock.
+    fn free_spare_room(&self) {
+        let spare_room = self.model().map(|mut model| model.take_spare_room());
+        drop(spare_room);
+    }
+
     pub fn store(&self) -> Result<MappedRwLockReadGuard<'_, Store>> {
         RwLockReadGuard::try_map(self.store.read(), Option::as_ref).map_err(|_| closed())
     }

@@ -31,6 +31,7 @@ impl Registry {
         self.in_slices(model, |model, slice, now| model.remove(&mut removal, slice, now))?;
         let discarded = self.remove_series_of(&bulk, &removal.removed, removal.parent);
         drop(bulk);
+        self.free_spare_room();
         discarded.map(drop)
     }
 

@@ -1,4 +1,4 @@
-//! New names and labels yield to those that a host written for release 1.0 may have.
+//! Built-in names and labels beside the same ones of the host.
 
 use super::support::{queue, registry, report, samples};
 use crate::base::error::ErrorKind;
@@ -8,7 +8,7 @@ use crate::instruments::{Declaration, Kind, Owner};
 use crate::model::{Report, StateKind};
 
 #[test]
-fn a_hosts_family_keeps_a_name_that_is_now_built_in() {
+fn a_hosts_family_keeps_a_name_that_is_built_in() {
     let registry = registry(Options::default());
     let declaration =
         Declaration { owner: Owner::SummedQueue, ..Declaration::new(Kind::Counter, "preempted", "", &[]) };
@@ -26,7 +26,7 @@ fn a_hosts_family_keeps_a_name_that_is_now_built_in() {
 }
 
 #[test]
-fn a_constant_label_keeps_a_name_that_is_now_a_label() {
+fn a_constant_label_hides_no_family_that_has_a_label_of_its_name() {
     let constant_labels = ["partition", "user", "phase", "by"].map(|name| Label::new(name, "mine")).into();
     let registry = registry(Options { constant_labels, ..Options::default() });
     assert_eq!(registry.model().unwrap().register_partition("p", 0).unwrap_err().kind, ErrorKind::Conflict);
@@ -39,7 +39,7 @@ fn a_constant_label_keeps_a_name_that_is_now_a_label() {
     let page = samples(&registry);
     let has = |name: &str| page.keys().any(|series| series.starts_with(name));
     assert!(has("sched_by_team_wait_seconds") && has("sched_queue_preempted_total"));
-    assert!(!has("sched_by_team_tasks") && !has("sched_preemption_pairs_total") && !has("sched_state_info"));
+    assert!(has("sched_by_team_tasks") && has("sched_preemption_pairs_total") && has("sched_state_info"));
 }
 
 #[test]

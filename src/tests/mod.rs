@@ -2,9 +2,12 @@
 
 #[allow(unsafe_code)]
 mod cells;
+mod control_loop;
 mod growth;
+mod memory;
 mod model;
 mod naive;
+mod reports;
 mod status;
 pub mod support;
 mod time;

@@ -1,5 +1,6 @@
 //! What the tests of this folder share.
 
+use crate::base::error::Result;
 use crate::base::options::Options;
 use crate::http::message::Request;
 use crate::http::routes;
@@ -55,4 +56,11 @@ pub fn amounts(registry: &Registry, named: impl IntoIterator<Item = (&'static st
 
 pub fn report<'a>(registry: &Registry, kind: StateKind, id: &'a str, state: &str) -> Report<'a> {
     Report::new(kind, id.as_bytes(), registry.model().unwrap().names().find_state(kind, state).unwrap().id)
+}
+
+impl Registry {
+    /// For tests that do not care whether a detail was dropped.
+    pub fn report(&self, queue: QueueKey, report: &Report) -> Result<()> {
+        self.take_report(queue, report).map(drop)
+    }
 }

@@ -40,7 +40,7 @@ impl<T> Record<T> {
         [self.bytes.first(), self.bytes.last()].into_iter().flatten().for_each(prefetch);
     }
 
-    pub fn set_amounts(&mut self, amounts: &[Amount]) {
+    fn set_amounts(&mut self, amounts: &[Amount]) {
         if self.bytes.len() != self.id().len() + amounts.len() * Amount::BYTES {
             self.bytes = with_room(self.id(), amounts);
         }
@@ -189,7 +189,7 @@ impl<T> Table<T> {
         let (bytes, id_len) = (std::mem::take(&mut freed.bytes), freed.id_len as usize);
         self.index.remove(&bytes[..id_len], number);
         self.len -= 1;
-        self.heap_bytes = self.heap_bytes.saturating_sub(allocated(bytes.len()));
+        self.heap_bytes -= allocated(bytes.len());
     }
 
     fn link(&mut self, number: u32) {

@@ -71,7 +71,6 @@ impl Ledger {
             + self.pairs.rows.bytes()
     }
 
-    /// The room of each table that is empty, for the caller to free once it has let go of the lock.
     pub fn take_spare_room(&mut self) -> impl Sized + use<> {
         let of_tasks = (self.tasks.len() == 0).then(|| {
             let details = (take(&mut self.texts), take(&mut self.unsaved), self.dimensions.take_task_rows());

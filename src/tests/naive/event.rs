@@ -17,7 +17,10 @@ pub const TYPES: [Name; 3] = ["cpu", "gpu", "memory"];
 pub const USAGE: [Name; 4] = ["allocated", "pending", "reserved", "revocable_allocated"];
 const SETS: [Name; 10] =
     ["allocated", "pending", "reserved", "guaranteed", "guaranteed", "guaranteed", "max", "max", "total", "fair_share"];
-const IDS: [Name; 9] = ["a", "b", "c", "d", "e", "f", "g", "h", "i"];
+pub const IDS: [Name; 9] = ["a", "b", "c", "d", "e", "f", "g", "h", "i"];
+
+/// Applications, names and notes. One is an id too.
+pub const TEXTS: [Name; 3] = ["a", "job", "other job"];
 
 /// Each with whether it is limited. The last is declared.
 pub const CAUSES: [(Name, bool); 5] =
@@ -61,6 +64,15 @@ pub struct Told {
     pub by: Option<Name>,
     pub kept: bool,
     pub dimensions: [Option<Name>; 2],
+    pub app: Option<Name>,
+    pub name: Option<Name>,
+    pub note: Option<Name>,
+    pub spread: bool,
+    pub spared: bool,
+    /// Counts the marks from 1.
+    pub mark: Option<usize>,
+    /// It comes through the handle of a child of `path` that has been removed.
+    pub is_orphan: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -107,6 +119,7 @@ pub enum Event {
         count: u64,
     },
     Remove(Name),
+    Rename(Name, Name),
     /// Of the registry, if there is no path.
     Reset {
         path: Option<Name>,
@@ -164,15 +177,24 @@ impl Told {
             by: None,
             kept: false,
             dimensions: [None; 2],
+            app: None,
+            name: None,
+            note: None,
+            spread: false,
+            spared: false,
+            mark: None,
+            is_orphan: false,
         }
     }
 
-    fn random(random: &mut Rng, kind: StateKind, path: Name, state: Name) -> Told {
+    fn random(random: &mut Rng, kind: StateKind, path: Name, state: Name, marks: &[usize]) -> Told {
         let lengths = [-5, 0, 1 << 22, random.i64(0..1 << 42)];
         let of_either_kind = Told {
             restored_age: sometimes(random, 10, &lengths).filter(|_| phase(state) != Phase::Ended),
             waited: sometimes(random, 6, &lengths),
             existing: random.u8(..8) == 0,
+            mark: random.choice(marks).copied().filter(|_| random.bool()),
+            is_orphan: random.u8(..12) == 0,
             ..Told::plain(kind, pick(random, &IDS), path, state)
         };
         if kind == StateKind::App {
@@ -189,21 +211,40 @@ impl Told {
             by: sometimes(random, 5, &["high", "higher", "(other)"]),
             kept: random.u8(..5) == 0,
             dimensions: [sometimes(random, 2, &["ann", "bo", "cy", "(other)"]), sometimes(random, 4, &["red", "blue"])],
+            app: sometimes(random, 4, &TEXTS),
+            name: sometimes(random, 4, &TEXTS),
+            note: sometimes(random, 4, &TEXTS),
+            spread: random.u8(..8) == 0,
+            spared: random.u8(..6) == 0,
             ..of_either_kind
+        }
+    }
+
+    /// Keeps two ids busy, so that their work is saved, suspended, resized and lost, and some reports change nothing.
+    fn of_a_long_run(random: &mut Rng, marks: &[usize]) -> Told {
+        let state = pick(random, &["running", "running", "running", "running", "suspended", "pending"]);
+        Told {
+            resources: if random.u8(..4) == 0 { set(random, 1..5) } else { Set::new() },
+            count: sometimes(random, 4, &[1, 2, 3, 7]),
+            by: sometimes(random, 3, &["high"]),
+            kept: random.u8(..if state == "suspended" { 1 } else { 8 }) == 0,
+            mark: marks.last().copied().filter(|_| random.u8(..4) == 0),
+            ..Told::plain(StateKind::Task, pick(random, &IDS[..2]), "r.a", state)
         }
     }
 }
 
 impl Event {
-    pub fn random(random: &mut Rng) -> Event {
+    /// `marks` are those that a report may have.
+    pub fn random(random: &mut Rng, marks: &[usize]) -> Event {
         let (path, top) = (pick(random, &PATHS), pick(random, &TOPS));
         let kind = pick(random, &[StateKind::Task, StateKind::Task, StateKind::Task, StateKind::Task, StateKind::App]);
         let (state, live_state) = (pick(random, &STATES).0, pick(random, &STATES[..5]).0);
         let count = random.u64(..4);
-        match random.u8(..140) {
+        match random.u8(..180) {
             0..20 => Event::Advance(random.i64(0..1 << 44) >> pick(random, &[0, 0, 8, 20])),
-            20..50 => Event::Report(Told::random(random, kind, path, state)),
-            50..75 => Event::Report(Told::random(random, kind, path, live_state)),
+            20..50 => Event::Report(Told::random(random, kind, path, state, marks)),
+            50..75 => Event::Report(Told::random(random, kind, path, live_state, marks)),
             75..103 => {
                 let how = pick(random, &[SetChange::Replace, SetChange::Replace, SetChange::Set, SetChange::Add]);
                 let state = pick(random, &SETS);
@@ -249,6 +290,10 @@ impl Event {
                 let node = Node { top, state, capacity: set(random, -1..9), free: set(random, -1..5) };
                 Event::Node(pick(random, &IDS[..6]), Some(node).filter(|_| random.u8(..5) > 0))
             }
+            139..149 => Event::Mark,
+            149..155 if path.starts_with("p/") => Event::Rename(path, pick(random, &["p/n", "p/n.m", "p/r.a"])),
+            149..155 => Event::Rename(path, pick(random, &["n", "s.n", "t.u", "r.a.n", "r.b", "r.a"])),
+            155..179 => Event::Report(Told::of_a_long_run(random, marks)),
             _ => Event::Shape(pick(random, &["small", "large"])),
         }
     }

@@ -4,6 +4,7 @@ use super::event::{DIMENSIONS, Name, Set, TYPES, Told, phase};
 use super::model::{Counters, Naive, is_within, noun, raise};
 use crate::base::number::Number;
 use crate::model::{Phase, StateKind};
+use std::collections::BTreeMap;
 
 const OTHER: Name = "(other)";
 const HOUR: i64 = 3_600_000_000_000;
@@ -23,8 +24,16 @@ pub struct Live {
     run: i64,
     by: Option<Name>,
     pub values: [Option<Name>; 2],
+    pub app: Option<Name>,
+    name: Option<Name>,
+    note: Option<Name>,
+    pub spread: bool,
+    /// Of each task, in units times seconds.
+    unsaved: BTreeMap<Name, f64>,
     /// The marks that had been taken at its last report.
-    seen: usize,
+    pub seen: usize,
+    /// A list whose mark is below this is stale.
+    pub outdates: usize,
 }
 
 impl Live {
@@ -44,6 +53,20 @@ impl Live {
         self.holds().then_some(self.held_as).or((self.phase() == Phase::Waiting).then_some("pending"))
     }
 
+    /// Tasks that join have done no work, and those that leave take theirs along.
+    fn grown_to(&self, count: i64) -> Live {
+        let share = (self.count as f64 / count as f64).min(1.0);
+        let unsaved = self.unsaved.iter().map(|(name, work)| (*name, work * share)).collect();
+        Live { count, unsaved, ..self.clone() }
+    }
+
+    /// Adds to the unsaved work.
+    fn work(&mut self, nanos: i64) {
+        for (name, amount) in &self.resources {
+            *self.unsaved.entry(name).or_default() += *amount.max(&0) as f64 / 1000.0 * nanos as f64 / 1e9;
+        }
+    }
+
     pub fn total(&self, resource: Name) -> i64 {
         self.resources.get(resource).unwrap_or(&0) * self.count
     }
@@ -52,7 +75,7 @@ impl Live {
 pub struct Row {
     pub path: Name,
     pub value: Name,
-    idle_since: Option<i64>,
+    pub idle_since: Option<i64>,
     pub counters: Counters,
 }
 
@@ -103,7 +126,10 @@ impl Naive {
         for live in self.live.values_mut() {
             match live.phase() {
                 Phase::Waiting => live.wait = live.wait.map(|wait| wait + nanos),
-                Phase::Holding => live.run += nanos,
+                Phase::Holding => {
+                    live.run += nanos;
+                    live.work(nanos);
+                }
                 _ => {}
             }
         }
@@ -137,13 +163,32 @@ impl Naive {
     }
 
     /// Takes up to so many tasks out of a live id.
-    fn take(&mut self, kind: StateKind, id: Name, most: Option<i64>) -> Option<Live> {
+    fn take(&mut self, kind: StateKind, id: Name, most: Option<i64>, outdates: usize) -> Option<Live> {
         let live = self.live.get_mut(&(noun(kind), id))?;
         let taken = Live { count: most.map_or(live.count, |most| most.min(live.count)), ..live.clone() };
         live.count -= taken.count;
         live.seen = self.marks;
-        self.live.retain(|_, live| live.count > 0);
+        live.outdates = live.outdates.max(outdates);
         Some(taken)
+    }
+
+    fn note_ending(&mut self, id: (Name, Name), outdates: usize) {
+        let known = self.ended.entry(id).or_default();
+        *known = outdates.max(*known);
+    }
+
+    /// An id that has no task left has ended.
+    fn forget_empty_ids(&mut self) {
+        for (id, live) in self.live.clone().into_iter().filter(|(_, live)| live.count == 0) {
+            self.note_ending(id, live.outdates);
+            self.live.remove(&id);
+        }
+    }
+
+    pub fn find(&self, text: Name) -> Vec<String> {
+        let tasks = self.live.iter().filter(|(_, live)| live.kind == StateKind::Task);
+        let found = tasks.filter(|((_, id), task)| [Some(*id), task.app, task.name].contains(&Some(text)));
+        found.map(|((_, id), task)| format!("{id} {:?} {}", [task.app, task.name, task.note], task.spread)).collect()
     }
 
     fn count_growth(&mut self, old: &Live, growth: i64) {
@@ -161,19 +206,30 @@ impl Naive {
     fn count_release(&mut self, old: &Live, told: &Told) {
         self.count(old.path, "releases_total", "", old.count as f64);
         self.observe(old.path, "run_seconds", old.run, old.count);
-        if told.by.is_none() && told.state != "evicted" && (old.by.is_none() || told.state == "finished") {
-            return;
+        if told.by.is_some() || told.state == "evicted" || old.by.is_some() && told.state != "finished" {
+            self.count_preemption(old, told);
         }
-        self.count(old.path, "preempted_total", "", old.count as f64);
-        for name in TYPES.into_iter().filter(|_| !told.kept) {
-            let lost = old.total(name).max(0) as f64 / 1000.0 * old.run as f64 / 1e9;
-            self.count(old.path, "lost_resource_seconds_total", &format!("resource=\"{name}\""), lost);
+    }
+
+    fn count_preemption(&mut self, victims: &Live, told: &Told) {
+        let (path, count) = (victims.path, victims.count as f64);
+        self.count(path, "preempted_total", "", count);
+        for (name, unsaved) in victims.unsaved.iter().filter(|_| !told.kept) {
+            self.count(path, "lost_resource_seconds_total", &format!("resource=\"{name}\""), unsaved * count);
         }
-        let by = told.by.or(old.by).unwrap_or("(unknown)");
-        let has_room = self.queues.values().flat_map(|queue| queue.pairs.keys()).filter(|by| **by != OTHER).count()
-            < self.max_pairs;
-        let pairs = &mut self.queue(old.path).pairs;
-        *pairs.entry(if has_room || pairs.contains_key(by) { by } else { OTHER }).or_default() += old.count as f64;
+        let mut by = told.by.or(victims.by).unwrap_or("(unknown)");
+        let pairs = self.queues.iter().flat_map(|(path, queue)| queue.pairs.iter().map(move |pair| (*path, pair)));
+        let named = pairs.filter(|(_, (by, _))| **by != OTHER);
+        let named: Vec<_> = named.map(|(path, (by, &(_, rose, order)))| (order, rose, path, *by)).collect();
+        if by != OTHER && named.len() == self.max_pairs && !self.queues[path].pairs.contains_key(by) {
+            match named.into_iter().min() {
+                Some((_, rose, path, by)) if self.now - rose >= HOUR => drop(self.queue(path).pairs.remove(by)),
+                _ => by = OTHER,
+            }
+        }
+        self.pair_rises += 1;
+        let (now, order, pair) = (self.now, self.pair_rises, self.queue(path).pairs.entry(by).or_default());
+        *pair = (pair.0 + count, now, order);
     }
 
     fn count_transition(&mut self, old: Option<&Live>, new: &Live, told: &Told) {
@@ -210,40 +266,78 @@ impl Naive {
             let value = told.dimensions[dimension].or(old.and_then(|old| old.values[dimension]))?;
             Some(self.choose_row(dimension, told.path, value))
         });
-        Live {
+        let cause =
+            (phase == Phase::Waiting).then(|| told.cause.or(old.and_then(|old| old.cause)).unwrap_or("unknown"));
+        let count = told.count.or(old.map(|old| old.count)).unwrap_or(1);
+        let for_the_same_reason =
+            old.filter(|old| if cause.is_some() { old.cause == cause } else { old.state == told.state });
+        let goes_on = match phase {
+            Phase::Holding => age.is_none() && !told.kept,
+            Phase::Paused => told.kept || same_run.is_none(),
+            _ => false,
+        };
+        let is_shrunk = same_run.is_some_and(|old| count < old.count);
+        let mut new = Live {
             kind: told.kind,
             path: told.path,
             state: told.state,
             resources: old.filter(|_| told.resources.is_empty()).map_or(&told.resources, |old| &old.resources).clone(),
             held_as: told.held_as.unwrap_or("allocated"),
-            count: told.count.or(old.map(|old| old.count)).unwrap_or(1),
+            count,
             together: told.together || old.is_some_and(|old| old.together),
-            cause: (phase == Phase::Waiting).then(|| told.cause.or(old.and_then(|old| old.cause)).unwrap_or("unknown")),
+            cause,
             wait: match phase {
                 Phase::Waiting => age.or(told.waited.map(|waited| waited.max(0))).or(wait).or(Some(0)),
-                Phase::Paused => wait,
+                Phase::Paused => age.filter(|&age| age > 0).or(wait),
                 _ => None,
             },
             run: age.or(same_run.map(|old| old.run)).unwrap_or(0),
-            by: told.by.or(same_run.and_then(|old| old.by)).filter(|_| phase == Phase::Holding),
+            by: (told.by.filter(|_| !is_shrunk).or(same_run.and_then(|old| old.by)))
+                .filter(|_| phase == Phase::Holding && !told.spared),
             values,
+            app: told.app.or(old.and_then(|old| old.app)),
+            name: told.name.or(old.and_then(|old| old.name)),
+            note: told.note.or(for_the_same_reason.and_then(|old| old.note)).filter(|_| phase != Phase::Holding),
+            spread: told.spread || old.is_some_and(|old| old.spread),
+            unsaved: old.filter(|_| goes_on).map(|old| old.grown_to(count).unsaved).unwrap_or_default(),
             seen: self.marks,
-        }
+            outdates: told.mark.unwrap_or(self.marks + 1),
+        };
+        new.work(age.filter(|_| phase == Phase::Holding).unwrap_or(0));
+        new
     }
 
     pub fn report(&mut self, told: &Told) -> bool {
-        let ends = phase(told.state) == Phase::Ended;
-        let own = self.take(told.kind, told.id, told.count.filter(|_| ends));
-        let mut old = own.or_else(|| self.take(told.kind, told.from?, told.count.or(Some(1))));
+        let (id, outdates) = ((noun(told.kind), told.id), told.mark.unwrap_or(self.marks + 1));
+        let known = self.live.get(&id).map(|live| &live.outdates).or(self.ended.get(&id));
+        if known.is_some_and(|&known| outdates < known) {
+            return true;
+        }
+        self.take_report(told, outdates)
+    }
+
+    fn take_report(&mut self, told: &Told, outdates: usize) -> bool {
+        let (id, ends) = ((noun(told.kind), told.id), phase(told.state) == Phase::Ended);
+        let own = self.take(told.kind, told.id, told.count.filter(|_| ends), outdates);
+        if ends && own.is_none() {
+            self.note_ending(id, outdates);
+        }
+        let mut old = own.or_else(|| self.take(told.kind, told.from?, told.count.or(Some(1)), outdates));
+        let path = old.as_ref().filter(|_| told.is_orphan).map_or(told.path, |old| old.path);
+        let told = &Told { path, ..told.clone() };
         let new = match &old {
             None if told.existing || ends => return told.existing,
             Some(old) if ends => Live { state: told.state, ..old.clone() },
             _ => self.updated(old.as_ref(), told),
         };
+        self.adjusted += usize::from(!ends && (told.is_orphan || old.is_none() && told.from.is_some()));
         if told.restored_age.is_none() {
             if let Some(old) = &mut old {
                 self.count_growth(old, new.count - old.count);
-                old.count = new.count;
+                if old.holds() && new.count < old.count && told.by.is_some() {
+                    self.count_preemption(&Live { count: old.count - new.count, ..old.clone() }, told);
+                }
+                *old = old.grown_to(new.count);
             }
             self.count_transition(old.as_ref(), &new, told);
         }
@@ -251,8 +345,9 @@ impl Naive {
             let seen =
                 new.counted_as().into_iter().flat_map(|state| new.resources.keys().map(move |name| (state, *name)));
             self.queue(new.path).seen.extend(seen);
-            self.live.insert((noun(told.kind), told.id), new);
+            self.live.insert(id, new);
         }
+        self.forget_empty_ids();
         true
     }
 
@@ -269,9 +364,10 @@ impl Naive {
         for (id, count) in unseen.map(|((_, id), live)| (*id, live.count)).collect::<Vec<_>>() {
             self.swept += if kind == StateKind::Task { count } else { 0 };
             match ending {
-                Some(ending) => assert!(self.report(&Told::plain(kind, id, "", ending))),
-                None => drop(self.take(kind, id, None)),
+                Some(ending) => assert!(self.take_report(&Told::plain(kind, id, "", ending), mark)),
+                None => drop(self.take(kind, id, None, mark)),
             }
+            self.forget_empty_ids();
         }
     }
 }

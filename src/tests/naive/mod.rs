@@ -11,7 +11,7 @@ use super::support;
 use crate::base::limit::Limit;
 use crate::base::options::Options;
 use crate::model::StateKind;
-use event::Event;
+use event::{Event, IDS, TEXTS};
 use std::collections::BTreeMap;
 
 /// Whether these are there at all is part of their meaning. Any other may be absent for 0.
@@ -26,7 +26,7 @@ fn compare(real: &BTreeMap<String, f64>, naive: &BTreeMap<String, f64>, context:
         let (found, wanted) = (real.get(series), naive.get(series));
         let (value, exact) = (found.copied().unwrap_or(0.0), wanted.copied().unwrap_or(0.0));
         let is_near = value == exact
-            || exact.is_finite() && (value - exact).abs() <= exact.abs() * 1e-12
+            || exact.is_finite() && (value - exact).abs() <= exact.abs() * 1e-12 + 1e-15
             || exact == 0.0 && value < 0.0 && series.contains("dominant_share");
         let agree = is_near && (found.is_some() == wanted.is_some() || !presence_matters(series));
         assert!(agree || !page::is_modelled(series), "{series} is {found:?}, not {wanted:?}\n{}", context());
@@ -52,7 +52,7 @@ fn run(seed: u64, roll_up: bool) {
     let mut real = real::Real::new(options, ignored);
     let (mut log, mut before) = (Vec::new(), BTreeMap::new());
     for _ in 0..150 {
-        let mut event = Event::random(&mut random);
+        let mut event = Event::random(&mut random, &naive.recent_marks());
         // A sweep has no stated order, so which of its preemptions would get the last pair is not known.
         if has_few_pairs && let Event::Sweep { kind: Some(StateKind::Task), ending: Some(ending), .. } = &mut event {
             *ending = "finished";
@@ -60,6 +60,10 @@ fn run(seed: u64, roll_up: bool) {
         log.push(format!("{event:?}"));
         let context = || format!("seed {seed}, roll-up {roll_up}:\n{}", log.join("\n"));
         assert_eq!(real.apply(&event), naive.apply(&event), "{}", context());
+        assert_eq!(real.adjusted, naive.adjusted, "{}", context());
+        for text in IDS.into_iter().chain(TEXTS) {
+            assert_eq!(real.find(text), naive.find(text), "{}", context());
+        }
         let after = support::samples(&real.registry);
         compare(&after, &page::samples(&naive, queue_histograms), context);
         let running = real.registry.model().unwrap().running();

@@ -1,6 +1,6 @@
 //! The rules, the slow way: gauges are found by scanning, and counters are written to every ancestor.
 
-use super::event::{Event, Name, Node, PATHS, Set, TYPES, UNLIMITED, USAGE};
+use super::event::{Event, Name, Node, Set, TOPS, TYPES, UNLIMITED, USAGE};
 use super::ledger::{Live, Row};
 use crate::model::{Phase, ResetOptions, SetChange, StateKind};
 use std::collections::{BTreeMap, BTreeSet};
@@ -40,8 +40,8 @@ pub struct Queue {
     /// As shown, with roll-up if it is on.
     pub counters: Counters,
     pub verdict_times: Counters,
-    /// By preemptor.
-    pub pairs: BTreeMap<Name, f64>,
+    /// By preemptor: the count, when it last rose, and how many had risen before.
+    pub pairs: BTreeMap<Name, (f64, i64, usize)>,
 }
 
 #[derive(Default)]
@@ -60,6 +60,11 @@ pub struct Naive {
     pub nodes: BTreeMap<Name, (Node, usize)>,
     pub shapes: BTreeSet<Name>,
     pub marks: usize,
+    pub mark_times: Vec<i64>,
+    /// Of each id that has ended, as `Live::outdates`.
+    pub ended: BTreeMap<(Name, Name), usize>,
+    pub adjusted: usize,
+    pub pair_rises: usize,
     pub swept: i64,
     pub last_sweep: Option<i64>,
     pub statuses: BTreeMap<Name, f64>,
@@ -67,7 +72,7 @@ pub struct Naive {
 
 impl Naive {
     pub fn queue(&mut self, path: Name) -> &mut Queue {
-        for ancestor in PATHS.into_iter().filter(|ancestor| is_within(path, ancestor)) {
+        for ancestor in std::iter::successors(Some(path), |path| parent(path)) {
             self.queues.entry(ancestor).or_default();
         }
         self.queues.get_mut(path).unwrap()
@@ -87,7 +92,7 @@ impl Naive {
 
     pub fn count(&mut self, path: Name, family: &str, labels: &str, more: f64) {
         self.queue(path);
-        for shown in PATHS.into_iter().filter(|shown| self.shows(shown, path)).collect::<Vec<_>>() {
+        for shown in self.paths().into_iter().filter(|shown| self.shows(shown, path)).collect::<Vec<_>>() {
             raise(&mut self.queues.get_mut(shown).unwrap().counters, family, labels, more);
         }
     }
@@ -145,10 +150,40 @@ impl Naive {
             let releases = holding.map(|task| task.count).sum::<i64>() + self.queues[path].containers.max(0);
             self.count(path, "releases_total", "", releases as f64);
         }
+        let ended = self.live.iter().filter(|(_, live)| is_within(live.path, top));
+        self.ended.extend(ended.map(|(id, _)| (*id, self.marks + 1)));
         self.live.retain(|_, live| !is_within(live.path, top));
         self.nodes.retain(|_, (node, _)| !is_within(node.top, top));
         self.rows.iter_mut().for_each(|rows| rows.retain(|row| !is_within(row.path, top)));
         self.queues.retain(|path, _| !is_within(path, top));
+    }
+
+    fn rename(&mut self, old: Name, new: Name) -> bool {
+        self.queue(old);
+        if TOPS.contains(&old) || self.queues.contains_key(new) || is_within(new, old) {
+            return false;
+        }
+        for path in self.paths().into_iter().filter(|path| is_within(path, old)) {
+            let (renamed, queue) = (&*format!("{new}{}", &path[old.len()..]).leak(), self.queues.remove(path).unwrap());
+            let Queue { sets, seen, counts, containers, counters, .. } = queue;
+            *self.queue(renamed) = Queue { sets, seen, counts, containers, ..Queue::default() };
+            counters.keys().for_each(|(family, labels)| self.count(renamed, family, labels, 0.0));
+            for live in self.live.values_mut().filter(|live| live.path == path) {
+                (live.path, live.seen, live.outdates) = (renamed, self.marks, self.marks + 1);
+            }
+            for rows in &mut self.rows {
+                rows.retain(|row| row.path != path || row.idle_since.is_none());
+                rows.iter_mut()
+                    .filter(|row| row.path == path)
+                    .for_each(|row| (row.path, row.counters) = (renamed, Counters::new()));
+            }
+        }
+        true
+    }
+
+    /// Those whose lists the library is sure to know the later endings of.
+    pub fn recent_marks(&self) -> Vec<usize> {
+        (1..=self.marks).filter(|mark| self.now - self.mark_times[mark - 1] <= 600_000_000_000).collect()
     }
 
     fn reset(&mut self, path: Name, ResetOptions { counters, keep_settings }: ResetOptions, is_whole: bool) {
@@ -204,6 +239,7 @@ impl Naive {
                 self.queue(path);
                 self.remove(path);
             }
+            Event::Rename(old, new) => taken = self.rename(old, new),
             Event::Reset { path: Some(path), options } => self.reset(path, options, false),
             Event::Reset { path: None, options } => {
                 self.paths().into_iter().for_each(|path| self.reset(path, options, true));
@@ -213,7 +249,10 @@ impl Naive {
                 }
             }
             Event::Leader(leads) => self.stands_by = !leads,
-            Event::Mark => self.marks += 1,
+            Event::Mark => {
+                self.marks += 1;
+                self.mark_times.push(self.now);
+            }
             Event::Sweep { path, kind, ending, later_marks } => {
                 self.queue(path);
                 self.sweep(path, kind, ending, self.marks.saturating_sub(later_marks));

@@ -9,7 +9,8 @@ use std::collections::{BTreeMap, BTreeSet};
 /// Everything but what the library says about itself.
 pub fn is_modelled(series: &str) -> bool {
     let own = ["library_", "refused", "failures", "last_scrape", "start_time", "state_info", "stale", "leader"];
-    !own.iter().any(|part| series.contains(part))
+    let judged = ["obstacle", "starved", "limited", "underused", "shortfall", "borrowed", "unusable"];
+    !own.iter().chain(&judged).any(|part| series.contains(part))
 }
 
 fn units(thousandths: i64) -> f64 {
@@ -71,6 +72,8 @@ impl<'a> Shown<'a> {
         for (state, name) in seen.collect::<BTreeSet<_>>() {
             let amount =
                 self.sources(Some(state)).into_iter().map(|path| self.naive.own_amount(path, state, name)).sum();
+            let is_lifted = state == "max" && self.naive.direct(self.path, state, name).is_none();
+            let amount = if is_lifted { UNLIMITED } else { amount };
             self.add("resource", &format!("state=\"{state}\",resource=\"{name}\""), units(amount));
         }
     }
@@ -108,7 +111,7 @@ impl<'a> Shown<'a> {
 
     fn rows(&mut self) {
         let (naive, path) = (self.naive, self.path);
-        for (by, count) in &naive.queues[path].pairs {
+        for (by, (count, ..)) in &naive.queues[path].pairs {
             self.add_to("preemption_pairs_total", &format!("by=\"{by}\""), *count);
         }
         for (index, (dimension, _)) in DIMENSIONS.into_iter().enumerate() {

@@ -1,11 +1,11 @@
 //! Feeds events to the library.
 
-use super::event::{CAUSES, DIMENSIONS, Event, Name, Node, STATES, Set, Told, UNLIMITED, shape};
+use super::event::{CAUSES, DIMENSIONS, Event, Name, Node, STATES, Set, TOPS, Told, UNLIMITED, shape};
 use crate::base::error::Result;
 use crate::base::options::Options;
 use crate::instruments::{Declaration, Family, Kind, Owner};
-use crate::model::{Amounts, Move, NodeReport, Report, StateId, StateKind};
-use crate::registry::Registry;
+use crate::model::{Amounts, Move, NodeReport, QueueKey, Report, StateId, StateKind};
+use crate::registry::{JudgedTask, Registry};
 use crate::tests::support;
 use std::sync::Arc;
 
@@ -14,6 +14,8 @@ pub struct Real {
     work: Arc<Family>,
     /// It starts with 0, which sweeps nothing.
     marks: Vec<u64>,
+    /// The reports of which something was dropped or redirected.
+    pub adjusted: usize,
 }
 
 impl Real {
@@ -35,7 +37,7 @@ impl Real {
         drop(model);
         let work = Declaration { owner: Owner::SummedQueue, ..Declaration::new(Kind::Counter, "work", "", &["owner"]) };
         let work = registry.store_mut().unwrap().declare(work).unwrap();
-        Real { registry, work, marks: vec![0] }
+        Real { registry, work, marks: vec![0], adjusted: 0 }
     }
 
     fn state(&self, kind: StateKind, name: Name) -> StateId {
@@ -65,10 +67,43 @@ impl Real {
             by: told.by.unwrap_or_default(),
             kept: told.kept,
             dimensions: [user, team, "", ""],
+            app: told.app.unwrap_or_default(),
+            name: told.name.unwrap_or_default(),
+            note: told.note.unwrap_or_default(),
+            spread: told.spread,
+            spared: told.spared,
+            mark: self.marks[told.mark.unwrap_or(0)],
             ..support::report(&self.registry, told.kind, told.id, told.state)
         };
-        let queue = support::queue(&self.registry, told.path);
-        self.registry.change(|model, now| model.report(queue, &report, now)).map(drop)
+        let separator = if TOPS.contains(&told.path) { "" } else { "." };
+        let queue = match told.is_orphan {
+            true => self.remove(&format!("{}{separator}gone", told.path))?,
+            false => support::queue(&self.registry, told.path),
+        };
+        self.adjusted += usize::from(self.registry.batch().report(queue, &report)?.is_some());
+        Ok(())
+    }
+
+    /// Registers it first.
+    fn remove(&self, name: &str) -> Result<QueueKey> {
+        let (registry, removed) = (&self.registry, support::queue(&self.registry, name));
+        match name.split_once('/') {
+            Some((partition, "")) => registry.remove_partition(partition),
+            Some((_, path)) => registry.remove_queue(support::queue(registry, "p/"), path),
+            None => registry.remove_queue(QueueKey::CLUSTER, name),
+        }?;
+        Ok(removed)
+    }
+
+    pub fn find(&self, text: Name) -> Vec<String> {
+        let describe = |task: JudgedTask| {
+            let texts = [&task.app, &task.name, &task.note].map(|text| text.as_deref());
+            format!("{} {texts:?} {}", String::from_utf8_lossy(&task.id), task.spread)
+        };
+        let mut found: Vec<_> =
+            self.registry.find_tasks(text.as_bytes(), 100).unwrap().into_iter().map(describe).collect();
+        found.sort();
+        found
     }
 
     fn report_node(&self, id: Name, Node { top, state, capacity, free }: &Node) -> Result<()> {
@@ -110,14 +145,8 @@ impl Real {
             Event::Work { path, user, count } => registry
                 .open(&self.work, Kind::Counter, Some(queue(path)), &[user])
                 .map(|work| assert!(work.count(count))),
-            Event::Remove(name) => {
-                queue(name);
-                match name.split_once('/') {
-                    Some((partition, "")) => registry.remove_partition(partition),
-                    Some((_, path)) => registry.remove_queue(queue("p/"), path),
-                    None => registry.remove_queue(queue(""), name),
-                }
-            }
+            Event::Remove(name) => self.remove(name).map(drop),
+            Event::Rename(old, new) => registry.rename_queue(queue(old), new.trim_start_matches("p/")),
             Event::Reset { path: Some(path), options } => registry.reset_queue(queue(path), options),
             Event::Reset { path: None, options } => registry.reset(options),
             Event::Leader(leads) => registry.set_leader(leads),

@@ -56,8 +56,8 @@ pub static FAMILIES: [QueueFamily; 30] = [
     },
     QueueFamily {
         about: described(Counter, "tasks_entered_total", "", "Times that a task entered each state."),
-        shown: with_tasks,
-        write: |out| entered(out, StateKind::Task),
+        shown: always,
+        write: tasks_entered,
     },
     QueueFamily {
         about: described(Gauge, "apps", "", "Applications in each state that is not an ending."),
@@ -323,6 +323,18 @@ fn current(out: &mut Writer, kind: StateKind) {
 fn entered(out: &mut Writer, kind: StateKind) {
     for state in out.snapshot.names.states(kind) {
         out.sample([&state.label], Number::Count(out.values.count(state.id).entered));
+    }
+}
+
+/// Until the registry has had a task, a queue shows only the failures, so that `increase()` sees the first.
+fn tasks_entered(out: &mut Writer) {
+    if with_tasks(out.snapshot, level_of(out.queue)) {
+        return entered(out, StateKind::Task);
+    }
+    for state in
+        out.snapshot.names.states(StateKind::Task).iter().filter(|state| ["failed", "lost"].contains(&state.name()))
+    {
+        out.sample([&state.label], Number::Count(0));
     }
 }
 
