@@ -32,7 +32,9 @@ func TestEveryFieldOfAReportComesBack(t *testing.T) {
 	check.OK(r.SetTime(time.Unix(10, 0)))
 	want := TaskInfo{ID: "array", Partition: "gpus", Queue: "root.ml", State: TaskPending, StateName: "pending", Phase: PhaseWaiting,
 		Cause: licence, CauseName: "licence", Count: 5, Together: true, Resources: gpu, Dimensions: values, Waited: 70 * time.Second,
-		Spread: true, App: "job", Name: "ml/train", Note: "no seat"}
+		Spread: true, App: "job", Name: "ml/train", Note: "no seat", Obstacle: ObstacleBarred, ObstacleName: "barred"}
+	want.Explanation = check.Must(r.ReadTask("array")).Explanation
+	check.Contains(t, want.Explanation, "licence")
 	check.Equal(t, check.Must(r.ReadTask("array")), want)
 	check.Equal(t, check.Must(r.Cluster().ListWaiting(Subtree, 1)), []TaskInfo{want})
 	for _, text := range []string{"array", "job", "ml/train"} {

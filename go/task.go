@@ -140,6 +140,14 @@ type TaskInfo struct {
 	Cause     Cause // NoCause unless it waits
 	CauseName string
 
+	Obstacle      Obstacle
+	ObstacleName  string
+	Explanation   string // the obstacle in a sentence, with figures
+	Limited       bool   // a queue's limit holds it back
+	LimitingQueue string // that queue's path, which is empty for the cluster and for a partition's top
+	Starves       bool   // some queue's guarantee owes it a start
+	StarvedQueue  string // that queue's path
+
 	Count      int
 	Together   bool
 	Spread     bool
@@ -152,23 +160,30 @@ type TaskInfo struct {
 
 func copyTaskInfo(given *abi.TaskInfo) TaskInfo {
 	task := TaskInfo{
-		ID:        copyText(given.Id),
-		Partition: copyText(given.Partition),
-		Queue:     copyText(given.Queue),
-		App:       copyText(given.App),
-		Name:      copyText(given.Name),
-		Note:      copyText(given.Note),
-		State:     State(given.State),
-		StateName: copyText(given.StateName),
-		Phase:     Phase(given.Phase),
-		Cause:     Cause(given.Cause),
-		CauseName: copyText(given.CauseName),
-		Count:     int(given.Count),
-		Together:  given.Flags&abi.REPORT_TOGETHER != 0,
-		Spread:    given.Flags&abi.REPORT_SPREAD != 0,
-		Resources: slices.Clone(unsafe.Slice((*Amount)(unsafe.Pointer(given.Resources)), given.ResourceCount)),
-		Waited:    time.Duration(given.WaitNs),
-		Ran:       time.Duration(given.RunNs),
+		ID:            copyText(given.Id),
+		Partition:     copyText(given.Partition),
+		Queue:         copyText(given.Queue),
+		App:           copyText(given.App),
+		Name:          copyText(given.Name),
+		Note:          copyText(given.Note),
+		State:         State(given.State),
+		StateName:     copyText(given.StateName),
+		Phase:         Phase(given.Phase),
+		Cause:         Cause(given.Cause),
+		CauseName:     copyText(given.CauseName),
+		Obstacle:      Obstacle(given.Obstacle),
+		ObstacleName:  copyText(given.ObstacleName),
+		Explanation:   copyText(given.Explanation),
+		Limited:       given.Verdicts&abi.LIMITED != 0,
+		LimitingQueue: copyText(given.LimitingQueue),
+		Starves:       given.Verdicts&abi.STARVED != 0,
+		StarvedQueue:  copyText(given.StarvedQueue),
+		Count:         int(given.Count),
+		Together:      given.Flags&abi.REPORT_TOGETHER != 0,
+		Spread:        given.Flags&abi.REPORT_SPREAD != 0,
+		Resources:     slices.Clone(unsafe.Slice((*Amount)(unsafe.Pointer(given.Resources)), given.ResourceCount)),
+		Waited:        time.Duration(given.WaitNs),
+		Ran:           time.Duration(given.RunNs),
 	}
 	for i, value := range given.Dimensions {
 		task.Dimensions[i] = copyText(value)

@@ -4,9 +4,9 @@ import "schedmetrics/internal/abi"
 
 // Verdicts say what a queue is now, and for how long it has been so in all. They are not summed upward.
 type Verdicts struct {
-	Starved   bool // a waiting task would fit inside its guarantee
-	Limited   bool // its max, or its own limit, holds its work back
-	Underused bool // the cluster or a partition has room for a waiting task
+	Starved   bool // its guarantee owes some waiting task a start
+	Limited   bool // its max, or its own limit, holds some task back
+	Underused bool // in the cluster or a partition, a task waits with nothing in its way
 
 	StarvedSeconds, LimitedSeconds, UnderusedSeconds float64
 }

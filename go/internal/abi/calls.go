@@ -83,6 +83,7 @@ var (
 	_ [unsafe.Sizeof(QueueTotals{})]byte     = [C.sizeof_schedm_queue_totals_t]byte{}
 	_ [unsafe.Sizeof(Verdicts{})]byte        = [C.sizeof_schedm_verdicts_t]byte{}
 	_ [unsafe.Sizeof(Waiting{})]byte         = [C.sizeof_schedm_waiting_t]byte{}
+	_ [unsafe.Sizeof(Balance{})]byte         = [C.sizeof_schedm_balance_t]byte{}
 	_ [unsafe.Sizeof(TaskInfo{})]byte        = [C.sizeof_schedm_task_info_t]byte{}
 	_ [unsafe.Sizeof(HistoryRecord{})]byte   = [C.sizeof_schedm_history_record_t]byte{}
 	_ [unsafe.Sizeof(ExporterOptions{})]byte = [C.sizeof_schedm_exporter_options_t]byte{}
@@ -426,6 +427,18 @@ func ReadVerdicts(queue *Queue, verdicts *Verdicts, error *Error) int32 {
 
 func ReadWaiting(queue *Queue, scope uint32, cause uint32, waiting *Waiting, error *Error) int32 {
 	return int32(C.schedm_read_waiting((*C.schedm_queue_t)(unsafe.Pointer(queue)), C.schedm_scope_t(scope), C.schedm_cause_t(cause), (*C.schedm_waiting_t)(unsafe.Pointer(waiting)), (*C.schedm_error_t)(unsafe.Pointer(error))))
+}
+
+func ReadObstacle(queue *Queue, scope uint32, obstacle uint32, waiting *Waiting, error *Error) int32 {
+	return int32(C.schedm_read_obstacle((*C.schedm_queue_t)(unsafe.Pointer(queue)), C.schedm_scope_t(scope), C.schedm_obstacle_t(obstacle), (*C.schedm_waiting_t)(unsafe.Pointer(waiting)), (*C.schedm_error_t)(unsafe.Pointer(error))))
+}
+
+func ReadBalance(queue *Queue, resource uint32, balance *Balance, error *Error) int32 {
+	return int32(C.schedm_read_balance((*C.schedm_queue_t)(unsafe.Pointer(queue)), C.schedm_resource_t(resource), (*C.schedm_balance_t)(unsafe.Pointer(balance)), (*C.schedm_error_t)(unsafe.Pointer(error))))
+}
+
+func ReadStarvedWait(queue *Queue, seconds *float64, error *Error) int32 {
+	return int32(C.schedm_read_starved_wait((*C.schedm_queue_t)(unsafe.Pointer(queue)), (*C.double)(unsafe.Pointer(seconds)), (*C.schedm_error_t)(unsafe.Pointer(error))))
 }
 
 func StartHistory(registry *Registry, period_ns uint64, capacity uint64, error *Error) int32 {

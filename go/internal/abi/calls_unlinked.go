@@ -248,6 +248,16 @@ func ReadWaiting(queue *Queue, scope uint32, cause uint32, waiting *Waiting, err
 	return refuse(error)
 }
 
+func ReadObstacle(queue *Queue, scope uint32, obstacle uint32, waiting *Waiting, error *Error) int32 {
+	return refuse(error)
+}
+
+func ReadBalance(queue *Queue, resource uint32, balance *Balance, error *Error) int32 {
+	return refuse(error)
+}
+
+func ReadStarvedWait(queue *Queue, seconds *float64, error *Error) int32 { return refuse(error) }
+
 func StartHistory(registry *Registry, period_ns uint64, capacity uint64, error *Error) int32 {
 	return refuse(error)
 }

@@ -107,6 +107,14 @@ const (
 	SUBTREE             = 1
 	LAST_WINDOW         = 2
 	OPEN_WINDOW         = 3
+	NOT_WAITING         = 0
+	OBSTACLE_BARRED     = 1
+	OBSTACLE_TOO_LARGE  = 2
+	OBSTACLE_LIMIT      = 3
+	OBSTACLE_FULL       = 4
+	OBSTACLE_FRAGMENTED = 5
+	OBSTACLE_PLACEMENT  = 6
+	OBSTACLE_NONE       = 7
 )
 
 type Counter struct{}
@@ -321,6 +329,12 @@ type Waiting struct {
 	Seconds float64
 }
 
+type Balance struct {
+	GuaranteedShortfall float64
+	FairShareShortfall  float64
+	Borrowed            float64
+}
+
 type TaskInfo struct {
 	Size          int
 	Id            Str
@@ -341,6 +355,12 @@ type TaskInfo struct {
 	App           Str
 	Name          Str
 	Note          Str
+	Obstacle      uint32
+	Verdicts      uint32
+	ObstacleName  Str
+	Explanation   Str
+	LimitingQueue Str
+	StarvedQueue  Str
 }
 
 const SizeofTaskInfo = int(unsafe.Sizeof(TaskInfo{}))
