@@ -38,7 +38,7 @@ build/platforms/%/cargo.so build/platforms/%/cargo.a: ask-cargo $(CROSS_TOOLS)/i
 	rustup --quiet target add $(call rust_target,$*)
 	PATH=$(CURDIR)/$(CROSS_TOOLS)/bin:$$PATH RUSTFLAGS='-C target-feature=-crt-static' \
 		CARGO_INCREMENTAL=0 CARGO_PROFILE_DEV_DEBUG=false \
-		cargo zigbuild --quiet --locked --profile $(PROFILE) --target $(call rust_target,$*)$(call glibc_suffix,$*)
+		cargo-zigbuild rustc --quiet --locked --profile $(PROFILE) $(C_LIBRARY) --target $(call rust_target,$*)$(call glibc_suffix,$*)
 	install -D --compare $(call platform_out,$*)/libschedmetrics.so $(@D)/cargo.so
 	install -D --compare --mode 644 $(call platform_out,$*)/libschedmetrics.a $(@D)/cargo.a
 
@@ -53,4 +53,4 @@ build/platforms/%/libschedmetrics.a: build/platforms/%/cargo.so build/platforms/
 # Nothing is linked, so this takes no SDK. Zig compiles the C parts of the dependencies.
 soak-macos: $(CROSS_TOOLS)/installed
 	rustup --quiet target add aarch64-apple-darwin
-	PATH=$(CURDIR)/$(CROSS_TOOLS)/bin:$$PATH cargo-zigbuild check --quiet --locked --target aarch64-apple-darwin
+	PATH=$(CURDIR)/$(CROSS_TOOLS)/bin:$$PATH cargo-zigbuild check --quiet --locked --features capi --target aarch64-apple-darwin

@@ -32,7 +32,7 @@ $(DIST)/schedmetrics-$(VERSION)-%.tar.gz: build/platforms/%/libschedmetrics.so b
 	$(if $(call companion_for,$*),install -D --target-directory $(STAGE)/bin $(call companion_for,$*))
 	cp CMakeLists.txt $(STAGE)
 	mkdir -p $(STAGE)/share/schedmetrics
-	cp -r monitoring docs examples tools README.md CONTRIBUTING.md LICENSE $(STAGE)/share/schedmetrics
+	cp -r deploy monitoring docs examples tools README.md CONTRIBUTING.md LICENSE $(STAGE)/share/schedmetrics
 	cp -r build/go-module $(STAGE)/share/schedmetrics/go
 	tar --create --gzip --sort=name --owner=0 --group=0 --file $@ -C $(dir $(STAGE)) $(notdir $(STAGE))
 
