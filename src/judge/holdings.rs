@@ -89,8 +89,8 @@ impl Holdings {
         }
     }
 
-    pub fn borrowed(&self, queue: &Queue, resource: ResourceId) -> Fixed {
-        (self.held(queue, resource) - self.covered(queue, Promise::Guarantee, resource)).max(Fixed::ZERO)
+    pub fn borrowed(&self, queue: &Queue, promise: Promise, resource: ResourceId) -> Fixed {
+        (self.held(queue, resource) - self.covered(queue, promise, resource)).max(Fixed::ZERO)
     }
 
     /// What a parent holds beyond this child's part and what covers the child's siblings.

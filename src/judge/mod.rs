@@ -14,10 +14,13 @@ mod units;
 mod work;
 
 pub use explain::Finding;
+pub use holdings::Promise;
 pub use pass::pass;
+pub use pool::Supply;
 pub use reasons::{Reason, reasons};
 
-use crate::model::{Capture, Kind, Queue, Shared};
+use crate::base::number::Fixed;
+use crate::model::{Capture, Kind, Queue, ResourceId, Shared};
 use holdings::Holdings;
 use once_cell::unsync::OnceCell;
 
@@ -39,6 +42,19 @@ impl<'a> Judge<'a> {
         let kind: &Kind = self.capture.kinds.get(kind).expect("the kind is of this capture");
         let work = self.work_of(kind);
         self.explain(&work, &self.rule(&work))
+    }
+
+    /// What the queue's pool has. Nothing for a type that is unknown.
+    pub fn supply(&self, queue: &Queue, resource: ResourceId) -> Option<Supply> {
+        self.pool(queue).supply(resource)
+    }
+
+    pub fn held(&self, queue: &Queue, resource: ResourceId) -> Fixed {
+        self.holdings().held(queue, resource)
+    }
+
+    pub fn borrowed(&self, queue: &Queue, promise: Promise, resource: ResourceId) -> Fixed {
+        self.holdings().borrowed(queue, promise, resource)
     }
 
     fn queue(&self, slot: u32) -> &'a Shared<Queue> {

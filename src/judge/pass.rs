@@ -69,7 +69,7 @@ impl Judge<'_> {
         for queue in self.capture.queues.iter().filter(|queue| !queue.is_top()) {
             for resource in self.holdings().types(queue).filter(|&resource| guaranteed.contains(&(queue.top, resource)))
             {
-                let borrowed = self.holdings().borrowed(queue, resource);
+                let borrowed = self.holdings().borrowed(queue, Promise::Guarantee, resource);
                 if borrowed > Fixed::ZERO {
                     let figures = &mut answers.entry(queue.key.slot).or_default().figures;
                     *figures.entry((Figure::Borrowed, resource)) = borrowed.to_f64();

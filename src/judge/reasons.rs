@@ -14,8 +14,8 @@ use std::cmp::Reverse;
 pub struct Reason {
     /// All that have the obstacle. Direct sums count as none.
     pub tasks: u64,
-    /// Where the example's wait began.
-    pub since: Option<Time>,
+    /// Where the example waits.
+    pub queue: QueueKey,
     pub finding: Finding,
 }
 
@@ -59,7 +59,7 @@ pub fn reasons(capture: &Capture, queues: &[QueueKey]) -> Vec<Vec<Reason>> {
         examples.sort_by_key(|example| (Reverse(example.relevance), example.ruling.obstacle()));
         let reasons = examples.into_iter().map(|Example { tasks, work, ruling, .. }| Reason {
             tasks: *tasks,
-            since: work.since,
+            queue: work.queue.key,
             finding: judge.explain(work, ruling),
         });
         reasons.collect()

@@ -110,7 +110,7 @@ impl Registry {
     }
 
     /// Reads tasks, and judges those that wait, outside the lock.
-    pub(super) fn read_tasks(
+    pub fn read_tasks(
         &self,
         read: impl FnOnce(&Model, Time) -> Result<Vec<TaskInfo>>,
     ) -> Result<Vec<JudgedTask>> {
