@@ -233,7 +233,7 @@ typedef struct {
     uint64_t max_statuses;
     // Series of instruments: 1 million.
     uint64_t max_series;
-    // Bytes of those series' cells: 2 GiB, or less under a cap on memory.
+    // Bytes of those series and their families: 2 GiB, or less under a cap on memory.
     uint64_t max_series_bytes;
     // Pull gauges: 10,000.
     uint64_t max_pull_gauges;
@@ -1614,7 +1614,7 @@ schedm_status_t schedm_respond(const schedm_registry_t *registry,
 // held. `view` is `SCHEDM_VIEW_NATIVE` or the registry's own. A Mesos sample's name is its key; a YARN
 // sample's is its attribute, with the labels `bean`, `type` (Java's) and, for a queue, `queue`.
 //
-// Statuses: `SCHEDM_STOPPED`.
+// Statuses: `SCHEDM_STOPPED`; `SCHEDM_LIMIT` if `visit` is so slow that the snapshot outgrows `max_model_bytes`.
 schedm_status_t schedm_visit(const schedm_registry_t *registry,
                              schedm_view_t view,
                              schedm_visit_fn visit,

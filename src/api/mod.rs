@@ -2,6 +2,7 @@
 
 pub(crate) mod batch;
 mod counts;
+mod debug;
 mod error;
 #[cfg(feature = "exporter")]
 mod exporter;

@@ -7,6 +7,7 @@ use crate::base::error::ensure;
 use crate::base::label::Label;
 use crate::base::number::Number;
 use crate::encode::lookup::Lookup;
+use crate::model::Watch;
 use crate::snapshot::{Detail, Selection, Snapshot};
 use crate::view;
 use crate::view::sample::{Header, HistogramSample, Sink};
@@ -52,7 +53,9 @@ impl<'a> Sample<'a> {
 
 struct Visitor<F> {
     visit: F,
-    stopped: bool,
+    watch: Watch,
+    /// An error ends the visit.
+    progress: Result<()>,
     kind: Kind,
     /// The name, the help and the unit.
     texts: [String; 3],
@@ -62,7 +65,12 @@ impl<F: FnMut(&Sample) -> ControlFlow<()>> Visitor<F> {
     fn offer(&mut self, labels: &[&Label], value: Number, histogram: Option<HistogramSample>) {
         let [name, help, unit] = &self.texts;
         let sample = Sample { kind: self.kind, name, help, unit, value: value.to_f64(), labels, histogram };
-        self.stopped = self.stopped || (self.visit)(&sample).is_break();
+        if self.progress.is_ok() {
+            self.progress = self.watch.check().and_then(|()| {
+                ensure!((self.visit)(&sample).is_continue(), Stopped, "the callback stopped the visit");
+                Ok(())
+            });
+        }
     }
 }
 
@@ -70,6 +78,10 @@ impl<F: FnMut(&Sample) -> ControlFlow<()>> Sink for Visitor<F> {
     fn family(&mut self, header: Header) {
         self.texts = [header.name, header.help, header.unit].map(str::to_owned);
         self.kind = header.kind;
+    }
+
+    fn wants(&self, _: &str) -> bool {
+        self.progress.is_ok()
     }
 
     fn sample(&mut self, labels: &[&Label], value: Number) {
@@ -91,11 +103,16 @@ impl Registry {
                 InvalidArgument,
                 "the registry has no {view:?} view"
             );
-            let mut visitor = Visitor { visit, stopped: false, kind: Kind::Gauge, texts: Default::default() };
-            let collisions = view::write(view, &Snapshot::take(core, Selection::ALL)?, &mut visitor)?;
-            core.health.note_collisions(view, collisions);
-            ensure!(!visitor.stopped, Stopped, "the callback stopped the visit");
-            Ok(())
+            let snapshot = Snapshot::take(core, Selection::ALL)?;
+            let mut visitor = Visitor {
+                visit,
+                watch: snapshot.watch(),
+                progress: Ok(()),
+                kind: Kind::Gauge,
+                texts: Default::default(),
+            };
+            let collisions = view::write(view, &snapshot, &mut visitor)?;
+            visitor.progress.map(|()| core.health.note_collisions(view, collisions))
         })
     }
 

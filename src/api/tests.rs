@@ -24,7 +24,7 @@ fn every_handle_can_be_shared_between_threads() {
 #[test]
 fn a_refusal_is_counted_once_however_deep_it_arose() {
     let registry = testing::registry();
-    assert_eq!(registry.register_queue("a..b").err().map(|error| error.kind()), Some(ErrorKind::InvalidArgument));
+    assert_eq!(registry.register_queue("a..b").unwrap_err().kind(), ErrorKind::InvalidArgument);
     assert!(registry.find_family("latency_seconds").unwrap().timer(&[]).is_err());
     assert_eq!([refused(&registry, "invalid_path"), refused(&registry, "invalid_argument")], [1.0, 1.0]);
 }

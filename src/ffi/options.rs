@@ -87,7 +87,7 @@ pub struct schedm_options_t<'a> {
     pub max_statuses: u64,
     /// Series of instruments: 1 million.
     pub max_series: u64,
-    /// Bytes of those series' cells: 2 GiB, or less under a cap on memory.
+    /// Bytes of those series and their families: 2 GiB, or less under a cap on memory.
     pub max_series_bytes: u64,
     /// Pull gauges: 10,000.
     pub max_pull_gauges: u64,

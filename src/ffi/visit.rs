@@ -56,7 +56,7 @@ pub type schedm_visit_fn = Option<unsafe extern "C" fn(context: *mut c_void, sam
 /// held. `view` is `SCHEDM_VIEW_NATIVE` or the registry's own. A Mesos sample's name is its key; a YARN
 /// sample's is its attribute, with the labels `bean`, `type` (Java's) and, for a queue, `queue`.
 ///
-/// Statuses: `SCHEDM_STOPPED`.
+/// Statuses: `SCHEDM_STOPPED`; `SCHEDM_LIMIT` if `visit` is so slow that the snapshot outgrows `max_model_bytes`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn schedm_visit(
     registry: *const schedm_registry_t,

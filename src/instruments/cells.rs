@@ -81,6 +81,7 @@ impl Cells {
         self.words[self.shape.first..].chunks(self.shape.stride).map(|stripe| &stripe[..self.shape.width])
     }
 
+    #[cfg(feature = "capi")]
     pub fn first_word(&self) -> *const AtomicU64 {
         self.words[self.shape.first..].as_ptr()
     }

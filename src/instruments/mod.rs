@@ -15,6 +15,7 @@ mod wide_sum;
 pub use crate::base::distribution::Distribution;
 pub use crate::base::layout::{Layout, MAX_VALUE};
 pub use built_in::BuiltIn;
+#[cfg(feature = "capi")]
 pub use cells::Cells;
 pub use family::{Declaration, Family, Kind, MAX_BUCKETS, Owner};
 pub use instrument::Instrument;

@@ -16,6 +16,9 @@ use crate::instruments::{BuiltIn, Declaration, Family};
 use hashbrown::{HashMap, HashSet};
 use std::sync::Arc;
 
+/// So many families take nothing of `max_series_bytes`, so that the built-in ones and a view's always fit.
+const RESERVED_FAMILIES: usize = 64;
+
 pub struct Store {
     options: Arc<Options>,
     /// By the id of their family.
@@ -50,6 +53,10 @@ impl Store {
         }
         ensure!(known.is_none(), Conflict, "another family was declared as {}", quoted(&family.declared.name));
         self.options.limits.admit(Limit::Families, self.tables.len() + 1, "families")?;
+        if self.tables.len() >= RESERVED_FAMILIES {
+            self.usage.bytes.admit(family.bytes(), &self.options.limits)?;
+            self.usage.bytes.change(0, family.bytes());
+        }
         self.claimed_names.extend(claims);
         self.ids.extend([(family.name.clone(), family.id), (family.declared.name.clone(), family.id)]);
         self.tables.push(Table::new(family.clone(), self.usage.clone()));
