@@ -47,10 +47,7 @@ pub struct WordPool {
 /// The most that all pools may map. Removed series keep their addresses under a handle, and take almost no memory,
 /// so only a cap on address space makes a bound of this.
 fn most_mapped(max_series_bytes: u64) -> u64 {
-    let mut cap = libc::rlimit { rlim_cur: libc::RLIM_INFINITY, rlim_max: libc::RLIM_INFINITY };
-    // SAFETY: `cap` is valid for the write.
-    unsafe { libc::getrlimit(libc::RLIMIT_AS, &mut cap) };
-    if cap.rlim_cur == libc::RLIM_INFINITY { u64::MAX } else { max_series_bytes.max(cap.rlim_cur / 8) }
+    crate::base::os::memory_rlimits().min().map_or(u64::MAX, |cap| max_series_bytes.max(cap / 8))
 }
 
 fn page_bytes() -> usize {
