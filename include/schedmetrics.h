@@ -356,6 +356,7 @@ typedef struct {
     // The scheduler's own words for why it waits. It goes when the wait ends, or with another cause.
     schedm_str_t note;
     // If not 0, the report comes from a list that was fetched after this mark, and never undoes a newer report.
+    // Even if it is refused, that mark's sweep spares the task.
     schedm_mark_t mark;
     // With `SCHEDM_REPORT_RESTORE`, how long it has waited or run. A negative age is 0.
     int64_t age_ns;

@@ -2,7 +2,7 @@
 
 use super::queue::fill;
 use super::{Core, Outcome, Queue, Registry, Result, Task, guard};
-use crate::model::Report;
+use crate::model::{QueueKey, Report, StateId, StateKind};
 use crate::registry;
 
 /// So many of a host's reports are gathered at a time, since its iterator must not run under the lock.
@@ -33,6 +33,16 @@ impl<'a> Batch<'a> {
             queue.check_registry(self.core)?;
             self.reports.report(queue.key, report).map(Outcome::new)
         })
+    }
+
+    /// A list shows that a task is still there even if its report is refused, so the list's sweep must not take it.
+    /// The model sees to that for what it refuses itself, as it does this report without a state.
+    #[cold]
+    pub fn see_refused(&mut self, id: &[u8], mark: u64) {
+        if mark > 0 {
+            let stateless = Report { mark, ..Report::new(StateKind::Task, id, StateId(0)) };
+            _ = guard::guarded(|| self.reports.report(QueueKey::CLUSTER, &stateless));
+        }
     }
 }
 
@@ -71,10 +81,11 @@ impl Registry {
                 batch.fetch_ahead(ahead.report.id);
             }
             let (queue, Task { report, resources }) = &mut reports[index];
-            results.push(self.call(|core| {
+            let result = self.call(|core| {
                 fill(&mut report.resources, core, resources.iter().copied())?;
                 batch.submit(queue, report)
-            }));
+            });
+            results.push(result.inspect_err(|_| batch.see_refused(report.id, report.mark)));
         }
     }
 }

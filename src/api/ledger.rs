@@ -1,5 +1,6 @@
 //! Tasks and applications by id.
 
+use super::batch::Batch;
 use super::queue::fill;
 use super::{AppState, Cause, Dimension, Error, Mark, Queue, Resource, ResourceSet, Result, TaskState, guard};
 use crate::base::clock::nanos;
@@ -137,7 +138,8 @@ impl<'a> Task<'a> {
         self.with(|report| report.note = note)
     }
 
-    /// It comes from a list that was fetched after this mark, and so never undoes a newer report.
+    /// It comes from a list that was fetched after this mark, and so never undoes a newer report. Even if it is
+    /// refused, that mark's sweep spares the task.
     #[inline]
     pub fn listed(self, mark: Mark) -> Self {
         self.with(|report| report.mark = mark.0)
@@ -217,7 +219,8 @@ impl Queue {
     /// moves it. An ending is counted in the task's last queue, and no limit refuses it.
     #[inline]
     pub fn report(&self, mut task: Task) -> Result<Outcome> {
-        guard::call(&self.core, || fill(&mut task.report.resources, &self.core, task.resources.iter().copied()))?;
+        guard::call(&self.core, || fill(&mut task.report.resources, &self.core, task.resources.iter().copied()))
+            .inspect_err(|_| Batch::new(&self.core).see_refused(task.report.id, task.report.mark))?;
         self.submit(&task.report)
     }
 

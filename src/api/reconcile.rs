@@ -1,6 +1,6 @@
 //! One pass of a reconcile loop.
 
-use super::{Error, ErrorKind, Mark, Outcome, Queue, Registry, Result, Task, TaskState};
+use super::{Mark, Outcome, Queue, Registry, Result, Task, TaskState};
 
 /// Brings the ledger in line with a list of all the tasks in a subtree, while events go on being reported.
 ///
@@ -15,7 +15,7 @@ use super::{Error, ErrorKind, Mark, Outcome, Queue, Registry, Result, Task, Task
 /// let queue = registry.register_queue("batch")?;
 /// queue.report(Task::new("vanished", TaskState::RUNNING))?;
 ///
-/// let mut pass = registry.reconcile(&registry.cluster())?;
+/// let pass = registry.reconcile(&registry.cluster())?;
 /// let listed = ["a", "b"];
 /// pass.report(listed.iter().map(|id| (&queue, Task::new(id, TaskState::RUNNING))));
 /// assert_eq!(pass.finish(Some(TaskState::LOST))?, 1);
@@ -26,15 +26,13 @@ pub struct Reconcile<'a> {
     registry: &'a Registry,
     top: Queue,
     mark: Mark,
-    /// The first that may have left a live task unnamed.
-    refusal: Option<Error>,
 }
 
 impl Registry {
     /// Takes a mark, and begins a pass over the subtree of `top`.
     pub fn reconcile(&self, top: &Queue) -> Result<Reconcile<'_>> {
         self.call(|core| top.check_registry(core))?;
-        Ok(Reconcile { registry: self, top: top.clone(), mark: self.mark()?, refusal: None })
+        Ok(Reconcile { registry: self, top: top.clone(), mark: self.mark()? })
     }
 }
 
@@ -44,19 +42,14 @@ impl Reconcile<'_> {
         self.mark
     }
 
-    /// Reports the list, or the next part of it, as [`Registry::report_all`] does.
-    pub fn report<'a>(&mut self, tasks: impl IntoIterator<Item = (&'a Queue, Task<'a>)>) -> Vec<Result<Outcome>> {
-        let results = self.registry.report_all(tasks.into_iter().map(|(queue, task)| (queue, task.listed(self.mark))));
-        // A sweep is what makes room at a limit, so a limit must not prevent one.
-        let is_grave = |error: &&Error| !matches!(error.kind(), ErrorKind::UnknownId | ErrorKind::Limit);
-        let grave = results.iter().filter_map(|result| result.as_ref().err()).find(is_grave);
-        self.refusal = self.refusal.take().or_else(|| grave.cloned());
-        results
+    /// Reports the list, or the next part of it, as [`Registry::report_all`] does. A task whose report is refused
+    /// still counts as named, so one bad report neither ends its task nor holds up the sweep.
+    pub fn report<'a>(&self, tasks: impl IntoIterator<Item = (&'a Queue, Task<'a>)>) -> Vec<Result<Outcome>> {
+        self.registry.report_all(tasks.into_iter().map(|(queue, task)| (queue, task.listed(self.mark))))
     }
 
-    /// Says that the list was whole, and sweeps as [`Queue::sweep_tasks`] does. If one of its reports was refused as
-    /// bad input, that task would be taken for gone; so nothing is swept then, and that refusal is the error.
+    /// Says that the list was whole, and sweeps as [`Queue::sweep_tasks`] does.
     pub fn finish(self, ending: Option<TaskState>) -> Result<u64> {
-        self.refusal.map_or_else(|| self.top.sweep_tasks(self.mark, ending), Err)
+        self.top.sweep_tasks(self.mark, ending)
     }
 }

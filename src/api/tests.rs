@@ -231,14 +231,14 @@ fn a_reconcile_undoes_no_event_and_sweeps_only_after_a_whole_list() {
     let running = |id| (&queue, Task::new(id, TaskState::RUNNING));
     assert!(registry.report_all(["ends", "stays", "vanished"].map(running)).iter().all(Result::is_ok));
 
-    let mut spoilt = registry.reconcile(&queue).unwrap();
-    spoilt.report([(&queue, Task::new("stays", TaskState::RUNNING).count(0))]);
-    assert_eq!(spoilt.finish(None).unwrap_err().kind(), ErrorKind::InvalidArgument);
-
-    let mut pass = registry.reconcile(&queue).unwrap();
+    drop(registry.reconcile(&queue).unwrap());
+    let pass = registry.reconcile(&queue).unwrap();
     queue.report(Task::new("ends", TaskState::FINISHED)).unwrap();
     queue.report(Task::new("new", TaskState::RUNNING)).unwrap();
-    pass.report(["ends", "stays"].map(running));
+    let twice = [(registry.register_resource("cpu").unwrap(), 1.0); 2];
+    let results = pass.report([running("ends"), (&queue, Task::new("stays", TaskState::RUNNING).resources(&twice))]);
+    assert!(results[0].is_ok() && results[1].is_err());
+    assert_eq!([refused(&registry, "invalid_argument"), refused(&registry, "unknown_state")], [1.0, 0.0]);
     assert_eq!(pass.finish(Some(TaskState::LOST)).unwrap(), 1);
     assert_eq!(
         ["ends", "stays", "vanished", "new"].map(|id| registry.read_task(id).is_ok()),

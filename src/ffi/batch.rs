@@ -2,7 +2,7 @@
 
 use super::arguments::{Versioned, array, output_array, required};
 use super::guard::{self, through};
-use super::ledger::{schedm_task_t, with_report};
+use super::ledger::{schedm_task_t, see_refused, with_report};
 use super::queue::schedm_queue_t;
 use super::registry::schedm_registry_t;
 use super::status::{SCHEDM_ADJUSTED, SCHEDM_LIMIT, SCHEDM_OK, SCHEDM_UNKNOWN_ID, schedm_error_t, schedm_status_t};
@@ -105,7 +105,11 @@ pub unsafe extern "C" fn schedm_report_tasks(
             let (status, why) = match reported {
                 Ok(Outcome::Taken) => (SCHEDM_OK, None),
                 Ok(Outcome::Adjusted(why)) => (SCHEDM_ADJUSTED, Some(why)),
-                Err(why) => (why.status(), Some(why)),
+                Err(why) => {
+                    // SAFETY: as above.
+                    _ = unsafe { tasks.get(index).map(|task| see_refused(&mut batch, task)) };
+                    (why.status(), Some(why))
+                }
             };
             if let Some(out) = statuses.get_mut(index) {
                 out.write(status);

@@ -10,6 +10,7 @@ use super::states::{optional_state, schedm_state_t};
 use super::status::{schedm_error_t, schedm_status_t};
 use super::sweeps::schedm_mark_t;
 use super::text::{Mended, schedm_str_t};
+use crate::api::batch::Batch;
 use crate::api::queue::fill;
 use crate::api::{Core, Outcome, Result};
 use crate::model::{Report, StateId, StateKind};
@@ -74,6 +75,7 @@ pub struct schedm_task_t<'a> {
     /// The scheduler's own words for why it waits. It goes when the wait ends, or with another cause.
     pub note: schedm_str_t<'a>,
     /// If not 0, the report comes from a list that was fetched after this mark, and never undoes a newer report.
+    /// Even if it is refused, that mark's sweep spares the task.
     pub mark: schedm_mark_t,
     /// With `SCHEDM_REPORT_RESTORE`, how long it has waited or run. A negative age is 0.
     pub age_ns: i64,
@@ -167,7 +169,20 @@ unsafe fn report_task(
     restored_age: Option<i64>,
 ) -> Result<Outcome> {
     // SAFETY: this function's condition.
-    unsafe { with_report(&queue.0.core, task, restored_age, |report| queue.0.submit(report)) }
+    unsafe {
+        with_report(&queue.0.core, task, restored_age, |report| queue.0.submit(report))
+            .inspect_err(|_| see_refused(&mut Batch::new(&queue.0.core), task))
+    }
+}
+
+/// # Safety
+/// `task` follows the header.
+#[cold]
+pub(super) unsafe fn see_refused(batch: &mut Batch, task: *const schedm_task_t) {
+    // SAFETY: this function's condition.
+    if let Ok((task, _)) = unsafe { schedm_task_t::read_known(task) } {
+        batch.see_refused(task.id.bytes("the id").unwrap_or_default(), task.mark);
+    }
 }
 
 fn report_app(queue: &schedm_queue_t, app: &schedm_app_t, restored_age: Option<i64>) -> Result<Outcome> {

@@ -208,13 +208,13 @@ impl Family {
 
     /// About the memory that it takes without any series.
     pub fn bytes(&self) -> usize {
-        // Its names are kept in several spellings.
-        const NAME_COPIES: usize = 14;
+        // The store and the family each keep two more copies of its name.
+        let names = self.claimed_names().len() + 4;
         let Declaration { help, labels, view_name, .. } = &self.declared;
         let texts: usize =
             labels.iter().chain([help]).chain(view_name).map(|text| text.len() + size_of::<String>()).sum();
         let layout = self.layout.as_ref().map_or(0, |layout| layout.bytes());
-        size_of::<Family>() + NAME_COPIES * (self.name.len() + size_of::<String>()) + texts + layout
+        size_of::<Family>() + names * (self.name.len() + size_of::<String>()) + texts + layout
     }
 
     pub fn kind(&self) -> Kind {
