@@ -3,6 +3,7 @@
 import contextlib
 import gzip
 import http.client
+import itertools
 import os
 import re
 import resource
@@ -219,6 +220,26 @@ def test_slow_clients_threads_keep_no_freed_snapshots_in_their_arenas():
         assert stalled(16, ask) == [200] * 16
     assert resident[-1] - resident[0] < budget
     wait_for(lambda: "schedm-page" not in thread_names(), "the threads to end")
+
+
+def test_a_slow_reader_that_pins_too_many_copies_is_cut_off_and_reports_go_on():
+    def fill(count, amount):
+        for number in count:
+            host.set(f"q{number}", PENDING, "cpu", amount)
+
+    def change_some():
+        """Between two writes of the page."""
+        fill(itertools.islice(unchanged, 500), 2)
+
+    with hosting({"max_model_bytes": 8 * MIB}) as host:
+        queues = 0
+        with pytest.raises(AssertionError, match="max_model_bytes"):
+            for queues in itertools.count():
+                fill([queues], 1)
+        unchanged, over_limit = iter(range(queues)), 6
+        assert host.render("/metrics", change_some) == over_limit
+        fill(unchanged, 2)
+        assert host.server.page().value("sched_resource", state="pending", resource="cpu") == 2 * queues
 
 
 def test_a_page_that_cannot_fit_gets_503_either_way_and_is_counted():

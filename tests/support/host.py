@@ -50,6 +50,8 @@ _options = _struct(
     ("log", LOG),
     2,
     ("max_page_bytes", ctypes.c_uint64),
+    4,
+    ("max_model_bytes", ctypes.c_uint64),
 )
 _exporter_options = _struct(
     ("token", Text),

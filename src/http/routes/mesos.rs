@@ -1,11 +1,11 @@
 //! The Mesos master's `/metrics/snapshot`.
 
-use super::timed;
+use super::from_snapshot;
 use crate::base::error::{Result, quoted};
 use crate::base::options::View;
 use crate::http::message::{Reply, Request};
 use crate::registry::Registry;
-use crate::snapshot::{Selection, Snapshot};
+use crate::snapshot::Selection;
 use crate::view::mesos;
 use serde::Serializer;
 use std::io::{BufWriter, Write};
@@ -30,9 +30,8 @@ pub fn snapshot(registry: &Registry, request: &Request) -> Result<Reply> {
         Ok(timeout) => timeout,
         Err(text) => return Ok(invalid_timeout(&text)),
     };
-    timed(registry, || {
-        let pull_timeout = Some(request.bound_wait(timeout.unwrap_or(registry.options.pull_timeout)));
-        let snapshot = Snapshot::take(registry, Selection { pull_timeout, ..Selection::ALL })?;
+    let pull_timeout = Some(request.bound_wait(timeout.unwrap_or(registry.options.pull_timeout)));
+    from_snapshot(registry, Selection { pull_timeout, ..Selection::ALL }, |snapshot| {
         Ok(Reply::new(200, "application/json", move |out| {
             let mut out = BufWriter::new(out);
             let keys = mesos::keys(&snapshot)?;

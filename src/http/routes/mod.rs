@@ -13,6 +13,7 @@ use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::options::View;
 use crate::encode::gzip;
 use crate::registry::Registry;
+use crate::snapshot::{Selection, Snapshot};
 
 pub const HEALTH_PATH: &str = "/healthz";
 /// Basic is taken too, but not offered: a browser would put its own dialog over the status page.
@@ -89,10 +90,18 @@ fn gzipped(Reply { status, headers, body }: Reply) -> Reply {
 
 /// Makes a page of metrics, and notes how long that takes, from the pull gauges to the last byte.
 /// No time passes on a manual clock, so a simulation's pages are the same on every run.
-fn timed(registry: &Registry, page: impl FnOnce() -> Result<Reply>) -> Result<Reply> {
+///
+/// The page is cut off if the model has changed so much meanwhile that it has no room for the snapshot's old copies.
+fn from_snapshot(
+    registry: &Registry,
+    selection: Selection,
+    page: impl FnOnce(Snapshot) -> Result<Reply>,
+) -> Result<Reply> {
     registry.sample_trends();
     let started = matches!(registry.clock, Clock::Real).then(|| Clock::Real.now());
-    let Reply { status, headers, body } = page()?;
+    let snapshot = Snapshot::take(registry, selection)?;
+    let watch = snapshot.watch();
+    let Reply { status, headers, body } = page(snapshot)?.only_while(move || watch.check());
     let health = registry.health.clone();
     let body = Box::new(move |out: &mut dyn std::io::Write| {
         body(out)?;

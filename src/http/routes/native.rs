@@ -1,6 +1,6 @@
 //! The pages that every registry has.
 
-use super::{negotiate, timed};
+use super::{from_snapshot, negotiate};
 use crate::base::budget::Charge;
 use crate::base::error::{Result, ensure, quoted};
 use crate::base::number::Number;
@@ -10,7 +10,7 @@ use crate::encode::only::Only;
 use crate::http::message::{Reply, Request};
 use crate::registry::Registry;
 use crate::registry::history::Record;
-use crate::snapshot::{Detail, Selection, Snapshot};
+use crate::snapshot::{Detail, Selection};
 use crate::view::{self, sample::Sink};
 use serde::{Serialize, Serializer};
 use std::collections::HashSet;
@@ -34,8 +34,7 @@ pub fn metrics_page(registry: &Registry, request: &Request, view: View, format: 
         selection.names = names.iter().cloned().collect();
         selection.detail = if format == Format::Protobuf { Detail::Quantiles } else { Detail::ClassicBuckets };
     }
-    timed(registry, || {
-        let snapshot = Snapshot::take(registry, selection)?;
+    from_snapshot(registry, selection, |snapshot| {
         let budget = registry.budget.clone();
         let reply = Reply::new(200, format.content_type(), move |out| {
             format.encode(out, &budget, snapshot.start_time, |sink| {

@@ -1,6 +1,6 @@
 //! `/jmx`, with the parameters and the error replies of Hadoop's servlet.
 
-use super::timed;
+use super::from_snapshot;
 use crate::base::budget::Charge;
 use crate::base::error::Result;
 use crate::base::options::View;
@@ -79,8 +79,7 @@ pub fn jmx(registry: &Registry, request: &Request) -> Result<Reply> {
     let Some(pattern) = Pattern::parse(query) else {
         return Ok(reply(400, |out| jmx::write_object(out, Vec::new())));
     };
-    timed(registry, || {
-        let snapshot = Snapshot::take(registry, Selection::ALL)?;
+    from_snapshot(registry, Selection::ALL, |snapshot| {
         let charge = charge(&snapshot)?;
         Ok(match attribute {
             Some(attribute) => one_attribute(snapshot, charge, pattern, attribute.to_owned()),
