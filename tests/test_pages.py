@@ -17,7 +17,7 @@ from pathlib import Path
 import pytest
 
 from support.host import PENDING, hosting
-from support.programs import PATIENCE, serving, wait_for
+from support.programs import PATIENCE, ROOT, serving, wait_for
 
 MIB = 1 << 20
 PROTOBUF = "application/vnd.google.protobuf;proto=io.prometheus.client.MetricFamily;encoding=delimited"
@@ -78,6 +78,14 @@ def test_depth_leaves_out_deeper_queues_but_not_their_part_of_the_sums(small, de
 def test_a_bad_depth_is_refused(small, depth):
     reply = small.request(f"/metrics?depth={depth}")
     assert reply.status == 400 and b"depth must be a whole number" in reply.body
+
+
+def test_the_docs_example_of_a_selection_has_series_and_none_that_an_alert_reads(replay):
+    names = re.search(r"name\[]: \[(.*)]", (ROOT / "docs/exporter.md").read_text())[1].split(", ")
+    with replay.listen("0 dimension user\n0 task t q running cpu=1 user:ann\n9 tick") as server:
+        page = server.page("/metrics?depth=2" + "".join(f"&name[]={name}" for name in names))
+    assert {name for name, _ in page.samples} == set(names)
+    assert not set(names) & set(re.findall(r"sched_\w+", (ROOT / "monitoring/alerts.yml").read_text()))
 
 
 def ordinary_queues(count):
