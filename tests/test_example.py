@@ -24,8 +24,11 @@ def test_make_run_serves_until_ctrl_c():
 def test_the_example_shows_who_waits_why_and_who_has_the_gpus():
     training, batch, notebooks = "root.research.training", "root.production.batch", "root.research.notebooks"
     with serving(ROOT / "build/scheduler", "127.0.0.1:0") as server:
-        wait_for(lambda: server.page().value("sched_waiting_seconds_total", cause="user_limit"), "a user's limit")
+        for obstacle in ("barred", "too_large", "limit", "fragmented"):
+            wait_for(lambda name=obstacle: server.page().value("sched_obstacle_seconds_total", obstacle=name), obstacle)
         page = server.page()
+    assert page.value("sched_queue_shortfall", queue=training, promise="guaranteed", resource="gpu") > 0
+    assert page.value("sched_queue_borrowed", queue=batch, resource="gpu") > 0
     assert page.value("sched_queue_starved_seconds_total", queue=training) > 0
     assert page.value("sched_queue_oldest_wait_seconds", queue=training) > 40 * 60
     assert page.value("sched_queue_waiting_seconds_total", queue=training, cause="placement") > 0

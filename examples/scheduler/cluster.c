@@ -2,6 +2,7 @@
 //
 // It puts each job on the emptiest node. So the free GPUs are scattered, no job of eight ever fits, and
 // root.research.training starves below its guarantee. Serving jobs make room by preempting batch jobs.
+// Other work waits at a queue's limit, at a user's, and because it asks for more than any node has.
 
 #include "cluster.h"
 #include "metrics.h"
@@ -19,6 +20,7 @@ static const queue_t queues[QUEUES] = {
     {.number = 0,
      .path = "root.production.batch",
      .users = {"etl", "etl", "reports"},
+     .job_name = "nightly",
      .priority = LOW,
      .guaranteed_gpus = 16,
      .max_gpus = 32,
@@ -30,6 +32,7 @@ static const queue_t queues[QUEUES] = {
     {.number = 1,
      .path = "root.research.notebooks",
      .users = {"ann", "ann", "bo"},
+     .job_name = "notebook",
      .priority = NORMAL,
      .guaranteed_gpus = 8,
      .max_gpus = 12,
@@ -41,6 +44,7 @@ static const queue_t queues[QUEUES] = {
     {.number = 2,
      .path = "root.production.serving",
      .users = {"search", "search", "ranking"},
+     .job_name = "inference",
      .priority = HIGH,
      .guaranteed_gpus = 16,
      .max_gpus = 24,
@@ -52,6 +56,7 @@ static const queue_t queues[QUEUES] = {
     {.number = 3,
      .path = "root.research.training",
      .users = {"cy", "cy", "ann"},
+     .job_name = "pretrain",
      .priority = NORMAL,
      .guaranteed_gpus = 24,
      .max_gpus = 32,
@@ -59,6 +64,17 @@ static const queue_t queues[QUEUES] = {
      .gpus_per_job = 8,
      .first_jobs = 3,
      .most_jobs = 4,
+     .arrival_seconds = 60},
+    {.number = 4,
+     .path = "root.research.sandbox",
+     .users = {"dee", "dee", "dee"},
+     .job_name = "experiment",
+     .priority = NORMAL,
+     .max_gpus = 16,
+     .max_gpus_per_user = 16,
+     .gpus_per_job = 12,
+     .first_jobs = 1,
+     .most_jobs = 1,
      .arrival_seconds = 60},
 };
 static node_t nodes[NODES];
@@ -77,7 +93,7 @@ static bool one_in(int chances) {
 
 static void enqueue(job_t *job, int64_t age_ns, const queue_t *preempted_by) {
     job->state = WAITING;
-    job->obstacle = NOT_TRIED;
+    job->cause = NOT_TRIED;
     job->queued_at_ns = now_ns() - age_ns;
     metrics_report_job(job, preempted_by);
 }
@@ -86,6 +102,7 @@ static void submit(job_t *job, int64_t age_ns) {
     static unsigned long submitted;
     snprintf(job->id, sizeof job->id, "job-%lu", ++submitted);
     job->user = job->queue->users[submitted % 3];
+    snprintf(job->name, sizeof job->name, "%s/%s-%lu", job->user, job->queue->job_name, submitted);
     enqueue(job, age_ns, NULL);
 }
 
@@ -142,9 +159,9 @@ static void preempt(node_t *node, const queue_t *queue) {
     }
 }
 
-static void keep_waiting(job_t *job, obstacle_t obstacle) {
-    if (job->obstacle != obstacle) {
-        job->obstacle = obstacle;
+static void keep_waiting(job_t *job, cause_t cause) {
+    if (job->cause != cause) {
+        job->cause = cause;
         metrics_report_job(job, NULL);
     }
 }

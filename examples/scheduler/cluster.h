@@ -5,7 +5,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-enum { QUEUES = 4, GPUS_PER_NODE = 8 };
+enum { QUEUES = 5, GPUS_PER_NODE = 8 };
 
 typedef struct {
     char name[16];
@@ -18,6 +18,8 @@ typedef enum { LOW, NORMAL, HIGH } priority_t;
 typedef struct {
     const char *path;
     const char *users[3];
+    // What its jobs are called.
+    const char *job_name;
     priority_t priority;
     int guaranteed_gpus, max_gpus, max_gpus_per_user, gpus_per_job;
     // How many jobs it has at the start and at most, and the mean seconds until one that has ended is replaced.
@@ -27,14 +29,14 @@ typedef struct {
 } queue_t;
 
 typedef enum { ABSENT, WAITING, RUNNING, FINISHED, FAILED } job_state_t;
-typedef enum { NOT_TRIED, CLUSTER_FULL, NO_NODE_FITS, QUEUE_AT_MAX, USER_AT_MAX } obstacle_t;
+typedef enum { NOT_TRIED, CLUSTER_FULL, NO_NODE_FITS, QUEUE_AT_MAX, USER_AT_MAX } cause_t;
 
 typedef struct {
-    char id[32];
+    char id[32], name[48];
     const queue_t *queue;
     const char *user;
     job_state_t state;
-    obstacle_t obstacle;
+    cause_t cause;
     int64_t queued_at_ns;
     node_t *node;
 } job_t;

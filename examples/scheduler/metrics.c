@@ -87,21 +87,28 @@ void metrics_report_job(const job_t *job, const queue_t *preempted_by) {
         [FINISHED] = {SCHEDM_TASK_FINISHED, SCHEDM_APP_COMPLETED, "exited"},
         [FAILED] = {SCHEDM_TASK_FAILED, SCHEDM_APP_FAILED, "out_of_memory"},
     };
-    static const schedm_cause_t CAUSES[] = {
-        [NOT_TRIED] = SCHEDM_NO_CAUSE,           [CLUSTER_FULL] = SCHEDM_CAUSE_CAPACITY,
-        [NO_NODE_FITS] = SCHEDM_CAUSE_PLACEMENT, [QUEUE_AT_MAX] = SCHEDM_CAUSE_QUEUE_LIMIT,
-        [USER_AT_MAX] = SCHEDM_CAUSE_USER_LIMIT,
+    static const struct {
+        schedm_cause_t cause;
+        const char *note;
+    } CAUSES[] = {
+        [NOT_TRIED] = {SCHEDM_NO_CAUSE, NULL},
+        [CLUSTER_FULL] = {SCHEDM_CAUSE_CAPACITY, NULL},
+        [NO_NODE_FITS] = {SCHEDM_CAUSE_PLACEMENT, "even the emptiest node has too few free GPUs"},
+        [QUEUE_AT_MAX] = {SCHEDM_CAUSE_QUEUE_LIMIT, NULL},
+        [USER_AT_MAX] = {SCHEDM_CAUSE_USER_LIMIT, "max_gpus_per_user is reached"},
     };
     static const char *const PRIORITIES[] = {[LOW] = "low", [NORMAL] = "normal", [HIGH] = "high"};
     schedm_task_t task = {
         .size = sizeof task,
         .id = schedm_str(job->id),
+        .name = schedm_str(job->name),
         .state = STATES[job->state].task,
         .resources = AMOUNTS(job->queue->gpus_per_job),
         .resource_count = TYPES,
         .source = schedm_str("agent"),
         .reason = schedm_str(STATES[job->state].reason),
-        .cause = CAUSES[job->obstacle],
+        .cause = CAUSES[job->cause].cause,
+        .note = schedm_str(CAUSES[job->cause].note),
         .by = schedm_str(preempted_by ? preempted_by->path : NULL),
         // Only needed since some jobs are older than this process. The library times the others by itself.
         .flags = SCHEDM_REPORT_WAITED,
