@@ -11,14 +11,6 @@ from support.programs import ROOT, serving
 from support.proxy import proxy
 from support.status_page import names, refresh, row, tile, words
 
-FRAGMENTS = """\
-0 partition h100
-0 set h100/ total gpu=80
-0 shape eight gpu=8
-0 task small h100/root.small running gpu=4 count:10
-0 task big h100/root.big pending gpu=8 count:6
-""" + "".join(f"0 node n{node} h100/ active gpu=4/8\n" for node in range(10))
-
 
 def test_it_says_which_queue_is_stuck_for_how_long_and_why(page, trouble):
     requests = []
@@ -30,13 +22,13 @@ def test_it_says_which_queue_is_stuck_for_how_long_and_why(page, trouble):
     expect(tile(page, "Scheduler speed")).to_contain_text(re.compile(r"(2\.9\d|3|3\.0\d)\ssplacementslow"))
     expect(page.locator("#stuck li")).to_have_text(
         [
-            "root.ml.hungryStarved for 50 minInferred: the cluster's cpu is full",
-            "root.batch.cappedAt limit for 50 minInferred: no room under its own cpu limit",
+            "root.ml.hungryStarved for 50 minOwed 8 cpu.Full: needs 8 cpu; none is free",
+            "root.batch.cappedAt limit for 50 minLimit: needs 1 cpu; root.batch.capped holds 10 of its limit of 10",
         ]
     )
     expect(names(page)).to_have_text(["Cluster", "root", "ml", "hungry", "batch", "capped", "calm", "web"])
     expect(page).to_have_title("1 starved · Scheduler status")
-    expect(page.locator("#latency tr.bad")).to_have_text([re.compile("^placement")])
+    expect(page.locator("#latency tr.warning")).to_have_text([re.compile("^placement")])
     expect(page.locator("#health")).to_contain_text("unknown_task 1")
     expect(page.locator("#history b")).to_have_text(["3", "1"])
     assert all(url.startswith(trouble.url) for url in requests)
@@ -44,15 +36,17 @@ def test_it_says_which_queue_is_stuck_for_how_long_and_why(page, trouble):
 
 def test_an_alert_can_link_to_a_queue_that_tells_its_story(page, trouble):
     page.goto(f"{trouble.url}/#queue=root.ml.hungry")
-    sentence = "Starved for 50 min: work is waiting that would fit inside its guarantee."
+    sentence = "Starved for 50 min: it is owed 8 cpu."
     expect(page.locator(".sentence")).to_have_text(sentence)
     expect(page.locator("#waits")).to_contain_text("no cause given150 min")
     expect(page.locator("#waits")).to_contain_text(re.compile(r"tasks1((9\smin\s[3-5]\d\ss|10\smin(\s\d+\ss)?)){3}"))
     expect(page.locator("#by-user tbody tr")).to_have_text(["ann20 cpu10", "dee01"])
     expect(page.locator("#preemption")).to_contain_text("1 task preempted")
-    expect(page.locator("#preemption tbody tr")).to_have_text(["root.calm.web1", "cpu1 × 1 h7%"])
-    expect(page.locator("#longest li")).to_have_text([words("h0pending, waited 40 min8 cpu")])
-    expect(page.locator("#trends .chart b")).to_have_text(["20", "8", "40 min"])
+    expect(page.locator("#preemption tbody tr")).to_have_text(["root.calm.web1", "cpu1 cpu-hour7%"])
+    expect(page.locator("#longest li")).to_have_text(
+        [words("h0pending, waited 40 minFull: needs 8 cpu; none is free8 cpu")]
+    )
+    expect(page.locator("#trends .chart b")).to_have_text(["20 cpu", "8 cpu", "40 min"])
     assert page.locator("#trends .curve").first.bounding_box()["width"] > 100
     page.get_by_role("button", name="Last day").click()
     expect(page.locator("#trends .chart").nth(1)).to_contain_text("peak 20")
@@ -66,25 +60,78 @@ def test_an_alert_can_link_to_a_queue_that_tells_its_story(page, trouble):
     expect(page.locator("main")).to_contain_text("There is no queue root.gone")
 
 
-def test_a_task_is_found_by_its_id(page, trouble):
-    page.goto(trouble.url)
-    page.get_by_label("or a task by id").fill("h1")
-    expect(page.locator("#task li")).to_have_text("h1running for 40 minroot.ml.hungry20 cpu · user ann")
-    page.get_by_label("or a task by id").fill("h9")
-    expect(page.locator("main")).to_contain_text("No live task has this id")
-
-
-def test_free_room_that_no_node_has_in_one_piece_is_not_a_full_cluster(page, replay):
-    with replay.listen(FRAGMENTS + "9 task other h100/root.told pending gpu=8 cause:user_limit") as server:
+def test_the_only_job_is_shown_though_it_is_paused(page, replay):
+    with replay.listen("0 state suspended paused\n0 task a q running cpu=1\n5 task a q suspended\n") as server:
         page.goto(server.url)
-        inferred = "Inferred: no node has 8 gpu free in one piece (40 free, at most 4 on one)"
-        expect(row(page, "root.big&partition=h100")).to_contain_text(inferred)
-        expect(row(page, "root.told&partition=h100")).to_contain_text("Scheduler says: waits for a user's limit")
-        expect(page.locator("#nodes-h100 tbody tr")).to_have_text(["gpu80404", "eight0"])
-        expect(page.locator("#shown")).to_have_text("4 queues")
-        expect(page.locator("#nodes-h100")).to_contain_text("10 active")
-        page.get_by_role("link", name="big", exact=True).click()
-        expect(page.locator("#verdict h2")).to_have_text("h100 / root.big")
+        expect(row(page, "q")).to_contain_text("Paused1 paused")
+        row(page, "q").get_by_role("link").click()
+        expect(page.locator("#verdict")).to_contain_text(
+            "All of its work is paused.Tasks0 waiting, 0 running, 1 paused"
+        )
+
+
+def test_a_link_without_its_partition_leads_to_the_queue_or_to_a_choice(page, replay):
+    log = "0 partition gpu\n0 partition cpu\n"
+    log += "".join(f"0 set {name} max x=1\n" for name in ("gpu/root.ml", "cpu/root.ml", "gpu/root.only"))
+    with replay.listen(log) as server:
+        page.goto(f"{server.url}/#queue=root.only")
+        expect(page.locator("#verdict h2")).to_have_text("gpu / root.only")
+        page.goto(f"{server.url}/#queue=root.ml")
+        expect(names(page)).to_have_text(["gpu / root.ml", "cpu / root.ml"])
+        page.get_by_label("Find a queue").fill("gpu / root.ml")
+        expect(names(page)).to_have_text(["gpu / root.ml"])
+
+
+def test_small_amounts_read_as_a_person_says_them_and_a_cut_list_says_so(page, replay):
+    log = [f"0 task t{n} q running gpus=1 pods=1\n" for n in range(12)]
+    log += [f"2 task t{n} q evicted by:other{n}\n" for n in range(12)]
+    with replay.listen("".join([*log, "2 task next q pending pods=1\n"])) as server:
+        page.goto(f"{server.url}/#queue=q")
+        expect(page.locator("#preemption")).to_contain_text("8 of 12: those that preempted most.")
+        expect(page.locator("#preemption")).to_contain_text("24 pod-seconds")
+        expect(page.locator("#longest small").first).to_have_text("1 pod")
+
+
+@pytest.mark.parametrize(
+    ("log", "notice"),
+    [
+        ("".join(f"{time} latency scheduling_cycle 1000\n" for time in range(60)) + "180 tick", "cycle for 2 min 1 s"),
+        ("0 latency scheduling 1000\n0 task a q pending cpu=1\n400 tick", "cycle for 6 min 40 s"),
+        ("".join(f"{60 * n} mark\n{60 * n} sweep - task\n" for n in range(1, 7)) + "960 tick", "sweep for 10 min"),
+        ("".join(f"{time} latency scheduling_cycle 1000\n" for time in range(0, 3001, 600)) + "3500 tick", None),
+        ("0 latency scheduling 1000\n0 task a q running cpu=1\n4000 tick", None),
+    ],
+    ids=["cycle", "attempts", "sweeps", "slow-cycle", "nothing-to-schedule"],
+)
+def test_a_scheduler_that_hangs_is_the_first_thing_on_the_page(page, replay, log, notice):
+    with replay.listen("0 set q guaranteed cpu=1\n0 set q pending cpu=0\n" + log) as server:
+        page.goto(server.url)
+        expect(tile(page, "Starved")).to_be_visible()
+        if notice is None:
+            expect(page.get_by_role("alert")).to_be_hidden()
+        else:
+            expect(page.get_by_role("alert")).to_have_text(f"The scheduler seems to hang: it has run no {notice}.")
+            expect(page).to_have_title("Stalled · Scheduler status")
+            expect(page.locator(".good")).to_have_count(0)
+
+
+def test_a_trend_says_what_it_shows_and_shades_what_was_not_sampled(page, replay):
+    with replay.listen("0 task a q running pods=1\n1800 tick") as server:
+        page.goto(server.url)
+        held = page.locator("#trends .chart").first
+        expect(held).to_contain_text(re.compile(r"^Held 1\spod at \d\d:\d\d.*not sampled"))
+        chart, gap = (held.locator(part).bounding_box() for part in ("svg", "path.gaps"))
+        assert (gap["x"], gap["width"]) == pytest.approx((chart["x"], chart["width"] * 31 / 60), abs=1)
+
+
+def test_the_glossary_is_that_of_the_docs_and_an_obstacle_links_to_it(page, trouble):
+    documented = re.findall(r"^\| ([A-Z].*?) \| (.*) \|$", (ROOT / "docs/glossary.md").read_text(), re.MULTILINE)
+    page.goto(trouble.url)
+    page.locator("#obstacles .term").first.click()
+    expect(page.locator("#glossary dt")).to_have_text([term for term, _ in documented])
+    expect(page.locator("#glossary dd")).to_have_text([meaning for _, meaning in documented])
+    page.go_back()
+    expect(page.locator("#obstacles")).to_be_visible()
 
 
 def test_a_bar_is_drawn_to_scale(page, trouble):
@@ -132,7 +179,7 @@ def test_nothing_is_green_or_zero_that_is_not_known(page):
 
 def test_markup_in_a_name_stays_text(page, replay):
     script, image = "<script>alert(1)</script>&#", "<img/src/onerror=alert(1)>"
-    task = f"task {script} {script} pending {image[:16]}=1 user:{script}"
+    task = f"task {script} {script} pending {image[:16]}=1 user:{script} name:{script} note:{image[:16]}"
     log = f"0 dimension user\n0 set {script} guaranteed {image[:16]}=1\n0 {task}\n1 latency {image} 5\n"
     with replay.listen(log) as server:
         page.goto(server.url)
@@ -142,6 +189,8 @@ def test_markup_in_a_name_stays_text(page, replay):
         expect(page.locator("#verdict")).to_contain_text(f"{script}Starved for 1 s")
         for panel in ("#longest", "#by-user"):
             expect(page.locator(panel)).to_contain_text(script)
+        page.locator("#longest .title a").click()
+        expect(page.locator("#tasks")).to_contain_text(f"“{image[:16]}”")
         expect(page.locator("main script, main img")).to_have_count(0)
 
 

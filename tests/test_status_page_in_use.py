@@ -7,10 +7,8 @@ import pytest
 from playwright.sync_api import expect
 
 from support.host import GUARANTEED, PENDING, hosting
-from support.status_page import TROUBLE, names, refresh, row, stop_clock
+from support.status_page import PHONE, TROUBLE, WIDE, names, refresh, row, stop_clock, words
 
-PHONE = {"width": 390, "height": 844}
-WIDE = {"width": 1280, "height": 900}
 TYPES = ["cpu", "memory", "gpu", "ephemeral-storage", "pods", "hugepages-2Mi"]
 LONG, HYPHENATED = "x" * 200, "recommendations-training-nightly-0"
 
@@ -41,7 +39,7 @@ def test_each_starved_queue_is_in_view_however_many_others_wait(page, replay):
     with replay.listen("\n".join([*log, "7260 tick"])) as server:
         page.goto(server.url)
         starved = page.locator("#stuck li")
-        expect(starved).to_have_text(["root.a.olderStarved for 2 h 1 min", "root.b.oldStarved for 2 h"])
+        expect(starved).to_have_text([words("root.a.olderStarved for 2 h 1 min"), words("root.b.oldStarved for 2 h")])
         expect(starved.last).to_be_in_viewport()
         assert names(page).count() < 20
 
@@ -83,7 +81,7 @@ def test_a_long_name_takes_one_line_and_is_on_screen_with_all_its_figures(page, 
     usual = row(page, "root.short").bounding_box()["height"]
     for name in (LONG, HYPHENATED):
         queue = row(page, f"root.{name}")
-        link = queue.get_by_role("link")
+        link = queue.locator(".queue-link")
         assert link.bounding_box()["height"] < 25
         assert queue.bounding_box()["height"] < usual + 25
         queue.evaluate("(row) => row.scrollIntoView({block: 'center'})")
@@ -92,7 +90,7 @@ def test_a_long_name_takes_one_line_and_is_on_screen_with_all_its_figures(page, 
             expect(part).to_be_in_viewport(ratio=0.99)
     assert link.locator("span").evaluate("(name) => name.scrollWidth <= name.clientWidth")
     assert page.evaluate("document.documentElement.scrollWidth") == viewport["width"]
-    row(page, f"root.{LONG}").get_by_role("link").click()
+    row(page, f"root.{LONG}").locator(".queue-link").click()
     expect(page.locator("#verdict h2")).to_have_text(f"root.{LONG}")
     assert page.evaluate("document.documentElement.scrollWidth") == viewport["width"]
 
@@ -153,7 +151,7 @@ def test_a_selected_name_outlasts_a_change_of_order(page, reorder, name):
 
 @pytest.mark.parametrize("name", ["first", "second"])
 def test_the_focus_outlasts_a_change_of_order(page, reorder, name):
-    link = row(page, name).get_by_role("link")
+    link = row(page, name).locator(".queue-link")
     link.focus()
     reorder()
     expect(names(page)).to_have_text(["Cluster", "second", "first"])
@@ -161,7 +159,7 @@ def test_the_focus_outlasts_a_change_of_order(page, reorder, name):
 
 
 def test_a_click_that_is_held_across_a_refresh_goes_where_it_was_aimed(page, reorder):
-    row(page, "first").get_by_role("link").hover()
+    row(page, "first").locator(".queue-link").hover()
     page.mouse.down()
     reorder()
     page.wait_for_timeout(300)
@@ -199,6 +197,84 @@ def test_a_proxy_s_own_page_is_not_shown(page, trouble, status, notice):
     page.route("**/status?*", lambda route: route.fulfill(status=status, content_type="text/html", body="<h1>nginx"))
     refresh(page)
     expect(page.get_by_role("alert")).to_have_text(f"{notice} The figures below are old.")
+
+
+def test_back_from_a_queue_gives_the_search_again(page, trouble):
+    page.goto(trouble.url)
+    find = page.get_by_label("Find a queue")
+    for text, found in [("root.", 6), ("root.ml.h", 1)]:
+        find.fill(text)
+        expect(names(page)).to_have_count(found)
+    names(page).click()
+    expect(page.locator("#verdict h2")).to_have_text("root.ml.hungry")
+    page.go_back()
+    expect(find).to_have_value("root.ml.h")
+    expect(names(page)).to_have_text(["root.ml.hungry"])
+    page.go_back()
+    expect(page.locator("#answers")).to_be_visible()
+
+
+def test_a_phone_shows_the_time_and_the_focus_is_never_under_the_header(page):
+    page.set_viewport_size(PHONE)
+    with hosting() as host:
+        for number in range(30):
+            host.set(f"q{number}", PENDING, "cpu", 1)
+        host.set_stale("a reason that is long enough to take several lines of a phone's header, " * 2)
+        page.goto(host.server.url)
+        expect(page.locator("#updated")).to_have_text(re.compile(r"as of .*\d\d:\d\d:\d\d"))
+        expect(page.locator("#updated")).to_be_in_viewport(ratio=1)
+        page.locator("footer a").first.focus()
+        for _ in range(30):
+            page.keyboard.press("Shift+Tab")
+            assert page.locator(":focus").bounding_box()["y"] >= page.locator("header").bounding_box()["height"]
+
+
+def test_it_recovers_from_an_outage_while_it_asks_for_the_token(page):
+    with hosting(token="sesame") as host:
+        host.set("q", PENDING, "cpu", 1)
+        page.goto(host.server.url)
+        token = page.get_by_label("bearer token")
+        token.fill("sesame")
+        page.route("**/status?*", lambda route: route.abort())
+        token.press("Enter")
+        expect(page.get_by_role("alert")).to_have_text("The scheduler does not answer.")
+        page.unroute("**/status?*")
+        refresh(page)
+        expect(names(page)).to_have_text(["Cluster", "q"])
+        expect(token).to_be_hidden()
+
+
+def test_a_larger_view_that_is_slow_to_come_is_no_outage(page, teams):
+    stop_clock(page)
+    page.goto(f"{teams.url}/#queue=root")
+    expect(page.locator("#more")).to_be_visible()
+    held = []
+    page.route("**/status?*", lambda route: held.append(route))
+    with page.expect_request("**/status?*"):
+        page.locator("#more").click()
+    page.clock.run_for(6000)
+    expect(page.locator("#updated")).to_have_text("Loading…")
+    expect(page.get_by_role("alert")).to_be_hidden()
+    held[0].continue_()
+    expect(page.locator("#shown")).to_have_text("600 of 2,999 queues")
+
+
+def test_of_2000_rows_only_those_near_the_screen_are_drawn_in_full(page, teams):
+    page.goto(f"{teams.url}/#queue=root")
+    for shown in ("600", "2,000"):
+        page.locator("#more").click()
+        expect(page.locator("#shown")).to_have_text(f"{shown} of 2,999 queues")
+    middle = page.locator("#queues tbody tr").nth(1200)
+    middle.scroll_into_view_if_needed()
+    expect(middle.locator(".meter")).to_be_in_viewport()
+    page.evaluate("""() => {
+        const real = document.createElement.bind(document);
+        self.made = 0;
+        document.createElement = (tag) => (made++, real(tag));
+    }""")
+    refresh(page)
+    page.wait_for_function("() => made > 0")
+    assert page.evaluate("made") < 10_000
 
 
 def test_exact_amounts_need_no_hover(browser, awkward):

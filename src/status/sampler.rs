@@ -1,13 +1,16 @@
-//! When the trends are sampled: each minute, by whoever comes by first.
+//! When the trends and the pulse are sampled: each minute, by whoever comes by first.
 //!
 //! That is the ticker if there is one, a move of the manual clock, or else a request for metrics or the status.
 
+use super::pulse::{Pulse, Stall};
+use super::survey::Survey;
+use super::trends::{MINUTE, Sample, Trend, Trends};
 use crate::base::clock::{Clock, Time, elapsed};
 use crate::base::error::Result;
-use crate::model::QueueKey;
+use crate::instruments::BuiltIn;
+use crate::model::{Capture, QueueKey};
 use crate::registry::Registry;
-use crate::status::survey::Survey;
-use crate::status::survey::trends::{MINUTE, Sample, Trend, Trends};
+use crate::snapshot::{ShownFamily, read_built_in};
 use parking_lot::Mutex;
 use std::time::{Duration, Instant};
 
@@ -23,6 +26,7 @@ const PATIENCE: Duration = Duration::from_secs(1);
 pub struct Sampler {
     pace: Mutex<Pace>,
     trends: Mutex<Trends>,
+    pulse: Mutex<Pulse>,
 }
 
 struct Pace {
@@ -30,12 +34,14 @@ struct Pace {
     last_minute: u64,
     credit: i64,
     last_sample: Instant,
+    /// The clock's reading when someone last came by.
+    last_visit: Option<Time>,
 }
 
 impl Default for Sampler {
     fn default() -> Self {
-        let pace = Pace { last_minute: 0, credit: FIRST_CREDIT, last_sample: Instant::now() };
-        Sampler { pace: Mutex::new(pace), trends: Mutex::default() }
+        let pace = Pace { last_minute: 0, credit: FIRST_CREDIT, last_sample: Instant::now(), last_visit: None };
+        Sampler { pace: Mutex::new(pace), trends: Mutex::default(), pulse: Mutex::default() }
     }
 }
 
@@ -58,25 +64,48 @@ impl Registry {
     pub fn sample_trends(&self) {
         let Some(mut pace) = self.sampler.pace.try_lock() else { return };
         pace.credit = (pace.credit + CREDIT_PER_MOVE).min(FIRST_CREDIT);
-        let minute = elapsed(self.started, self.clock.now()) / MINUTE;
+        let now = self.clock.now();
+        let (minute, last_visit) = (elapsed(self.started, now) / MINUTE, pace.last_visit.replace(now));
         if minute == pace.last_minute {
             return;
         }
         // Nothing changes while a manual clock moves, so the minutes that it passed over are known too.
         let is_manual = matches!(self.clock, Clock::Manual(_));
-        let first = if is_manual { pace.last_minute + 1 } else { minute };
+        let (first, changed_by) =
+            if is_manual { (pace.last_minute + 1, last_visit.unwrap_or(self.started)) } else { (minute, now) };
         pace.last_minute = minute;
         if !is_manual || pace.credit > 0 || pace.last_sample.elapsed() >= FREE_AFTER {
-            let cost = self.record_trends(first, minute).unwrap_or(0);
+            let cost = self.record(first, minute, changed_by).unwrap_or(0);
             pace.credit = pace.credit.max(0) - cost as i64;
             pace.last_sample = Instant::now();
         }
     }
 
+    /// Nothing until the host has said.
+    pub(super) fn is_leader(&self) -> Result<Option<bool>> {
+        Ok(read_built_in(self, BuiltIn::Leader)?.get(&[]).map(|reading| reading.number().to_f64() != 0.0))
+    }
+
+    fn take_pulse(&self, model: &Capture, latencies: &ShownFamily, changed_by: Time) -> Result<()> {
+        let stands_by = self.is_leader()? == Some(false);
+        let mut pulse = self.sampler.pulse.lock();
+        pulse.take(latencies, model.sweeps.last, changed_by);
+        if stands_by {
+            pulse.last_standby = Some(model.now.real);
+        }
+        Ok(())
+    }
+
+    pub(super) fn stall(&self, model: &Capture, latencies: &ShownFamily, work_waits: bool) -> Result<Option<Stall>> {
+        self.take_pulse(model, latencies, model.now.real)?;
+        Ok(self.sampler.pulse.lock().stall(work_waits, self.started, model.now.real))
+    }
+
     /// Gives the cost.
-    fn record_trends(&self, first: u64, last: u64) -> Result<usize> {
+    fn record(&self, first: u64, last: u64, changed_by: Time) -> Result<usize> {
         let captured = self.capture_model_within(PATIENCE);
         let Some(model) = captured.filter(|model| model.stale.is_none()) else { return Ok(0) };
+        self.take_pulse(&model, &read_built_in(self, BuiltIn::Latency)?, changed_by)?;
         let mut charge = self.budget.open();
         let survey = Survey::new(&model, self.options.roll_up, &mut charge)?;
         let followed = self.sampler.trends.lock().followed();

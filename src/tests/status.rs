@@ -1,4 +1,4 @@
-//! The judgements behind the status page.
+//! The report behind the status page.
 
 use super::support::{SECOND, amounts, page, queue, registry, report};
 use crate::base::error::ErrorKind;
@@ -24,60 +24,96 @@ fn cpu_task<'a>(registry: &Registry, id: &'a str, state: &str, cpu: f64) -> Repo
 }
 
 pub fn task(registry: &Registry, id: &str, path: &str, state: &str, cpu: f64) {
-    registry.report(queue(registry, path), &cpu_task(registry, id, state, cpu)).unwrap();
+    registry.take_report(queue(registry, path), &cpu_task(registry, id, state, cpu)).unwrap();
 }
 
 fn column(status: &Value, field: &str) -> Value {
     status["rows"].as_array().unwrap().iter().map(|row| row[field].clone()).collect()
 }
 
+fn detail(registry: &Registry, path: &str) -> Value {
+    status(registry, &format!("queue={path}"))["detail"].take()
+}
+
 fn row(registry: &Registry, path: &str) -> Value {
-    status(registry, &format!("queue={path}"))["detail"]["row"].take()
+    detail(registry, path)["row"].take()
 }
 
 #[test]
-fn a_queue_has_the_condition_of_its_verdict_and_the_nearest_obstacle_as_its_cause() {
-    use StateId as S;
-    type Setting = (&'static str, StateId, f64);
-    let cases: [(&[Setting], f64, &str, Value); 11] = [
-        (&[], 8.0, "waiting", json!([null, null])),
-        (&[("p.q", S::GUARANTEED, 16.0)], 8.0, "starved", json!([null, null])),
-        (&[("p.q", S::GUARANTEED, 15.0)], 8.0, "waiting", json!([null, null])),
-        (&[("p.q", S::MAX, 15.0)], 8.0, "limited", json!(["limit", "p.q"])),
-        (&[("p.q", S::MAX, 16.0), ("p", S::MAX, 20.0)], 8.0, "waiting", json!(["limit", "p"])),
-        (&[("p.q", S::GUARANTEED, 16.0), ("p", S::MAX, 20.0)], 8.0, "starved", json!(["limit", "p"])),
-        (&[("", S::TOTAL, 20.0)], 8.0, "waiting", json!(["full", null])),
-        (&[("", S::TOTAL, 20.0), ("p", S::MAX, 20.0)], 8.0, "waiting", json!(["full", null])),
-        (&[("", S::TOTAL, 21.0), ("p", S::MAX, 20.0)], 8.0, "waiting", json!(["limit", "p"])),
-        (&[("", S::TOTAL, 20.0)], 21.0, "waiting", json!(["too_large", null])),
-        (&[("", S::TOTAL, 20.0)], 4.0, "waiting", json!(["room", null])),
-    ];
-    for (settings, ask, condition, cause) in cases {
-        let registry = registry(Options::default());
-        settings.iter().for_each(|&(path, setting, amount)| set(&registry, path, setting, "cpu", amount));
-        task(&registry, "own", "p.q", "running", 8.0);
-        task(&registry, "sibling's", "p.r", "running", 8.0);
-        task(&registry, "next", "p.q", "pending", ask);
-        let row = row(&registry, "p.q");
-        assert_eq!(row["condition"], condition, "{settings:?} {ask}");
-        assert_eq!(json!([row["cause"]["kind"], row["cause"]["holder"]["path"]]), cause, "{settings:?} {ask}");
-    }
+fn a_child_at_its_own_max_does_not_trouble_its_parent() {
+    let registry = registry(Options::default());
+    set(&registry, "p", StateId::GUARANTEED, "cpu", 100.0);
+    set(&registry, "p.q", StateId::MAX, "cpu", 8.0);
+    task(&registry, "own", "p.q", "running", 8.0);
+    task(&registry, "next", "p.q", "pending", 1.0);
+    registry.set_time(7200 * SECOND).unwrap();
+    let all = status(&registry, "queue=p");
+    assert_eq!(column(&all, "condition"), json!(["busy", "limited"]));
+    assert_eq!(column(&all, "severity"), json!(["none", "warning"]));
+    assert_eq!(all["rows"][1]["obstacle"]["name"], "limit");
 }
 
 #[test]
-fn a_direct_sum_is_given_a_cause_only_when_nothing_is_free() {
+fn a_direct_sum_has_an_obstacle_and_is_named_once() {
     let registry = registry(Options { roll_up: false, ..Options::default() });
     set(&registry, "", StateId::TOTAL, "cpu", 10.0);
     for path in ["", "root", "root.a"] {
         set(&registry, path, StateId::PENDING, "cpu", 4.0);
-        set(&registry, path, StateId::ALLOCATED, "cpu", 9.0);
+        set(&registry, path, StateId::ALLOCATED, "cpu", 10.0);
     }
     let all = status(&registry, "");
     assert_eq!(column(&all, "condition"), json!(["busy", "busy", "waiting"]));
-    assert_eq!([column(&all, "cause"), column(&all, "tasks")], [json!([null, null, null]), json!([null, null, null])]);
-    assert_eq!(all["rows"][0]["usage"][0]["held"], 9.0);
-    set(&registry, "", StateId::ALLOCATED, "cpu", 10.0);
-    assert_eq!(row(&registry, "root.a")["cause"]["kind"], "full");
+    assert_eq!(column(&all, "tasks"), json!([null, null, null]));
+    assert_eq!(all["rows"][0]["usage"][0]["held"], 10.0);
+    let obstacle = &all["rows"][2]["obstacle"];
+    assert_eq!(json!([obstacle["name"], obstacle["tasks"]]), json!(["full", 0]));
+}
+
+#[test]
+fn the_borrowers_are_the_lowest_queues_beyond_a_promise_as_the_lender_sees_them() {
+    let registry = registry(Options::default());
+    set(&registry, "", StateId::TOTAL, "cpu", 100.0);
+    for (path, guaranteed) in [("ml", 40.0), ("ml.lender", 35.0), ("web", 30.0), ("batch", 10.0), ("batch.a", 8.0)] {
+        set(&registry, path, StateId::GUARANTEED, "cpu", guaranteed);
+    }
+    // web.x has no guarantee, but keeps within web's. ml holds 2 itself.
+    for (path, held) in [("ml", 2.0), ("ml.other", 13.0), ("web.x", 30.0), ("batch.a", 48.0), ("batch.b", 7.0)] {
+        task(&registry, path, path, "running", held);
+    }
+    task(&registry, "owed", "ml.lender", "pending", 20.0);
+    let claim = &detail(&registry, "ml.lender")["claims"][0];
+    let borrowers = claim["borrowers"].as_array().unwrap().iter().map(|one| json!([one["path"], one["borrowed"]]));
+    let expected = json!([["batch.a", 40.0], ["ml.other", 13.0], ["batch.b", 7.0], ["ml", 2.0]]);
+    assert_eq!((borrowers.collect::<Value>(), &claim["shortfall"]), (expected, &json!(20.0)));
+}
+
+#[test]
+fn no_starved_queue_is_folded_away() {
+    let registry = registry(Options::default());
+    for number in 0..20 {
+        set(&registry, &format!("root.limited{number}"), StateId::MAX, "cpu", 0.5);
+        task(&registry, &format!("l{number}"), &format!("root.limited{number}"), "pending", 1.0);
+        set(&registry, &format!("root.starved{number}"), StateId::GUARANTEED, "cpu", 4.0);
+        task(&registry, &format!("s{number}"), &format!("root.starved{number}"), "pending", 1.0);
+    }
+    assert_eq!(column(&status(&registry, ""), "condition").as_array().unwrap()[2..], vec![json!("starved"); 20]);
+}
+
+#[test]
+fn a_queue_is_found_without_its_partition_and_by_the_name_that_is_shown() {
+    let registry = registry(Options::default());
+    for name in ["gpu/root.ml", "cpu/root.ml", "gpu/root.only"] {
+        queue(&registry, name);
+    }
+    assert_eq!(row(&registry, "root.only")["partition"], "gpu");
+    for query in ["queue=root.ml", "queue=root.ml&partition=gone"] {
+        let choice = status(&registry, query);
+        assert_eq!((&choice["detail"], column(&choice, "partition")), (&json!(null), json!(["gpu", "cpu"])));
+    }
+    for (find, path) in [("gpu+/+root.ml", "root.ml"), ("GPU/root.ml", "root.ml"), ("Partition+gpu", "")] {
+        let found = status(&registry, &format!("find={find}"));
+        assert_eq!([column(&found, "partition"), column(&found, "path")], [json!(["gpu"]), json!([path])], "{find}");
+    }
 }
 
 #[test]
@@ -87,13 +123,11 @@ fn a_starved_department_has_the_cause_that_the_host_gave_in_its_team() {
     for (cause, count) in [("user_limit", 5), ("placement", 2), ("unknown", 3)] {
         let id = registry.model().unwrap().names().find_cause(cause).unwrap().id.0.into();
         let report = Report { cause: Some(id), count: Some(count), ..cpu_task(&registry, cause, "pending", 1.0) };
-        registry.report(queue(&registry, "dept.team"), &report).unwrap();
+        registry.take_report(queue(&registry, "dept.team"), &report).unwrap();
     }
-    assert_eq!(
-        row(&registry, "dept")["cause"],
-        json!({"kind": "given", "name": "placement", "tasks": 2.0, "of": 10.0})
-    );
-    assert_eq!(row(&registry, "dept.team")["cause"]["name"], "user_limit");
+    let row = row(&registry, "dept");
+    assert_eq!(row["cause"], json!({"name": "placement", "tasks": 2.0, "of": 10.0}));
+    assert_eq!(json!([row["condition"], row["obstacle"]["name"]]), json!(["starved", "none"]));
 }
 
 #[test]
@@ -109,6 +143,23 @@ fn starvation_is_bad_once_a_wait_is_old() {
         let row = row(&registry, "q");
         assert_eq!(json!([row["condition"], row["severity"], row["spell"]]), json!(["starved", severity, time as f64]));
     }
+}
+
+#[test]
+fn starvation_is_not_bad_for_a_crumb_nor_for_a_direct_sum_with_no_borrower() {
+    let registry = registry(Options::default());
+    for path in ["crumb", "direct"] {
+        set(&registry, path, StateId::GUARANTEED, "cpu", 100.0);
+    }
+    task(&registry, "most", "crumb", "running", 95.0);
+    task(&registry, "rest", "crumb", "pending", 5.0);
+    set(&registry, "direct", StateId::PENDING, "cpu", 50.0);
+    registry.set_time(1000 * SECOND).unwrap();
+    let states =
+        || ["crumb", "direct"].map(|path| row(&registry, path)).map(|row| json!([row["condition"], row["severity"]]));
+    assert_eq!(states(), [json!(["starved", "none"]), json!(["starved", "none"])]);
+    task(&registry, "loan", "other", "running", 1.0);
+    assert_eq!(states(), [json!(["starved", "none"]), json!(["starved", "bad"])]);
 }
 
 #[test]
@@ -156,12 +207,18 @@ fn a_row_has_the_amounts_of_its_whole_subtree_whichever_others_are_listed() {
 }
 
 #[test]
-fn ids_reach_the_page_only_if_the_host_allows_it() {
-    for show_task_ids in [false, true] {
+fn ids_names_and_notes_reach_the_page_only_if_the_host_allows_it_and_never_a_stranger() {
+    for (show_task_ids, hides_ids) in [(false, false), (true, false), (true, true)] {
         let registry = registry(Options { show_task_ids, ..Options::default() });
-        task(&registry, "secret", "q", "pending", 1.0);
-        for query in ["", "queue=q", "find=secret"] {
-            assert_eq!(page(&registry, &format!("/status?{query}")).contains("secret"), show_task_ids, "{query}");
+        let report = cpu_task(&registry, "secret-id", "pending", 1.0);
+        let report = Report { app: "secret-app", name: "secret-name", note: "secret-note", ..report };
+        registry.take_report(queue(&registry, "q"), &report).unwrap();
+        for query in ["", "queue=q", "find=secret-id", "find=secret-app", "find=secret-name"] {
+            let (target, mut page) = (format!("/status?{query}"), Vec::new());
+            let reply = routes::page(&registry, &Request { hides_ids, ..Request::get(&target) }).unwrap();
+            (reply.body)(&mut page).unwrap();
+            let texts = String::from_utf8(page).unwrap().matches("secret").count();
+            assert_eq!(texts, if show_task_ids && !hides_ids { 4 } else { 0 }, "{query}");
         }
     }
 }

@@ -5,7 +5,7 @@ use super::support::{SECOND, page, queue, registry};
 use crate::base::options::Options;
 use crate::model::StateId;
 use crate::registry::Registry;
-use crate::status::survey::trends::MOST_QUEUES;
+use crate::status::trends::MOST_QUEUES;
 use serde_json::{Value, json};
 
 const MINUTE: i64 = 60 * SECOND;
@@ -71,8 +71,9 @@ fn the_budget_goes_to_the_worst_queues_first() {
 
 #[test]
 fn on_the_real_clock_with_no_ticker_a_scrape_takes_the_minute_s_sample() {
-    let mut registry = crate::view::setup::new_registry(Options::default(), None).unwrap();
-    std::sync::Arc::get_mut(&mut registry).unwrap().started -= 3 * MINUTE;
+    let shared = crate::view::setup::new_registry(Options::default(), None).unwrap();
+    let mut registry = std::sync::Arc::into_inner(shared).unwrap();
+    registry.started -= 3 * MINUTE;
     set(&registry, "q", StateId::ALLOCATED, "cpu", 2.0);
     assert!(registry.trend(queue(&registry, "q")).is_none());
     page(&registry, "/metrics");

@@ -8,6 +8,9 @@ import pytest
 from support.browser import chromium
 from support.programs import PATIENCE
 
+PHONE = {"width": 390, "height": 844}
+WIDE = {"width": 1280, "height": 900}
+
 TROUBLE = """\
 0 dimension user
 0 set - total cpu=100
@@ -39,7 +42,7 @@ def browser():
 @pytest.fixture
 def page(browser):
     """A tab whose timers can be wound on. A script error, or a breach of the page's policy, fails the test."""
-    with browser.new_context(viewport={"width": 1280, "height": 900}) as context:
+    with browser.new_context(viewport=WIDE) as context:
         context.set_default_timeout(PATIENCE * 1000)
         context.clock.install()
         page, errors = context.new_page(), []

@@ -4,7 +4,7 @@ use crate::base::error::Result;
 use crate::http::message::{Reply, Request};
 use crate::registry::Registry;
 use crate::status::document::DOCUMENT;
-use crate::status::report::{Status, Subject};
+use crate::status::report::{Ids, Status, Subject};
 use crate::status::survey::Condition;
 
 const DEFAULT_ROWS: usize = 200;
@@ -38,6 +38,11 @@ pub fn report(registry: &Registry, request: &Request) -> Result<Reply> {
     let has_history = registry.thinned_history(1).is_ok();
     let paths = super::routes(registry).map(|(path, _)| path);
     let endpoints = paths.filter(|&path| path != "/" && (path != "/history" || has_history)).collect();
-    let status = Status::new(registry, &subject, rows, request.hides_ids, endpoints)?;
+    let ids = match (registry.options.show_task_ids, request.hides_ids) {
+        (false, _) => Ids::Off,
+        (true, true) => Ids::Hidden,
+        (true, false) => Ids::Shown,
+    };
+    let status = Status::new(registry, &subject, rows, ids, endpoints)?;
     Ok(Reply::json(200, "application/json", status).with_header("Cache-Control", "no-store"))
 }

@@ -26,11 +26,18 @@ export function make(tag, attributes, ...children) {
   return element;
 }
 
+/** Within a screen's height of the screen. @param {Element} element */
+export function isNearScreen(element) {
+  const { top, bottom } = element.getBoundingClientRect();
+  return bottom > -innerHeight && top < 2 * innerHeight;
+}
+
 /** What tells a node from its siblings. Those that share a key are matched in order. @param {Node} node */
 const keyOf = (node) => (node instanceof Element && (node.id || node.getAttribute("data-key"))) || node.nodeName;
 
 /** @param {Node} node @param {Node} wanted */
 function update(node, wanted) {
+  if (node === wanted) return /** @type {ChildNode} */ (node);
   if (node instanceof Element && wanted instanceof Element) {
     for (const name of node.getAttributeNames()) if (!wanted.hasAttribute(name)) node.removeAttribute(name);
     for (const { name, value } of wanted.attributes) {

@@ -30,27 +30,48 @@ function bytes(value) {
 const typeOf = (/** @type {TypeId} */ type) => state.latest?.report.types[type] ?? { name: "", unit: "", scale: 1 };
 export const typeName = (/** @type {TypeId} */ type) => typeOf(type).name;
 
+/** What there is an amount of: "GPUs", "memory". @param {TypeId} type */
+export function typeNoun(type) {
+  const { name, unit } = typeOf(type);
+  return unit && unit !== "bytes" ? unit : name;
+}
+
 /** An amount beside another that has the unit. @param {TypeId} type @param {number} value */
 export function bareAmount(type, value) {
   const { unit, scale } = typeOf(type);
   return (unit === "bytes" && value !== 0 ? bytes : rounded)(value * scale);
 }
 
+const singular = (/** @type {string} */ noun) => noun.replace(/(?<=.[^siu]|PU)s$/, "");
+
+/** @param {string} figure @param {string} noun */
+const withNoun = (figure, noun) => `${figure}\u00a0${figure === "1" ? singular(noun) : noun}`;
+
 /** @param {TypeId} type @param {number} value */
 export function amount(type, value) {
   const { unit } = typeOf(type);
-  return bareAmount(type, value) + (unit && unit !== "bytes" ? `\u00a0${unit}` : "");
+  return unit && unit !== "bytes" ? withNoun(bareAmount(type, value), unit) : bareAmount(type, value);
 }
 
 /** An amount that must say what it is of: "8 gpu", "32 cores", "4 GiB memory".
  * @param {TypeId} type @param {number} value */
-export function namedAmount(type, value) {
-  const { name, unit } = typeOf(type);
-  return amount(type, value) + (unit && unit !== "bytes" ? "" : `\u00a0${name}`);
-}
+export const namedAmount = (type, value) => withNoun(bareAmount(type, value), typeNoun(type));
+
+/** As in a sentence: "a, b and c". @param {string[]} parts */
+export const listed = (parts) => new Intl.ListFormat("en-GB").format(parts);
 
 export const namedAmounts = (/** @type {[TypeId, number][]} */ amounts) =>
   amounts.map(([type, value]) => namedAmount(type, value)).join(", ");
+
+/** An amount held for a time: "24 GPU-seconds", "3 core-hours", "40 GiB-hours".
+ * @param {TypeId} type @param {number} unitSeconds */
+export function work(type, unitSeconds) {
+  const { unit, scale } = typeOf(type);
+  const isBytes = unit === "bytes";
+  const [span, seconds] = unitSeconds * scale < 3600 * (isBytes ? 2 ** 30 : 1) ? ["seconds", 1] : ["hours", 3600];
+  const figure = bareAmount(type, unitSeconds / seconds);
+  return isBytes ? `${figure}-${span}` : withNoun(figure, `${singular(typeNoun(type))}-${span}`);
+}
 
 /** @param {number} seconds */
 export function duration(seconds) {

@@ -9,12 +9,13 @@ export const nodeCounts = (/** @type {[string, number][]} */ nodes) =>
 
 /** @param {Pool} pool */
 export function poolPanel({ partition, nodes, resources, shapes }) {
-  const room = resources.map(({ resource, capacity, free, largest_free }) => ({
+  const room = resources.flatMap(({ resource, usable, free, largest_free }) => (largest_free === null ? [] : {
     name: typeName(resource),
-    figures: [amount(resource, capacity), bareAmount(resource, free), bareAmount(resource, largest_free)],
+    figures: [amount(resource, usable), bareAmount(resource, free), bareAmount(resource, largest_free)],
   }));
   const fits = shapes.map(([name, count]) => ({ name, figures: [rounded(count)] }));
-  return panel(`nodes-${partition ?? ""}`, partition === null ? "Nodes" : `Nodes of partition ${partition}`,
+  const title = partition === null ? "Nodes" : `Nodes of partition ${partition}`;
+  return nodes.length > 0 && panel(`nodes-${partition ?? ""}`, title,
     make("p", "", nodeCounts(nodes)),
     room.length > 0 && figureTable(["Active nodes", "Capacity", "Free", "Most on one"], room),
     fits.length > 0 && figureTable(["Shape", "More would fit"], fits));

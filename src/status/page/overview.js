@@ -2,10 +2,11 @@
 
 import { make } from "./dom.js";
 import { age, counted, duration, joined, whole } from "./format.js";
+import { reasons } from "./obstacles.js";
 import { badge, clipped, note, panel, queueLink } from "./parts.js";
 import { recentMean } from "./scheduler.js";
 import { isCurrent, linkTo } from "./state.js";
-import { causeText } from "./words.js";
+import { inWords } from "./words.js";
 
 /** @param {string} title @param {string} tone @param {string} answer @param {import("./dom.js").Child[]} details */
 const tile = (title, tone, answer, ...details) =>
@@ -25,11 +26,11 @@ function wellTile(report, title, text) {
 function starvedTile(report) {
   const { counts, starved: [worst], has_guarantees } = report.overview;
   if (!has_guarantees) return tile("Starved", "", "–", note("No queue has a guarantee."));
-  if (!worst) return wellTile(report, "Starved", "No waiting work would fit inside a guarantee.");
-  const brief = counts.starved - counts.starved_long;
-  if (counts.starved_long === 0) return tile("Starved", "", `${whole(brief)} briefly`, note("No wait is old yet."));
-  return tile("Starved", "bad", counted(counts.starved_long, "queue"), queueLink(worst),
-    brief > 0 && make("small", "", `and ${whole(brief)} briefly`));
+  if (!worst) return wellTile(report, "Starved", "No queue is kept from its guarantee.");
+  const mild = `${whole(counts.starved - counts.starved_badly)} mildly`;
+  if (counts.starved_badly === 0) return tile("Starved", "", mild, note("Not for long, or not by much."));
+  return tile("Starved", "bad", counted(counts.starved_badly, "queue"), queueLink(worst),
+    counts.starved > counts.starved_badly && make("small", "", `and ${mild}`));
 }
 
 /** @param {StatusReport} report */
@@ -53,15 +54,18 @@ function waitTile(report) {
 
 /** @param {StatusReport} report */
 function speedTile(report) {
-  const { latencies, window } = report.scheduler;
+  const { latencies, window, stall } = report.scheduler;
+  if (stall) return tile("Scheduler speed", "bad", "Stalled", note(`No ${stall.of} for ${age(stall.seconds)}.`));
   const slowest = latencies.find((latency) => !latency.is_interval);
   if (!slowest) return unknownTile("Scheduler speed", "No latency has been recorded.");
-  const { operation, slow, since_start, last_window } = slowest;
+  const { operation, severity, since_start, last_window } = slowest;
+  const slow = severity !== "none";
   const mean = recentMean(slowest);
   // A quick past says nothing of a scheduler that has stopped.
   const isSeenWorking = isCurrent(report) && (last_window !== null || mean !== null);
   const span = last_window && window ? `p99, last ${duration(window)}` : "p99 since the start";
-  return tile("Scheduler speed", slow ? "bad" : isSeenWorking ? "good" : "", duration((last_window ?? since_start).p99),
+  const tone = slow ? severity : isSeenWorking ? "good" : "";
+  return tile("Scheduler speed", tone, duration((last_window ?? since_start).p99),
     clipped(operation), make("small", "", joined(slow && "slow", span, mean !== null && `mean now ${duration(mean)}`)));
 }
 
@@ -74,7 +78,8 @@ export function stuckPanel({ starved, limited, counts }) {
   /** @param {Row[]} rows @param {number} count @param {string} only @param {string} word */
   const items = (rows, count, only, word) => [
     ...rows.map((row) => make("li", { "data-key": linkTo(row) },
-      queueLink(row), badge(row), make("span", "", causeText(row)))),
+      queueLink(row), badge(row),
+      make("div", "", row.shortfall.length > 0 && `Owed ${inWords(row.shortfall)}.`, ...reasons(row)))),
     count > rows.length && make("li", { "data-key": only },
       make("a", { href: `#only=${only}` }, `All ${whole(count)} ${word}`)),
   ];

@@ -1,4 +1,4 @@
-// The JSON of /status, as src/view/status writes it. Times and durations are seconds, and null is "not known".
+// The JSON of /status, as src/status/report writes it. Times and durations are seconds, and null is "not known".
 
 /** A key of `StatusReport.types`. */
 type TypeId = number;
@@ -11,24 +11,43 @@ interface Address {
 
 interface Counts {
   starved: number;
-  /** The starved whose wait is old, or not known. */
-  starved_long: number;
+  /** The starved that the alert would fire for. */
+  starved_badly: number;
   limited: number;
   waiting: number;
 }
 
-type Cause =
-  | { kind: "given"; name: string; tasks: number; of: number }
-  | { kind: "limit"; holder: Address; resource: TypeId }
-  | { kind: "full" | "too_large"; resource: TypeId }
-  | { kind: "fragmented"; resource: TypeId; ask: number; free: number; largest_free: number }
-  | { kind: "room" };
+type ObstacleName = "barred" | "too_large" | "limit" | "full" | "fragmented" | "placement" | "none";
+
+/** What stands in the way of some waiting work. */
+interface Obstacle {
+  name: ObstacleName;
+  /** 0 for a direct sum. */
+  tasks: number;
+  /** For one example, which waits in `queue`. */
+  explanation: string;
+  queue: Address;
+}
+
+/** The host's most common cause in the example's queue. So many `tasks` have it, `of` those that wait. */
+interface Cause {
+  name: string;
+  tasks: number;
+  of: number;
+}
+
+interface Work {
+  waiting: number;
+  running: number;
+  paused: number;
+}
 
 interface Usage {
   resource: TypeId;
   held: number;
   pending: number;
   guaranteed: number | null;
+  fair_share: number | null;
   /** The queue's max, or a top's total. */
   limit: number | null;
   /** The most that it could hold. */
@@ -39,15 +58,19 @@ interface Row extends Address {
   name: string;
   depth: number;
   children: number;
-  condition: "idle" | "busy" | "waiting" | "limited" | "starved";
+  condition: "idle" | "paused" | "busy" | "waiting" | "limited" | "starved";
   /** How long it has been starved or limited, without a break. */
   spell: number | null;
   severity: "none" | "warning" | "bad";
+  /** That of the work which gives it its condition. */
+  obstacle: Obstacle | null;
   cause: Cause | null;
+  /** Of its guarantee. */
+  shortfall: [TypeId, number][];
   within: Counts;
   oldest_wait: number | null;
-  tasks: { waiting: number; running: number } | null;
-  apps: { waiting: number; running: number } | null;
+  tasks: Work | null;
+  apps: Work | null;
   usage: Usage[];
 }
 
@@ -62,9 +85,13 @@ interface Summary {
 
 interface Task {
   id: string;
+  app: string | null;
+  name: string | null;
   queue: Address;
   state: string;
+  obstacle: { name: ObstacleName; explanation: string } | null;
   cause: string | null;
+  note: string | null;
   count: number;
   together: boolean;
   resources: [TypeId, number][];
@@ -76,6 +103,8 @@ interface Task {
 interface Ranking {
   dimension: string;
   values: number;
+  /** Null if they are ranked by their largest part of any type. */
+  ranked_by: TypeId | null;
   rows: { value: string; waiting: number; running: number; held: [TypeId, number][] }[];
 }
 
@@ -87,17 +116,46 @@ interface TrendSpan {
   resources: { resource: TypeId; held: (number | null)[]; pending: (number | null)[] }[];
 }
 
+interface Borrower extends Address {
+  /** How much of what it holds is beyond its promise. */
+  borrowed: number;
+  held: number;
+  /** Those that hold most of the type, and how many hold any. */
+  users: [string, number][];
+  user_count: number;
+}
+
+/** What a queue is promised of one type, and who has it. */
+interface Claim {
+  promise: "guaranteed" | "fair_share";
+  resource: TypeId;
+  promised: number;
+  held: number;
+  shortfall: number;
+  /** Those that borrow most, if it is short, and how many borrow. */
+  borrowers: Borrower[];
+  borrower_count: number;
+}
+
 interface Detail {
   row: Row;
   ancestors: (Address & { name: string })[];
   starved_seconds: number;
   limited_seconds: number;
+  /** The type that it is short of, if any. */
+  scarce: TypeId | null;
+  claims: Claim[];
+  /** The dimension whose values are a borrower's users. */
+  user_dimension: string | null;
+  /** The most common first. */
+  obstacles: Obstacle[];
   causes: { name: string; tasks: number; seconds: number }[];
   waits: Summary | null;
   app_waits: Summary | null;
   rankings: Ranking[];
   preempted: number;
   preemptors: [string, number][];
+  preemptor_count: number;
   lost: { resource: TypeId; lost: number; used: number }[];
   /** Null unless the host allows ids. */
   longest_waiting: Task[] | null;
@@ -125,21 +183,27 @@ interface Listing {
 
 interface Pool {
   partition: string | null;
+  /** Whether some task could start there, for all that the library knows. */
+  underused: boolean;
   nodes: [string, number][];
-  resources: { resource: TypeId; capacity: number; free: number; largest_free: number }[];
+  /** `largest_free` is null for a type that no node has. */
+  resources: { resource: TypeId; usable: number; free: number; unusable: number; largest_free: number | null }[];
   shapes: [string, number][];
 }
 
 interface Latency {
   operation: string;
   is_interval: boolean;
-  slow: boolean;
+  /** Other than "none" if it is slow. */
+  severity: Row["severity"];
   since_start: Summary;
   last_window: Summary | null;
 }
 
 interface Scheduler {
   leader: boolean | null;
+  /** What has stopped, and for how long, if the scheduler seems to hang. */
+  stall: { of: "cycle" | "sweep"; seconds: number } | null;
   nodes: [string, number][];
   window: number | null;
   latencies: Latency[];
@@ -156,13 +220,16 @@ interface StatusReport extends Listing {
   /** Why the host has lost sight of the scheduler. */
   stale: string | null;
   has_ledger: boolean;
-  shows_ids: boolean;
+  /** They are "off" unless the host allows them, and "hidden" from strangers. */
+  ids: "shown" | "off" | "hidden";
   types: Record<TypeId, { name: string; unit: string; scale: number }>;
   overview: Overview;
-  /** Null in a search, and if there is no such queue. */
+  /** Null in a search, and unless just one queue is meant. `rows` then has those that might be. */
   detail: Detail | null;
-  /** The live task whose id was searched for. */
-  task: Task | null;
+  /** The live tasks that a search found, the longest-waiting first. */
+  tasks: Task[];
+  /** How many it found. It stops at 1,000. */
+  task_count: number;
   pools: Pool[];
   scheduler: Scheduler;
   history: { time: number; apps: number | null; containers: number | null }[] | null;

@@ -29,7 +29,7 @@ export function latencyPanel({ latencies, window }) {
     const recent = (window ? latency.last_window?.p99 : recentMean(latency)) ?? null;
     return {
       name: latency.operation,
-      tone: latency.slow ? "bad" : "",
+      tone: latency.severity,
       remark: `${rounded(count)} recorded, max ${duration(max)}`,
       figures: [duration(p50), duration(p99), recent === null ? "–" : duration(recent)],
     };

@@ -12,7 +12,8 @@ export const state = {
   earlierLatencies: [],
   /** Why there is no new report. Empty if all is well. */
   problem: "",
-  find: "",
+  /** Whether a new view is slow to come. */
+  isLoading: false,
   rowStep: 0,
   /** @type {Set<string>} Links of queues. */
   folded: new Set(),
@@ -31,6 +32,9 @@ export const base = new URL(location.pathname.replace(/\/?$/, "/"), location.ori
 export const linkTo = ({ path, partition }) =>
   `#${new URLSearchParams(partition === null ? { queue: path } : { queue: path, partition })}`;
 
+export const linkToSearch = (/** @type {string} */ find) => `#${new URLSearchParams({ find })}`;
+export const GLOSSARY_LINK = "#glossary";
+
 export const isCluster = (/** @type {Address} */ { path, partition }) => path === "" && partition === null;
 
 /** @returns {Question} */
@@ -38,11 +42,12 @@ export function currentQuestion() {
   const fragment = new URLSearchParams(location.hash.slice(1));
   return {
     queue: { path: fragment.get("queue") ?? "", partition: fragment.get("partition") || null },
-    find: state.find.trim(),
+    find: fragment.get("find")?.trim() ?? "",
     only: fragment.get("only") ?? "",
     rows: ROW_STEPS[state.rowStep],
   };
 }
 
 /** Whether the figures tell how things are now. @param {StatusReport} report */
-export const isCurrent = (report) => !state.problem && report.stale === null && report.scheduler.leader !== false;
+export const isCurrent = ({ stale, scheduler }) =>
+  !state.problem && stale === null && scheduler.stall === null && scheduler.leader !== false;

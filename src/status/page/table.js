@@ -1,15 +1,19 @@
 // The queues: a tree, worst branch first, or the flat results of a search.
 
-import { make } from "./dom.js";
+import { isNearScreen, make } from "./dom.js";
 import { age, counted, joined, whole } from "./format.js";
+import { reasons } from "./obstacles.js";
 import { badge, note, queueLink } from "./parts.js";
 import { ROW_STEPS, linkTo, state } from "./state.js";
 import { legend, meters } from "./usage.js";
-import { causeText, fullName, withinText } from "./words.js";
+import { fullName, withinText } from "./words.js";
 
 /** @typedef {{row: Row, branches: Branch[]}} Branch */
 
 const DEEPEST_INDENT = 6;
+/** In a table with more rows, only those near the screen are kept up to date. */
+const SHORT_TABLE = 250;
+
 const indent = (/** @type {number} */ level) => `--level: ${Math.min(level, DEEPEST_INDENT)}`;
 
 /** Applications stand in for tasks where a scheduler reports none. @param {Row} row */
@@ -20,22 +24,38 @@ const countedWork = ({ tasks, apps }) =>
 const figureCell = (label, figure, isPlain) =>
   make("td", { class: isPlain ? "figure quiet" : "figure", "data-label": figure ? label : "" }, figure);
 
+/** @type {?Map<?string, Element>} The rows on the page, by their links, while a long table is drawn. */
+let drawnRows = null;
+
+export const hasLongTable = () => (state.latest?.report.rows.length ?? 0) > SHORT_TABLE;
+
+function noteDrawnRows() {
+  const rows = hasLongTable() ? [...document.querySelectorAll("#queues tbody tr")] : null;
+  drawnRows = rows && new Map(rows.map((row) => [row.getAttribute("data-key"), row]));
+}
+
 /** @param {Row} row @param {string} name @param {number} level @param {boolean} canFold */
 function queueRow(row, name, level, canFold) {
   const link = linkTo(row);
+  const drawn = drawnRows?.get(link);
+  if (drawn && !isNearScreen(drawn)) return drawn;
+  if (drawnRows && !drawn) {
+    return make("tr", { class: "unfilled", "data-key": link },
+      make("th", { scope: "row", style: indent(level) }, queueLink(row, name)));
+  }
   const isOpen = !state.folded.has(link);
   const fold = canFold && make("button", {
     class: "fold", "data-action": "fold", "data-value": link,
     "aria-label": `Children of ${fullName(row)}`, "aria-expanded": String(isOpen),
   });
   const within = withinText(row);
-  const isTroubleWithin = within !== "" && (row.condition === "busy" || row.condition === "idle");
-  const remark = joined(causeText(row), within);
+  const isTroubleWithin = within !== "" && ["busy", "paused", "idle"].includes(row.condition);
   const { noun, work } = countedWork(row);
+  const remark = joined(within, work !== null && work.paused > 0 && `${whole(work.paused)} paused`);
   return make("tr", { class: row.severity, "data-key": link },
     make("th", { scope: "row", style: indent(level) }, fold,
       make("div", "title", queueLink(row, name), !isTroubleWithin && badge(row)),
-      remark && make("small", "remark", remark)),
+      make("small", "remark", ...reasons(row), remark)),
     figureCell("oldest wait", row.oldest_wait !== null && age(row.oldest_wait), false),
     figureCell(noun === "apps" ? "waiting (apps)" : "waiting", work ? whole(work.waiting) : "–", !work?.waiting),
     figureCell("running", work ? whole(work.running) : "–", !work?.running),
@@ -58,9 +78,12 @@ function branchRows({ row, branches }, level) {
   const own = queueRow(row, row.path ? row.name : fullName(row), level, level > 0 && branches.length > 0);
   if (level > 0 && state.folded.has(linkTo(row))) return [own];
   const unlisted = row.children - branches.length;
+  const starved = branches.reduce(
+    (rest, { row: child }) => rest - child.within.starved - Number(child.condition === "starved"), row.within.starved);
   const rest = level > 0 && unlisted > 0 && make("tr", { class: "rest", "data-key": `rest ${linkTo(row)}` },
     make("td", { style: indent(level + 1) },
-      make("a", { href: linkTo(row) }, branches.length > 0 ? `${whole(unlisted)} more` : counted(unlisted, "queue"))));
+      make("a", { href: linkTo(row) }, branches.length > 0 ? `${whole(unlisted)} more` : counted(unlisted, "queue"),
+        starved > 0 && `, with ${whole(starved)} starved`)));
   return [own, ...branches.flatMap((branch) => branchRows(branch, level + 1)), ...(rest ? [rest] : [])];
 }
 
@@ -85,6 +108,7 @@ export function treePanel(listing) {
   const [found, listed] = [listing.found, listing.rows.slice(1).filter(({ path }) => path).length];
   const all = listed < found ? `${whole(listed)} of ${counted(found, "queue")}` : counted(found, "queue");
   const summary = found > 0 ? all : "This scheduler has no queues.";
+  noteDrawnRows();
   return queuePanel("Queues, worst first", listing, branchRows(asTree(listing.rows), 0), summary);
 }
 
@@ -92,5 +116,6 @@ export function treePanel(listing) {
 export function resultsPanel(title, listing) {
   const { found, rows } = listing;
   const summary = `${whole(found)} found${rows.length < found ? `, of which ${whole(rows.length)} are listed` : ""}`;
+  noteDrawnRows();
   return queuePanel(title, listing, rows.map((row) => queueRow(row, fullName(row), 0, false)), summary);
 }

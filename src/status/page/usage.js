@@ -17,10 +17,12 @@ export function bar({ held, pending = 0, guaranteed = null }, capacity) {
 
 /** @param {Row} row @param {Usage} usage */
 function meter(row, usage) {
-  const { resource, held, pending, guaranteed, limit, capacity } = usage;
-  if (!held && !pending && guaranteed === null && limit === null) return make("div", "meter empty");
+  const { resource, held, pending, guaranteed, fair_share, limit, capacity } = usage;
+  const hasSetting = [guaranteed, fair_share, limit].some((setting) => setting !== null);
+  if (!held && !pending && !hasSetting) return make("div", "meter empty");
   const settings = joined(
     guaranteed !== null && `min\u00a0${bareAmount(resource, guaranteed)}`,
+    fair_share !== null && `fair\u00a0${bareAmount(resource, fair_share)}`,
     limit !== null && `${row.path ? "max" : "total"}\u00a0${bareAmount(resource, limit)}`,
     capacity === null && !row.path && "no total known");
   return make("div", "meter",

@@ -1,7 +1,6 @@
-// Verdicts and causes in plain words.
+// Verdicts, obstacles and causes in plain words.
 
-import { age, bareAmount, counted, namedAmount, typeName, whole } from "./format.js";
-import { linkTo } from "./state.js";
+import { age, counted, listed, namedAmount, whole } from "./format.js";
 
 /** @type {Map<string, string>} A cause that the host declared keeps its own name. */
 const CAUSE_WORDS = new Map([
@@ -13,6 +12,17 @@ const CAUSE_WORDS = new Map([
   ["queue_limit", "a queue's limit"],
   ["user_limit", "a user's limit"],
 ]);
+
+/** @type {Record<ObstacleName, string>} */
+export const OBSTACLE_WORDS = {
+  barred: "Barred",
+  too_large: "Too large",
+  limit: "Limit",
+  full: "Full",
+  fragmented: "Fragmented",
+  placement: "Placement",
+  none: "No obstacle",
+};
 
 export const causeName = (/** @type {string} */ name) => CAUSE_WORDS.get(name) ?? name;
 
@@ -26,42 +36,22 @@ export function fullName({ path, partition }) {
 export function verdictName({ condition, spell, severity }) {
   const length = spell === null ? "" : ` for ${age(spell)}`;
   const waiting = severity === "none" ? "Waiting" : "Waiting long";
-  const names = { starved: `Starved${length}`, limited: `At limit${length}`, waiting, busy: "Running", idle: "Idle" };
-  return names[condition];
+  const calm = { busy: "Running", paused: "Paused", idle: "Idle" };
+  return { starved: `Starved${length}`, limited: `At limit${length}`, waiting, ...calm }[condition];
 }
 
-/** @param {Row} row @param {Cause} cause */
-function causeClause(row, cause) {
-  const pool = row.partition === null ? "the cluster" : "the partition";
-  switch (cause.kind) {
-    case "given": {
-      const part = cause.tasks < cause.of ? ` (${whole(cause.tasks)} of ${counted(cause.of, "task")})` : "";
-      return `waits for ${causeName(cause.name)}${part}`;
-    }
-    case "limit": {
-      const type = typeName(cause.resource);
-      const isOwn = linkTo(cause.holder) === linkTo(row);
-      return `no room under ${isOwn ? `its own ${type} limit` : `the ${type} limit of ${cause.holder.path || pool}`}`;
-    }
-    case "full":
-      return `${pool}'s ${typeName(cause.resource)} is full`;
-    case "too_large":
-      return `it asks for more ${typeName(cause.resource)} than ${pool} has`;
-    case "fragmented": {
-      const { resource, ask, free, largest_free } = cause;
-      return `no node has ${namedAmount(resource, ask)} free in one piece `
-        + `(${bareAmount(resource, free)} free, at most ${bareAmount(resource, largest_free)} on one)`;
-    }
-    case "room":
-      return `enough is free in ${pool} as a whole`;
-  }
+/** Empty if the host gave none. @param {?Cause} cause */
+export function causeText(cause) {
+  if (cause === null) return "";
+  const part = cause.tasks < cause.of ? ` (${whole(cause.tasks)} of ${counted(cause.of, "task")})` : "";
+  return `Scheduler says: waits for ${causeName(cause.name)}${part}`;
 }
 
-/** Empty if nothing is known. @param {Row} row */
-export function causeText(row) {
-  if (row.cause === null) return "";
-  return `${row.cause.kind === "given" ? "Scheduler says" : "Inferred"}: ${causeClause(row, row.cause)}`;
-}
+export const inWords = (/** @type {[TypeId, number][]} */ amounts) =>
+  listed(amounts.map(([type, value]) => namedAmount(type, value)));
+
+/** Without its end: "3 tasks wait". @param {number} tasks 0 if they are not counted. */
+export const whoWaits = (tasks) => (tasks > 1 ? `${whole(tasks)} tasks wait` : `${tasks ? "1 task" : "Work"} waits`);
 
 /** Empty if nothing waits in the queue's descendants. @param {Row} row */
 export function withinText({ within: { starved, limited, waiting } }) {
@@ -71,14 +61,17 @@ export function withinText({ within: { starved, limited, waiting } }) {
 
 /** @param {Row} row */
 export function verdictSentence(row) {
-  const { condition, oldest_wait, tasks } = row;
-  const work = tasks && tasks.waiting > 0 ? counted(tasks.waiting, "task") : "Work";
-  const waits = tasks && tasks.waiting > 1 ? "wait" : "waits";
-  if (condition === "starved") return `${verdictName(row)}: work is waiting that would fit inside its guarantee.`;
-  if (condition === "limited") return `${verdictName(row)}: its waiting work cannot start without passing a limit.`;
-  if (condition === "waiting" || withinText(row)) {
-    const oldest = oldest_wait === null ? "" : `, the oldest for ${age(oldest_wait)}`;
-    return `${work} ${waits} ${condition === "waiting" ? "here" : "in the queues within it"}${oldest}.`;
+  const { condition, oldest_wait, tasks, shortfall } = row;
+  if (condition === "starved") {
+    const owed = shortfall.length > 0 ? `it is owed ${inWords(shortfall)}` : "its waiting work fits in its guarantee";
+    return `${verdictName(row)}: ${owed}.`;
   }
+  if (condition === "limited") return `${verdictName(row)}: waiting work cannot start without passing its limit.`;
+  if (condition === "waiting" || withinText(row)) {
+    const place = condition === "waiting" ? "here" : "in the queues within it";
+    const oldest = oldest_wait === null ? "" : `, the oldest for ${age(oldest_wait)}`;
+    return `${whoWaits(tasks?.waiting ?? 0)} ${place}${oldest}.`;
+  }
+  if (condition === "paused") return "All of its work is paused.";
   return condition === "busy" ? "Work is running, and none is reported as waiting." : "No work is reported here.";
 }

@@ -1,11 +1,15 @@
 //! The viewed queue, with all that is within it.
 
+use super::address::NamedAddress;
+use super::claims::{Claim, claims, user_dimension};
 use super::ranking::{self, Ranking};
-use super::row::{NamedAddress, Row, Usage};
+use super::row::Row;
 use super::summary::Summary;
 use super::task::Task;
 use super::trends::Spans;
-use super::{Source, seconds};
+use super::usage::Usage;
+use super::why::Obstacle;
+use super::{Ids, Source, seconds};
 use crate::base::distribution::Distribution;
 use crate::base::error::Result;
 use crate::model::{LedgerValues, QueueKey, ResourceId, Values};
@@ -25,12 +29,19 @@ pub struct Detail {
     ancestors: Vec<NamedAddress>,
     starved_seconds: f64,
     limited_seconds: f64,
+    scarce: Option<u32>,
+    claims: Vec<Claim>,
+    /// The dimension whose values are a borrower's users.
+    user_dimension: Option<String>,
+    /// The most common first.
+    obstacles: Vec<Obstacle>,
     causes: Vec<Waiting>,
     waits: Option<Summary>,
     app_waits: Option<Summary>,
     rankings: Vec<Ranking>,
     preempted: u64,
     preemptors: Vec<(String, u64)>,
+    preemptor_count: usize,
     lost: Vec<Loss>,
     /// Nothing unless the host allows ids.
     longest_waiting: Option<Vec<Task>>,
@@ -53,9 +64,9 @@ struct Loss {
 }
 
 /// A queue and its descendants, in the survey's order.
-struct Subtree<'a> {
-    source: &'a Source<'a>,
-    indexes: &'a [usize],
+struct Subtree<'s, 'a> {
+    source: &'s Source<'a>,
+    indexes: &'s [usize],
 }
 
 impl Detail {
@@ -64,37 +75,45 @@ impl Detail {
         let (survey, model) = (&source.survey, source.model);
         let queue = survey.queues[index].queue;
         let mut row = Row::new(source, index)?;
-        let scarce = row.cause.as_ref().and_then(|cause| cause.resource());
+        let scarce = source.scarce_type(index);
         let types = source.choose_types(scarce.into_iter(), indexes.iter().copied(), MOST_TYPES);
         row.usage = Usage::of_each(source, &[index], &types)?.remove(0);
 
         let few_types = source.choose_types(scarce.into_iter(), indexes.iter().copied(), ranking::MOST_TYPES);
         let rankings = model.names.dimensions.iter().zip(&model.dimensions).map(|(dimension, (rows, _))| {
-            Ranking::new(source, &dimension.name, rows, |key| subtree.has(key), &few_types)
+            Ranking::new(source, &dimension.name, rows, |key| subtree.has(key), &few_types, scarce)
         });
         let mut ancestors: Vec<_> = survey.ancestors(index).map(|index| NamedAddress::new(source, index)).collect();
         ancestors.reverse();
         let times = queue.verdicts.times(model.now);
         let trend = source.registry.trend(queue.key);
+        let mut reasons: Vec<_> = source.reasons(index).iter().collect();
+        reasons.sort_by_key(|reason| Reverse(reason.tasks));
+        let preemptors = subtree.preemptors()?;
         Ok(Detail {
             row,
             ancestors,
             starved_seconds: seconds(times.starved),
             limited_seconds: seconds(times.limited),
+            scarce: scarce.map(|resource| source.types.mention(resource)),
+            claims: claims(source, index)?,
+            user_dimension: user_dimension(source).map(|dimension| model.names.dimensions[dimension].name.clone()),
+            obstacles: reasons.into_iter().map(|reason| Obstacle::new(source, reason)).collect(),
             causes: subtree.causes(),
             waits: subtree.summary(|ledger| &ledger.waits),
             app_waits: subtree.summary(|ledger| &ledger.app_waits),
             rankings: rankings.collect::<Result<_>>()?,
             preempted: subtree.values().fold(0, |sum, values| sum.saturating_add(values.ledger().preempted)),
-            preemptors: subtree.preemptors()?,
+            preemptors: preemptors.iter().take(MOST_PREEMPTORS).map(|&(by, tasks)| (by.to_owned(), tasks)).collect(),
+            preemptor_count: preemptors.len(),
             lost: few_types.iter().filter_map(|&resource| subtree.loss(resource)).collect(),
-            longest_waiting: source.shows_ids.then(|| subtree.longest_waiting()).transpose()?,
+            longest_waiting: (source.ids == Ids::Shown).then(|| subtree.longest_waiting()).transpose()?,
             trends: trend.map(|trend| Spans::new(&trend, source.registry.start_time, &source.types)),
         })
     }
 }
 
-impl Subtree<'_> {
+impl Subtree<'_, '_> {
     fn has(&self, key: QueueKey) -> bool {
         self.source.survey.index_of(key).is_some_and(|index| self.indexes.binary_search(&index).is_ok())
     }
@@ -126,7 +145,8 @@ impl Subtree<'_> {
         Summary::of(&sum, &self.source.model.layout)
     }
 
-    fn preemptors(&self) -> Result<Vec<(String, u64)>> {
+    /// Those that preempted most are first.
+    fn preemptors(&self) -> Result<Vec<(&str, u64)>> {
         let mut sums = BTreeMap::<&str, u64>::new();
         for pair in self.source.model.pairs.iter().filter(|pair| pair.values > 0 && self.has(pair.queue)) {
             self.source.charge(3 * size_of::<(&str, u64)>())?;
@@ -135,7 +155,7 @@ impl Subtree<'_> {
         }
         let mut sums: Vec<_> = sums.into_iter().collect();
         sums.sort_by_key(|&(_, tasks)| Reverse(tasks));
-        Ok(sums.into_iter().take(MOST_PREEMPTORS).map(|(by, tasks)| (by.to_owned(), tasks)).collect())
+        Ok(sums)
     }
 
     fn loss(&self, resource: ResourceId) -> Option<Loss> {
@@ -153,7 +173,7 @@ impl Subtree<'_> {
         let waiting = self.indexes.iter().copied().filter(|&index| since(index).is_some());
         let queues = greatest(waiting, MOST_TASKS, |index| Reverse(since(index)));
         let keys: Vec<_> = queues.into_iter().map(|index| survey.queues[index].queue.key).collect();
-        let tasks = self.source.registry.change(|model, now| Ok(model.longest_waiting(&keys, MOST_TASKS, now)))?;
+        let tasks = self.source.registry.read_tasks(|model, now| Ok(model.longest_waiting(&keys, MOST_TASKS, now)))?;
         Ok(tasks.into_iter().map(|task| Task::new(self.source, task)).collect())
     }
 }

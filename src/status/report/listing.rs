@@ -3,7 +3,8 @@
 use crate::status::survey::{Condition, Survey, greatest};
 use std::collections::BTreeMap;
 
-/// A long run of siblings would push the next branch out of sight. The viewed queue's own children have no such cap.
+/// A long run of siblings would push the next branch out of sight. The viewed queue's own children have no such cap,
+/// nor has a branch with a starved queue.
 const MOST_CHILDREN: usize = 12;
 
 #[derive(Default)]
@@ -26,15 +27,34 @@ impl Listing {
         Listing::flat(found.collect(), rows, |index| (survey.queues[index].rank, survey.queues[index].depth))
     }
 
+    /// Those with this path, in any partition.
+    pub fn namesakes(survey: &Survey, path: &str, rows: usize) -> Listing {
+        let found =
+            (0..survey.queues.len()).filter(|&index| !path.is_empty() && survey.queues[index].queue.path() == path);
+        Listing::flat(found.collect(), rows, |index| survey.queues[index].worst)
+    }
+
     /// The queues that have the text in their path, and the partitions that have it in their name, in any case.
-    /// Whole names come first, then whole last segments.
+    /// Whole names come first, then whole last segments. The text may be as the page shows a name: "gpu / root.ml",
+    /// or "Partition gpu".
     pub fn matching(survey: &Survey, text: &str, separator: &str, rows: usize) -> Listing {
-        let wanted = text.to_lowercase();
-        let last_segment = separator.to_lowercase() + &wanted;
+        let lower_text = text.to_lowercase();
         let closeness = survey.queues.iter().map(|surveyed| {
-            let name = if surveyed.queue.is_top() { surveyed.queue.partition_name() } else { surveyed.queue.path() };
+            let (queue, partition) = (surveyed.queue, surveyed.queue.partition_name().to_lowercase());
+            let (name, after_prefix) = if queue.is_top() {
+                (queue.partition_name(), lower_text.strip_prefix("partition "))
+            } else {
+                let rest = lower_text.strip_prefix(&partition).filter(|_| !partition.is_empty());
+                (queue.path(), rest.and_then(|rest| rest.trim_start().strip_prefix('/')))
+            };
             let lower = name.to_lowercase();
-            lower.contains(&wanted).then(|| (name == text, lower == wanted, lower.ends_with(&last_segment)))
+            let readings = [&*lower_text].into_iter().chain(after_prefix.map(str::trim_start));
+            let closeness_to = |wanted: &str| {
+                let is_last_segment = lower.strip_suffix(wanted)?.ends_with(separator);
+                Some((lower == wanted, is_last_segment))
+            };
+            let found = readings.filter(|wanted| lower.contains(wanted));
+            found.map(|wanted| (name == text, closeness_to(wanted).filter(|&(whole, last)| whole || last))).max()
         });
         let closeness: Vec<_> = closeness.collect();
         let found = (0..closeness.len()).filter(|&index| closeness[index].is_some());
@@ -46,12 +66,14 @@ impl Listing {
         let Some((&top, descendants)) = subtree.split_first() else { return Listing::default() };
         let mut children = BTreeMap::from([(top, Vec::new())]);
         let mut cut_short = false;
+        let has_starved = |index: usize| survey.queues[index].counts().starved > 0;
         // A queue ranks as the worst of its subtree, so its ancestors come before it.
-        for index in greatest(descendants.iter().copied(), usize::MAX, |index| survey.queues[index].worst) {
+        let rank = |index| (has_starved(index), survey.queues[index].worst);
+        for index in greatest(descendants.iter().copied(), usize::MAX, rank) {
             let parent = survey.queues[index].parent.unwrap_or(top);
             let listed = children.len() - 1;
             let Some(siblings) = children.get_mut(&parent) else { continue };
-            if parent != top && siblings.len() == MOST_CHILDREN {
+            if parent != top && siblings.len() >= MOST_CHILDREN && !has_starved(index) {
                 continue;
             }
             if listed == rows {

@@ -4,8 +4,8 @@ use super::Source;
 use super::listing::Listing;
 use super::row::Row;
 use crate::base::error::Result;
-use crate::model::{ResourceId, StateId};
-use crate::status::survey::{Condition, Counts};
+use crate::model::StateId;
+use crate::status::survey::{Condition, Counts, Survey};
 use serde::Serialize;
 
 const STARVED_ROWS: usize = 8;
@@ -23,27 +23,41 @@ pub struct Overview {
     longest_waiting: Option<Row>,
 }
 
+/// The queues that an overview names, each kind with its worst first.
+pub struct Worst {
+    starved: Vec<usize>,
+    limited: Vec<usize>,
+    longest_waiting: Option<usize>,
+}
+
+impl Worst {
+    pub fn of(survey: &Survey) -> Worst {
+        Worst {
+            starved: Listing::in_condition(survey, Condition::Starved, STARVED_ROWS).queues,
+            limited: Listing::in_condition(survey, Condition::Limited, LIMITED_ROWS).queues,
+            longest_waiting: survey.queues[0].longest_wait.map(|(_, index)| index),
+        }
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = usize> {
+        self.starved.iter().chain(&self.limited).chain(&self.longest_waiting).copied()
+    }
+}
+
 impl Overview {
-    pub fn new(source: &Source) -> Result<Overview> {
+    pub fn new(source: &Source, worst: &Worst) -> Result<Overview> {
         let survey = &source.survey;
         let sets = || survey.queues.iter().map(|surveyed| &surveyed.queue.own.sets);
         let any_has = |setting| sets().any(|sets| sets.in_force(setting).next().is_some());
-        let worst = |condition, rows| Row::of_each(source, &Listing::in_condition(survey, condition, rows).queues);
         Ok(Overview {
             counts: survey.queues[0].counts(),
             has_guarantees: any_has(StateId::GUARANTEED),
             has_limits: any_has(StateId::MAX),
             knows_demand: source.model.reported.ledger_tasks
                 || sets().any(|sets| !sets.of(StateId::PENDING).is_empty()),
-            starved: worst(Condition::Starved, STARVED_ROWS)?,
-            limited: worst(Condition::Limited, LIMITED_ROWS)?,
-            longest_waiting: survey.queues[0].longest_wait.map(|(_, index)| Row::new(source, index)).transpose()?,
+            starved: Row::of_each(source, &worst.starved)?,
+            limited: Row::of_each(source, &worst.limited)?,
+            longest_waiting: worst.longest_waiting.map(|index| Row::new(source, index)).transpose()?,
         })
-    }
-
-    /// The types that hold these queues back, those of the worst first.
-    pub fn scarce_types(&self) -> impl Iterator<Item = ResourceId> {
-        let rows = self.starved.iter().chain(&self.limited).chain(&self.longest_waiting);
-        rows.filter_map(|row| row.cause.as_ref()?.resource())
     }
 }

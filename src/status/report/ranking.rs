@@ -17,6 +17,8 @@ pub struct Ranking {
     dimension: String,
     /// How many values have a task that waits or runs.
     values: usize,
+    /// Nothing if they are ranked by their largest part of any type.
+    ranked_by: Option<u32>,
     rows: Vec<Ranked>,
 }
 
@@ -58,6 +60,7 @@ impl Ranking {
         rows: &Frozen<Row<DimensionValues>>,
         is_within: impl Fn(QueueKey) -> bool,
         types: &[ResourceId],
+        scarce: Option<ResourceId>,
     ) -> Result<Ranking> {
         let (mut by_value, mut of_all) = (BTreeMap::<&str, Share>::new(), Share::default());
         let live = rows.iter().filter(|row| row.values.waiting.tasks > 0 || row.values.holding.tasks > 0);
@@ -71,7 +74,9 @@ impl Ranking {
             of_all.add(&row.values, types);
         }
         let mut shares: Vec<_> = by_value.into_iter().collect();
-        shares.sort_by(|(_, one), (_, other)| other.dominant(&of_all).total_cmp(&one.dominant(&of_all)));
+        let column = types.iter().position(|&resource| Some(resource) == scarce);
+        let weight = |share: &Share| [column.map_or(0.0, |column| share.held[column]), share.dominant(&of_all)];
+        shares.sort_by(|(_, one), (_, other)| weight(other).partial_cmp(&weight(one)).expect("amounts are finite"));
         let holders = shares.iter().take(MOST_HOLDERS).take_while(|(_, share)| share.running > 0).count();
         shares[holders..].sort_by_key(|(_, share)| -share.waiting);
         let ranked = shares.iter().take(MOST_ROWS).map(|&(value, Share { waiting, running, held })| {
@@ -79,6 +84,11 @@ impl Ranking {
             let held = held.map(|(&resource, held)| (source.types.mention(resource), held)).collect();
             Ranked { value: value.to_owned(), waiting, running, held }
         });
-        Ok(Ranking { dimension: dimension.to_owned(), values: shares.len(), rows: ranked.collect() })
+        Ok(Ranking {
+            dimension: dimension.to_owned(),
+            values: shares.len(),
+            ranked_by: scarce.map(|resource| source.types.mention(resource)),
+            rows: ranked.collect(),
+        })
     }
 }

@@ -1,5 +1,6 @@
 //! The scheduler apart from its queues: its speed, its role, and the health of its metrics.
 
+use super::Source;
 use super::summary::Summary;
 use crate::base::error::{ErrorKind, Result};
 use crate::base::limit::Limit;
@@ -7,6 +8,8 @@ use crate::base::limits::Limits;
 use crate::instruments::BuiltIn;
 use crate::registry::Registry;
 use crate::snapshot::{ShownFamily, read_built_in};
+use crate::status::pulse::{ATTEMPT, CYCLE, Stall};
+use crate::status::survey::Severity;
 use serde::Serialize;
 
 /// The 99th percentile above which an operation is slow. monitoring/alerts.yml has the same figure.
@@ -20,6 +23,8 @@ const MOST_SERIES: usize = 32;
 pub struct Scheduler {
     /// Nothing until the host has said.
     leader: Option<bool>,
+    /// Nothing unless it seems to hang.
+    stall: Option<Stall>,
     /// Those that the host counts itself.
     nodes: Vec<(String, f64)>,
     /// The length of a window in seconds, if windows are on.
@@ -37,7 +42,8 @@ struct Latency {
     operation: String,
     /// The time between two events, which is never slow.
     is_interval: bool,
-    slow: bool,
+    /// It is slow if this is not `None`.
+    severity: Severity,
     since_start: Summary,
     /// Nothing if windows are off, or the last one was empty.
     last_window: Option<Summary>,
@@ -56,11 +62,16 @@ fn latencies(shown: &ShownFamily) -> Vec<Latency> {
         let latency = Latency {
             operation: operation.to_owned(),
             is_interval: operation.ends_with("_interval"),
-            slow: false,
+            severity: Severity::None,
             since_start: Summary::of(&distributions.total, layout)?,
             last_window: Summary::of(&distributions.last_window, layout),
         };
-        Some(Latency { slow: !latency.is_interval && latency.latest_p99() > SLOW_SECONDS, ..latency })
+        let severity = match operation {
+            _ if latency.is_interval || latency.latest_p99() <= SLOW_SECONDS => Severity::None,
+            CYCLE | ATTEMPT => Severity::Bad,
+            _ => Severity::Warning,
+        };
+        Some(Latency { severity, ..latency })
     });
     let mut latencies: Vec<_> = all.collect();
     latencies.sort_by(|one, other| {
@@ -81,17 +92,20 @@ fn tight_limits(registry: &Registry) -> Result<Vec<(&'static str, u64, u64)>> {
 }
 
 impl Scheduler {
-    pub fn new(registry: &Registry) -> Result<Scheduler> {
-        let health = &registry.health;
-        let (leader, nodes) = (read_built_in(registry, BuiltIn::Leader)?, read_built_in(registry, BuiltIn::Nodes)?);
+    pub fn new(source: &Source) -> Result<Scheduler> {
+        let (registry, health) = (source.registry, &source.registry.health);
+        let (timers, nodes) = (read_built_in(registry, BuiltIn::Latency)?, read_built_in(registry, BuiltIn::Nodes)?);
+        let counts = source.survey.queues[0].counts();
+        let stall = registry.stall(source.model, &timers, counts.starved + counts.limited + counts.waiting > 0)?;
         let refusals = ErrorKind::refusal_reasons().zip(health.refusals.iter().map(|tally| tally.get()));
         Ok(Scheduler {
-            leader: leader.get(&[]).map(|reading| reading.number().to_f64() != 0.0),
+            leader: registry.is_leader()?,
+            stall,
             nodes: (nodes.series.iter().take(MOST_SERIES))
                 .map(|series| (series.labels[0].value().to_owned(), series.reading.number().to_f64()))
                 .collect(),
             window: registry.options.window.map(|window| window.as_secs_f64()),
-            latencies: latencies(&read_built_in(registry, BuiltIn::Latency)?),
+            latencies: latencies(&timers),
             refusals: refusals.filter(|&(_, count)| count > 0).collect(),
             pull_failures: health.failed_pulls.get() + health.late_pulls.get(),
             tight_limits: tight_limits(registry)?,

@@ -3,7 +3,7 @@
 use super::seconds;
 use super::types::Types;
 use crate::registry::history::{MISSING, Record};
-use crate::status::survey::trends::{MINUTE, MINUTES_IN_DAY_STEP, Point, Trend};
+use crate::status::trends::{MINUTE, MINUTES_IN_DAY_STEP, Point, Trend};
 use serde::Serialize;
 
 /// More points than a chart has pixels for would only cost time.

@@ -1,7 +1,6 @@
 //! Every queue's condition and rank, without the cost of a roll-up. The status page and the trends start from it.
 
 mod sums;
-pub mod trends;
 
 pub use sums::Sum;
 
@@ -9,15 +8,19 @@ use crate::base::budget::Charge;
 use crate::base::clock::{Time, elapsed};
 use crate::base::error::Result;
 use crate::base::number::{BILLION, Fixed};
-use crate::model::{Capture, Names, Phase, Queue, QueueKey, StateId, StateKind};
+use crate::judge::Judge;
+use crate::model::{Capture, Figure, Names, Phase, Queue, QueueKey, ResourceId, StateId, StateKind};
 use serde::Serialize;
 use std::cmp::Reverse;
+use std::collections::BTreeSet;
 
-// monitoring/alerts.yml has the same two figures.
+// monitoring/alerts.yml has the same three figures.
 /// From when a wait makes starvation a warning. A busy queue is starved for the moments that each task waits.
-const OLD_WAIT_NANOS: u64 = 300 * BILLION;
+pub const OLD_WAIT_NANOS: u64 = 300 * BILLION;
 /// From when any wait is a warning.
 const LONG_WAIT_NANOS: u64 = 3600 * BILLION;
+/// The part of what a queue should hold that it must lack, for its starvation to be a warning.
+const SERIOUS_SHORTFALL: f64 = 0.1;
 
 /// From best to worst.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -25,6 +28,7 @@ const LONG_WAIT_NANOS: u64 = 3600 * BILLION;
 pub enum Condition {
     #[default]
     Idle,
+    Paused,
     Busy,
     /// Only a queue's own work counts, so that it is named once and not again in each ancestor.
     Waiting,
@@ -46,7 +50,7 @@ pub enum Severity {
 pub struct Rank {
     pub severity: Severity,
     is_waiting: bool,
-    /// How long it has been starved, if that is bad. Otherwise its oldest wait, or else its running tasks.
+    /// How long it has been starved. Otherwise its oldest wait, or else its running tasks.
     degree: u64,
     condition: Condition,
 }
@@ -55,8 +59,8 @@ pub struct Rank {
 #[derive(Clone, Copy, Default, Serialize)]
 pub struct Counts {
     pub starved: u32,
-    /// The starved whose wait is old, or not known.
-    pub starved_long: u32,
+    /// The starved that the alert would fire for.
+    pub starved_badly: u32,
     pub limited: u32,
     pub waiting: u32,
 }
@@ -66,12 +70,14 @@ pub struct Counts {
 pub struct Work {
     pub waiting: i64,
     pub running: i64,
+    pub paused: i64,
 }
 
 impl Work {
     fn add(&mut self, more: Work) {
         self.waiting = self.waiting.saturating_add(more.waiting);
         self.running = self.running.saturating_add(more.running);
+        self.paused = self.paused.saturating_add(more.paused);
     }
 }
 
@@ -103,7 +109,7 @@ impl Surveyed<'_> {
         let is = |condition| u32::from(self.condition() == condition);
         Counts {
             starved: self.within.starved + is(Condition::Starved),
-            starved_long: self.within.starved_long + u32::from(self.rank.severity == Severity::Bad),
+            starved_badly: self.within.starved_badly + u32::from(self.rank.severity == Severity::Bad),
             limited: self.within.limited + is(Condition::Limited),
             waiting: self.within.waiting + is(Condition::Waiting),
         }
@@ -114,7 +120,8 @@ impl Surveyed<'_> {
     }
 
     /// Its descendants must have been added to it.
-    fn judge(&self, own_tasks: Work, own_apps: Work, roll_up: bool, now: Time) -> Rank {
+    fn find_rank(&self, own_tasks: Work, own_apps: Work, survey: &Survey) -> Rank {
+        let (roll_up, now) = (survey.roll_up, survey.now);
         let (own, verdicts) = (&self.queue.own, &self.queue.verdicts);
         // With roll-up off, a parent's direct figures repeat its children's.
         let has_direct_work = || {
@@ -126,20 +133,20 @@ impl Surveyed<'_> {
         let rank = |severity, degree, condition| Rank { severity, is_waiting: true, degree, condition };
         let warning_if_long = |wait| if wait > LONG_WAIT_NANOS { Severity::Warning } else { Severity::None };
         if verdicts.current.starved {
-            match self.oldest_wait(now) {
-                Some(wait) if wait < OLD_WAIT_NANOS => rank(Severity::None, wait, Condition::Starved),
-                _ => rank(Severity::Bad, elapsed(verdicts.since, now), Condition::Starved),
-            }
+            let severity = if survey.is_badly_starved(self.queue) { Severity::Bad } else { Severity::None };
+            rank(severity, elapsed(verdicts.since, now), Condition::Starved)
         } else if verdicts.current.limited {
             rank(Severity::Warning, self.oldest_wait(now).unwrap_or(0), Condition::Limited)
         } else if own_wait.is_some() || ((roll_up || self.children == 0) && has_direct_work()) {
             rank(warning_if_long(own_wait.unwrap_or(0)), own_wait.unwrap_or(0), Condition::Waiting)
         } else {
-            let is_busy = self.worst.condition != Condition::Idle
+            let is_busy = self.worst.condition > Condition::Paused
                 || self.tasks.running > 0
                 || self.apps.running > 0
                 || own.held.iter().any(|(_, held)| held.amount() > Fixed::ZERO);
-            let condition = if is_busy { Condition::Busy } else { Condition::Idle };
+            let is_paused = self.tasks.paused > 0 || self.apps.paused > 0;
+            let at_rest = if is_paused { Condition::Paused } else { Condition::Idle };
+            let condition = if is_busy { Condition::Busy } else { at_rest };
             Rank { degree: self.tasks.running.try_into().unwrap_or(0), condition, ..Rank::default() }
         }
     }
@@ -147,7 +154,7 @@ impl Surveyed<'_> {
     fn add_child(&mut self, child: &Surveyed, roll_up: bool) {
         let counts = child.counts();
         self.within.starved += counts.starved;
-        self.within.starved_long += counts.starved_long;
+        self.within.starved_badly += counts.starved_badly;
         self.within.limited += counts.limited;
         self.within.waiting += counts.waiting;
         self.children += 1;
@@ -161,8 +168,12 @@ impl Surveyed<'_> {
 }
 
 pub struct Survey<'a> {
-    /// In the order of their registration: the cluster first, and each before its children.
+    /// The cluster first, and each before its children.
     pub queues: Vec<Surveyed<'a>>,
+    index_by_slot: Vec<u32>,
+    /// The types that some queue borrows, with the slot of its pool's top.
+    borrowed: BTreeSet<(u32, ResourceId)>,
+    pub judge: Judge<'a>,
     pub names: &'a Names,
     pub now: Time,
     pub roll_up: bool,
@@ -173,11 +184,17 @@ impl<'a> Survey<'a> {
     pub fn new(model: &'a Capture, roll_up: bool, charge: &mut Charge) -> Result<Survey<'a>> {
         let count = model.queues.iter().count();
         charge.grow(count * (size_of::<Surveyed>() + 6 * size_of::<usize>()), "the survey of the queues")?;
-        let mut captured: Vec<&Queue> = model.queues.iter().map(|queue| &**queue).collect();
-        captured.sort_by_cached_key(|queue| queue.key.serial);
+        let slots = model.queues.iter().map(|queue| queue.key.slot as usize + 1).max().unwrap_or(0);
+        let (queues, index_by_slot) = (Vec::with_capacity(count), vec![0; slots]);
+        let loans = model.queues.iter().flat_map(|queue| {
+            let borrowed = queue.verdicts.figures(Figure::Borrowed).filter(|&(_, amount)| amount > 0.0);
+            borrowed.map(|(resource, _)| (queue.top, resource))
+        });
+        let (borrowed, judge) = (loans.collect(), Judge::new(model));
         let mut survey =
-            Survey { queues: Vec::with_capacity(count), names: &model.names, now: model.now.real, roll_up };
-        for queue in captured {
+            Survey { queues, index_by_slot, borrowed, judge, names: &model.names, now: model.now.real, roll_up };
+        for queue in model.queues.parents_first() {
+            survey.index_by_slot[queue.key.slot as usize] = survey.queues.len() as u32;
             let parent = queue.parent.and_then(|parent| survey.index_of(parent));
             survey.queues.push(Surveyed {
                 queue,
@@ -192,28 +209,40 @@ impl<'a> Survey<'a> {
                 apps: Work::default(),
             });
         }
-        survey.judge_upward();
+        survey.rank_upward();
         Ok(survey)
     }
 
-    fn judge_upward(&mut self) {
+    fn rank_upward(&mut self) {
         for index in (0..self.queues.len()).rev() {
-            let (earlier, later) = self.queues.split_at_mut(index);
-            let surveyed = &mut later[0];
+            let surveyed = &mut self.queues[index];
             let [tasks, apps] =
                 [StateKind::Task, StateKind::App].map(|kind| own_work(surveyed.queue, self.names, kind));
             surveyed.tasks.add(tasks);
             surveyed.apps.add(apps);
-            surveyed.rank = surveyed.judge(tasks, apps, self.roll_up, self.now);
-            surveyed.worst = surveyed.worst.max(surveyed.rank);
+            let rank = self.queues[index].find_rank(tasks, apps, self);
+            let (earlier, later) = self.queues.split_at_mut(index);
+            let surveyed = &mut later[0];
+            (surveyed.rank, surveyed.worst) = (rank, surveyed.worst.max(rank));
             if let Some(parent) = surveyed.parent {
                 earlier[parent].add_child(surveyed, self.roll_up);
             }
         }
     }
 
+    /// As the alert `SchedulerQueueStarved` has it.
+    fn is_badly_starved(&self, queue: &Queue) -> bool {
+        let wait = queue.verdicts.starved_since().map(|since| elapsed(since, self.now));
+        queue.verdicts.figures(Figure::GuaranteedShortfall).any(|(resource, shortfall)| {
+            let has_lasted = wait.map_or(self.borrowed.contains(&(queue.top, resource)), |wait| wait >= OLD_WAIT_NANOS);
+            let due = || self.judge.held(queue, resource).to_f64() + shortfall;
+            shortfall > 0.0 && has_lasted && shortfall >= SERIOUS_SHORTFALL * due()
+        })
+    }
+
     pub fn index_of(&self, key: QueueKey) -> Option<usize> {
-        self.queues.binary_search_by_key(&{ key.serial }, |surveyed| surveyed.queue.key.serial).ok()
+        let index = *self.index_by_slot.get(key.slot as usize)? as usize;
+        (self.queues.get(index)?.queue.key == key).then_some(index)
     }
 
     /// A queue and its descendants, in the survey's order.
@@ -250,6 +279,7 @@ fn own_work(queue: &Queue, names: &Names, kind: StateKind) -> Work {
         match state.phase {
             Phase::Waiting => work.waiting = work.waiting.saturating_add(count.current()),
             Phase::Holding => work.running = work.running.saturating_add(count.current()),
+            Phase::Paused => work.paused = work.paused.saturating_add(count.current()),
             _ => {}
         }
     }

@@ -1,6 +1,6 @@
 //! The last hour and day of the worst queues, in a fixed amount of memory.
 
-use super::{OLD_WAIT_NANOS, Sum, Survey, Surveyed, greatest};
+use super::survey::{OLD_WAIT_NANOS, Sum, Survey, Surveyed, greatest};
 use crate::base::clock::{Time, elapsed};
 use crate::base::number::{BILLION, Fixed};
 use crate::model::{QueueKey, ResourceId};
@@ -135,7 +135,9 @@ impl Sample {
             let surveyed = &survey.queues[index];
             (surveyed.queue.key, sums, surveyed.longest_wait.map(|(since, _)| since))
         });
-        Sample { queues: queues.collect(), types, has_ledger }
+        let mut queues: Vec<_> = queues.collect();
+        queues.sort_unstable_by_key(|&(key, ..)| key);
+        Sample { queues, types, has_ledger }
     }
 
     /// What it costs to take it and to record it for so many minutes, where surveying one queue costs about 1.
