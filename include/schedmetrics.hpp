@@ -11,6 +11,7 @@
 #ifndef SCHEDMETRICS_HPP
 #define SCHEDMETRICS_HPP
 
+#include "schedmetrics/reconcile.hpp"
 #include "schedmetrics/registry.hpp"
 
 #endif

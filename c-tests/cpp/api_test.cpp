@@ -172,6 +172,29 @@ TEST_F(Api, ATimerTakesAnyDurationAndRefusesImpossibleOnes) {
     EXPECT_EQ(timer.read(Scope::last_window).count, 3U);
 }
 
+TEST_F(Api, FractionsAreKeptAndImpossibleOnesRefused) {
+    const Counter cost = registry.declare_family({Kind::counter, "cost"}).open_counter();
+    const auto ratio = registry.declare_fractional_histogram({Kind::histogram, "ratio"}).open_fractional_histogram();
+    cost.add(2);
+    cost.add(0.5F);
+    ratio.record(0.25);
+    for (const double impossible : {-0.5, 1.0 * NAN, 1.0 * INFINITY}) {
+        cost.add(impossible);
+        ratio.record(impossible);
+    }
+    EXPECT_EQ(std::make_pair(cost.read(), cost.read_double()), std::make_pair(std::uint64_t{2}, 2.5));
+    EXPECT_NEAR(ratio.read(Scope::own, {0.5}).quantiles.at(0), 0.25, 0.25 * 0.011);
+    EXPECT_EQ(test::value(registry, R"(sched_refused_total{reason="invalid_number"})"), 6);
+}
+
+TEST_F(Api, TheTestHelpersNoticeAWrongOrAbsentSample) {
+    registry.set_nodes("lost", 2);
+    const std::string difference = test::difference(registry, R"(sched_nodes{state="lost"} 3)");
+    EXPECT_NE(difference.find(R"(sched_nodes{state="lost"} 2)"), std::string::npos) << difference;
+    EXPECT_EQ(thrown_by([&] { test::value(registry, "sched_nodes"); }), Code::not_found);
+    EXPECT_EQ(thrown_by([&] { test::difference(registry, "sched_nodes{ 3"); }), Code::invalid_argument);
+}
+
 TEST_F(Api, AScopeTimerRecordsWhenItsScopeUnwinds) {
     const Histogram timer = registry.open_latency_timer("cycle");
     const auto work = [&] {
@@ -269,8 +292,10 @@ TEST(RegistryOptions, EachReachesTheLibrary) {
         *limit.second = ++next;
     }
     options.max_page_bytes = 50'000'000;
+    options.max_model_bytes = 60'000'000;
     const Registry registry(options);
     EXPECT_EQ(registry.read_sample("my_library_limit", {{"limit", "page_bytes"}}), 50e6);
+    EXPECT_EQ(registry.read_sample("my_library_limit", {{"limit", "model_bytes"}}), 60e6);
     registry.register_queue("a/b").count_allocations();
     const Samples page = samples(registry);
     EXPECT_EQ(page.at("my_queue_allocations_total,a/b,east"), 1);

@@ -48,6 +48,81 @@ TEST_F(Ledger, ATaskReadsBackAsItWasReported) {
     EXPECT_EQ(thrown_by([&] { registry.read_task("t"); }), Code::gone);
 }
 
+TEST_F(Ledger, ATaskIsFoundByItsIdItsApplicationOrItsName) {
+    TaskDetails details;
+    details.app = "job";
+    details.name = "ml/worker";
+    details.note = "no node matches";
+    details.spread = true;
+    queue.report_task("t", State::task_pending, {}, details);
+    details.name = "ml/chief";
+    queue.report_task("u", State::task_pending, {}, details);
+    const TaskInfo task = registry.find_tasks("ml/worker").at(0);
+    EXPECT_EQ(std::tie(task.id, task.app, task.name, task.note, task.spread),
+              std::make_tuple("t", "job", "ml/worker", "no node matches", true));
+    EXPECT_EQ(registry.find_tasks("job").size(), 2U);
+    EXPECT_EQ(registry.find_tasks("job", 1).size(), 1U);
+    EXPECT_TRUE(registry.find_tasks("absent").empty());
+}
+
+TEST_F(Ledger, ASparedTaskIsNotPreemptedAndAListedAppUndoesNoEvent) {
+    TaskDetails warned, spared;
+    warned.by = "root.b";
+    spared.spared = true;
+    queue.report_task("t", State::task_running, {}, warned);
+    queue.report_task("t", State::task_running, {}, spared);
+    queue.report_task("t", State::task_failed);
+    EXPECT_EQ(registry.read_sample("sched_preempted_total"), 0);
+
+    AppDetails listed;
+    listed.mark = registry.mark();
+    queue.report_app("a", State::app_running);
+    queue.report_app_with("a", State::app_pending, listed);
+    EXPECT_EQ(queue.read_count(State::app_running).current, 1);
+}
+
+TEST_F(Ledger, AReportThatLostADetailSaysSoAndIsApplied) {
+    queue.report_task("t", State::task_running);
+    const Status status = queue.report_task("t", State::task_failed, {}, {"agent", std::string(5000, 'x')});
+    EXPECT_TRUE(status.code() == Code::adjusted && status.applied() && !status.ok());
+    EXPECT_FALSE(registry.read_task("t"));
+    EXPECT_FALSE(queue.report_task("t", State::task_failed).applied());
+}
+
+TEST_F(Ledger, ACountOfZeroIsRefusedAndNotTakenForOne) {
+    TaskDetails none_left;
+    none_left.count = 0;
+    const Status status = queue.report_task("t", State::task_pending, {}, none_left);
+    EXPECT_EQ(status.code(), Code::invalid_argument);
+    EXPECT_NE(std::string(status.message()).find("count"), std::string::npos);
+    EXPECT_FALSE(registry.read_task("t"));
+}
+
+TEST_F(Ledger, ANodeCountsInEachOfItsPartitions) {
+    const Queue other = registry.register_partition("debug");
+    EXPECT_TRUE(registry.register_partition("batch").report_node("n", {{gpu, 8}}, {}, {}, {"debug"}));
+    EXPECT_EQ(registry.read_sample("sched_partition_node_resource", {{"state", "capacity"}}), 16);
+    EXPECT_EQ(registry.read_sample("sched_node_resource", {{"state", "capacity"}}), 8);
+}
+
+TEST(LedgerOptions, NoReportThrowsAtALimit) {
+    Options options;
+    options.max_tasks = options.max_apps = options.max_nodes = options.max_statuses = 1;
+    const Registry registry(options);
+    const Queue top = registry.cluster();
+    for (const auto &[id, code] : {std::pair{"first", Code::ok}, {"second", Code::limit}}) {
+        Batch batch;
+        batch.report_task(top, id, State::task_running);
+        EXPECT_EQ(top.report_task(id, State::task_running).code(), code);
+        EXPECT_EQ(top.restore_task(id, State::task_running).code(), code);
+        EXPECT_EQ(registry.report_tasks(batch).code(), code);
+        EXPECT_EQ(Reconcile(registry).report_task(top, id, State::task_running).code(), code);
+        EXPECT_EQ(top.report_app(id, State::app_running).code(), code);
+        EXPECT_EQ(top.report_node(id, {}, {}).code(), code);
+        EXPECT_EQ(registry.count_task_status(State::task_lost, "agent", id).code(), code);
+    }
+}
+
 TEST_F(Ledger, AWaitOfZeroIsGivenAndALateUpdateIsNotRefused) {
     TaskDetails at_once, late;
     at_once.waited = 0s;
@@ -102,6 +177,33 @@ TEST_F(Ledger, EachVerdictHasItsOwnField) {
     EXPECT_TRUE(registry.set_stale("no answer"));
     EXPECT_EQ(registry.read_sample("sched_stale"), 1);
     EXPECT_EQ(thrown_by([&] { registry.declare_resource({"memory", "bytes", -1}); }), Code::invalid_argument);
+}
+
+TEST_F(Ledger, AnObstacleReadsBackWithWhoIsOwedAndWhoBorrows) {
+    const Queue hog = registry.register_queue("root.hog"), capped = registry.register_queue("root.capped.leaf");
+    registry.cluster().set_resource(State::total, gpu, 32);
+    registry.register_queue("root.capped").set_resource(State::max, gpu, 1);
+    queue.set_resource(State::guaranteed, gpu, 8);
+    queue.set_resource(State::fair_share, gpu, 16);
+    hog.report_task("runs", State::task_running, {{gpu, 32}});
+    capped.report_task("capped", State::task_pending, {{gpu, 2}});
+    TaskDetails three;
+    three.count = 3;
+    queue.report_task("owed", State::task_pending, {{gpu, 4}}, three);
+    advance(5s);
+
+    const TaskInfo owed = registry.find_tasks("owed").at(0), limited = registry.find_tasks("capped").at(0);
+    EXPECT_EQ(std::tie(owed.obstacle, owed.obstacle_name, owed.starved_queue, owed.limiting_queue),
+              std::make_tuple(Obstacle::full, "full", "root.a", std::nullopt));
+    EXPECT_EQ(std::tie(limited.obstacle, limited.limiting_queue), std::make_tuple(Obstacle::limit, "root.capped"));
+    EXPECT_NE(limited.explanation.find("root.capped"), std::string::npos) << limited.explanation;
+    EXPECT_EQ(registry.find_tasks("runs").at(0).obstacle, Obstacle::not_waiting);
+    const Waiting full = registry.cluster().read_obstacle(Obstacle::full, Scope::subtree);
+    EXPECT_EQ(std::tie(full.tasks, full.seconds), std::make_tuple(3U, 15));
+    const Balance balance = queue.read_balance(gpu);
+    EXPECT_EQ(std::tie(balance.guaranteed_shortfall, balance.fair_share_shortfall), std::make_tuple(8, 12));
+    EXPECT_EQ(hog.read_balance(gpu).borrowed, 32);
+    EXPECT_EQ(queue.read_starved_wait(), 5);
 }
 
 TEST_F(Ledger, IgnoringATypeKeepsItsUnit) {

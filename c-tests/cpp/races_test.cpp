@@ -33,7 +33,7 @@ struct Writer {
     void step() {
         const std::string id = name + "/" + std::to_string(steps++ % tasks_each);
         const State state = random() % 2 == 0 ? State::task_pending : State::task_running;
-        EXPECT_TRUE(queues[random() % 3].report_task(id, state, {{cpus, 0.5}}));
+        EXPECT_TRUE(queues[random() % 3].report_task(id, state, {{cpus, 0.5}}).applied());
         counter.add();
         timer.record(random() % 1'000'000);
     }
@@ -149,8 +149,11 @@ TEST_F(Races, WritersOutliveTheirQueues) {
         race(registry, [&] {
             check_page(registry, page);
             registry.remove_queue("root");
-            EXPECT_EQ(check_page(registry, page), 0);
+            // Their tasks come back, in the cluster.
+            EXPECT_LE(registry.read_sample("sched_tasks"), writer_count * tasks_each);
+            EXPECT_EQ(registry.read_sample("sched_library_used", {{"limit", "queues"}}), 0);
         });
+        registry.cluster().sweep_tasks(registry.mark(), State::task_lost);
         EXPECT_EQ(registry.read_sample("sched_allocations_total"), registry.read_sample("sched_releases_total"));
     }
 }

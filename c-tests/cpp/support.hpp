@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 #include <schedmetrics.hpp>
+#include <schedmetrics/test.hpp>
 
 #include <atomic>
 #include <future>

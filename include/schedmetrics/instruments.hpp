@@ -16,8 +16,18 @@ public:
 
     void add(std::uint64_t n = 1) const noexcept { schedm_counter_add(get(), n); }
 
+    template <class Number, class = std::enable_if_t<std::is_floating_point_v<Number>>>
+    void add(Number amount) const noexcept {
+        schedm_counter_add_double(get(), static_cast<double>(amount));
+    }
+
+    // Without any fraction.
     std::uint64_t read(Scope scope = Scope::own) const {
         return detail::output_of<std::uint64_t>(schedm_counter_read, get(), detail::to_c(scope));
+    }
+
+    double read_double(Scope scope = Scope::own) const {
+        return detail::output_of<double>(schedm_counter_read_double, get(), detail::to_c(scope));
     }
 };
 
@@ -42,7 +52,18 @@ struct Summary {
     std::vector<double> quantiles;
 };
 
-// A series of a histogram or timer family.
+namespace detail {
+
+inline Summary read_histogram(const schedm_histogram_t *histogram, Scope scope, Span<double> quantiles) {
+    std::vector<double> values(quantiles.size());
+    const auto summary = output_of<schedm_summary_t>(schedm_histogram_read, histogram, to_c(scope), quantiles.data(),
+                                                     values.data(), values.size());
+    return {summary.count, summary.sum, summary.mean, std::move(values)};
+}
+
+} // namespace detail
+
+// A series of a timer family, or of a histogram family of whole numbers.
 class Histogram : public detail::Handle<schedm_histogram_t, schedm_histogram_free> {
 public:
     using Handle::Handle;
@@ -58,15 +79,24 @@ public:
         }
     }
 
-    // A timer would take seconds as nanoseconds, so pass a duration.
+    // A timer would take seconds as nanoseconds, so pass a duration. Other fractions need a `FractionalHistogram`.
     template <class Number, class = std::enable_if_t<std::is_floating_point_v<Number>>>
     void record(Number) const = delete;
 
     Summary read(Scope scope = Scope::own, Span<double> quantiles = {}) const {
-        std::vector<double> values(quantiles.size());
-        const auto summary = detail::output_of<schedm_summary_t>(schedm_histogram_read, get(), detail::to_c(scope),
-                                                                 quantiles.data(), values.data(), values.size());
-        return {summary.count, summary.sum, summary.mean, std::move(values)};
+        return detail::read_histogram(get(), scope, quantiles);
+    }
+};
+
+// A series of a family from `Registry::declare_fractional_histogram`.
+class FractionalHistogram : public detail::Handle<schedm_histogram_t, schedm_histogram_free> {
+public:
+    using Handle::Handle;
+
+    void record(double value) const noexcept { schedm_histogram_record_double(get(), value); }
+
+    Summary read(Scope scope = Scope::own, Span<double> quantiles = {}) const {
+        return detail::read_histogram(get(), scope, quantiles);
     }
 };
 
@@ -107,6 +137,11 @@ public:
 
     Histogram open_histogram(Span<std::string_view> label_values = {}, const Queue &queue = {}) const {
         return open<Histogram>(schedm_histogram_open, label_values, queue);
+    }
+
+    FractionalHistogram open_fractional_histogram(Span<std::string_view> label_values = {},
+                                                  const Queue &queue = {}) const {
+        return open<FractionalHistogram>(schedm_histogram_open, label_values, queue);
     }
 
     // `pull()` returns a number, or an optional one. Nothing, or an exception, leaves the series out of that page.

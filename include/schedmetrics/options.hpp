@@ -52,6 +52,7 @@ struct Options {
     std::uint64_t max_page_bytes = 0;
     std::uint64_t max_nodes = 0;
     std::uint64_t max_preemption_pairs = 0;
+    std::uint64_t max_model_bytes = 0;
 };
 
 // As `schedm_resource_options_t`. Only `name` is needed.
@@ -61,14 +62,14 @@ struct ResourceOptions {
     std::string unit{};
     // The units in one of the host's amounts: 0.001 for millicores. 0 is 1.
     double scale = 0;
-    // No demand has the type, so it starves and limits no queue.
+    // No ask has the type, so it stands in no task's way.
     bool ignored = false;
 };
 
 struct DimensionOptions {
     // The label, such as `user`.
     std::string name{};
-    // Pairs of a queue and a value that are kept apart; 0 is 1,000.
+    // Pairs of a queue and a value that are kept apart; 0 is 10,000.
     std::uint64_t rows = 0;
     // Each row also keeps a histogram of its waits.
     bool waits = false;
@@ -150,6 +151,7 @@ inline schedm_registry_t *new_registry(const Options &given) {
     options.max_page_bytes = given.max_page_bytes;
     options.max_nodes = given.max_nodes;
     options.max_preemption_pairs = given.max_preemption_pairs;
+    options.max_model_bytes = given.max_model_bytes;
     if (given.log) {
         using Log = decltype(given.log);
         options.log = [](void *context, std::uint32_t level, schedm_str_t message) noexcept {
@@ -161,7 +163,10 @@ inline schedm_registry_t *new_registry(const Options &given) {
     return output_of<schedm_registry_t *>(schedm_registry_new, &options);
 }
 
-inline schedm_family_t *declare_family(const schedm_registry_t *registry, const FamilyOptions &given) {
+// `function` takes the options, and then any further arguments.
+template <class Function, class... Arguments>
+schedm_family_t *declare_family(Function function, const schedm_registry_t *registry, const FamilyOptions &given,
+                                Arguments... arguments) {
     const auto label_names = all_to_c(given.label_names);
     schedm_family_options_t options{};
     options.size = sizeof options;
@@ -178,7 +183,7 @@ inline schedm_family_t *declare_family(const schedm_registry_t *registry, const 
     options.yunikorn_name = to_c(given.yunikorn_name);
     options.mesos_name = to_c(given.mesos_name);
     options.yarn_name = to_c(given.yarn_name);
-    return output_of<schedm_family_t *>(schedm_declare_family, registry, &options);
+    return output_of<schedm_family_t *>(function, registry, &options, arguments...);
 }
 
 } // namespace detail

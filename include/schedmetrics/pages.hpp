@@ -20,6 +20,8 @@ struct ExporterOptions {
     std::string tls_client_ca_file{};
     // The names that a request's `Host` may have, separated by commas.
     std::string allowed_hosts{};
+    // Ids, names and notes are shown even to a client that neither loopback, a token nor a certificate vouches for.
+    bool public_ids = false;
 };
 
 // Serves a registry's pages until it is stopped or destroyed.

@@ -23,7 +23,7 @@ class Queue : public detail::Handle<schedm_queue_t, schedm_queue_free> {
 public:
     using Handle::Handle;
 
-    // Replaces the set: a type that it had and that is missing now reads 0.
+    // Replaces the set: a type that it had and that is missing now reads 0, or in `max` no limit.
     Status set_resources(State state, Span<Amount> amounts) const noexcept {
         return detail::call(schedm_set_resources, get(), detail::to_c(state), amounts.data(), amounts.size());
     }
@@ -100,10 +100,26 @@ public:
         return detail::call(schedm_reset_queue, get(), detail::to_c(what));
     }
 
-    // The next four are for a top: the cluster, or a partition's.
+    // Moves the queue and its subtree, with all that they hold, to a new path in their partition. Handles follow.
+    Status rename(std::string_view new_path) const noexcept {
+        return detail::call(schedm_rename_queue, get(), detail::to_c(new_path));
+    }
+
+    // From here to `sweep_nodes`, the calls are for a top: the cluster, or a partition's.
 
     Queue register_queue(std::string_view path) const {
         return Queue(detail::output_of<schedm_queue_t *>(schedm_register_queue_in, get(), detail::to_c(path)));
+    }
+
+    // Nothing if it is not registered.
+    std::optional<Queue> find_queue(std::string_view path) const {
+        schedm_queue_t *found = nullptr;
+        const Status status = detail::call(schedm_find_queue, get(), detail::to_c(path), &found);
+        if (status.code() == Code::not_found) {
+            return std::nullopt;
+        }
+        status.check();
+        return Queue(found);
     }
 
     Status remove_queue(std::string_view path) const noexcept {
@@ -111,8 +127,10 @@ public:
     }
 
     // Replaces all that is known of the node. An empty state is `active`, the only one that offers anything.
+    // `also` names further partitions that it is in.
     Status report_node(std::string_view id, Span<Amount> capacity, Span<Amount> free_amounts,
-                       std::string_view state = {}) const noexcept {
+                       std::string_view state = {}, Span<std::string_view> also = {}) const {
+        const auto partitions = detail::all_to_c(also);
         schedm_node_t node{};
         node.size = sizeof node;
         node.id = detail::to_c(id);
@@ -121,6 +139,8 @@ public:
         node.capacity_count = capacity.size();
         node.free_amounts = free_amounts.data();
         node.free_count = free_amounts.size();
+        node.also = partitions.data();
+        node.also_count = partitions.size();
         return detail::call(schedm_report_node, get(), &node);
     }
 
@@ -167,12 +187,21 @@ public:
         return detail::output_of<Waiting>(schedm_read_waiting, get(), detail::to_c(scope), detail::to_c(cause));
     }
 
+    Waiting read_obstacle(Obstacle obstacle, Scope scope = Scope::own) const {
+        return detail::output_of<Waiting>(schedm_read_obstacle, get(), detail::to_c(scope), detail::to_c(obstacle));
+    }
+
+    // What the queue is owed of a type, and what it has borrowed.
+    Balance read_balance(Resource resource) const {
+        return detail::output_of<Balance>(schedm_read_balance, get(), resource);
+    }
+
+    // In seconds, the longest wait among the tasks that starve it.
+    double read_starved_wait() const { return detail::output_of<double>(schedm_read_starved_wait, get()); }
+
     // The tasks that have waited longest, longest first. `most` is up to 1,000.
     std::vector<TaskInfo> list_waiting(std::size_t most, Scope scope = Scope::own) const {
-        detail::TaskCollector collector;
-        collector.relay.finish(
-            detail::call(schedm_list_waiting, get(), detail::to_c(scope), most, collector.take, &collector));
-        return std::move(collector.tasks);
+        return detail::tasks_from(schedm_list_waiting, get(), detail::to_c(scope), most);
     }
 };
 

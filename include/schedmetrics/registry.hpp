@@ -3,6 +3,7 @@
 #ifndef SCHEDMETRICS_REGISTRY_HPP
 #define SCHEDMETRICS_REGISTRY_HPP
 
+#include "batch.hpp"
 #include "instruments.hpp"
 #include "options.hpp"
 #include "pages.hpp"
@@ -128,13 +129,19 @@ public:
 
     // Nothing if the task is not live.
     std::optional<TaskInfo> read_task(std::string_view id) const {
-        detail::TaskCollector collector;
-        const Status status = detail::call(schedm_read_task, get(), detail::to_c(id), collector.take, &collector);
-        if (status.code() == Code::not_found) {
-            return std::nullopt;
-        }
-        collector.relay.finish(status);
-        return std::move(collector.tasks.at(0));
+        auto tasks = detail::tasks_from(schedm_read_task, get(), detail::to_c(id));
+        return tasks.empty() ? std::nullopt : std::optional(std::move(tasks.front()));
+    }
+
+    // The live tasks that have this id, application or name. `most` is up to 1,000.
+    std::vector<TaskInfo> find_tasks(std::string_view text, std::size_t most = 1000) const {
+        return detail::tasks_from(schedm_find_tasks, get(), detail::to_c(text), most);
+    }
+
+    // Applies the reports in order. The status is a success only if each one's is; `batch.code` gives those.
+    Status report_tasks(Batch &batch) const noexcept {
+        return detail::call(schedm_report_tasks, get(), batch.queues_.data(), batch.tasks_.data(), batch.size(),
+                            batch.statuses_.data());
     }
 
     Status remove_node(std::string_view id) const noexcept {
@@ -177,7 +184,15 @@ public:
 
     // The host's families.
 
-    Family declare_family(const FamilyOptions &options) const { return Family(detail::declare_family(get(), options)); }
+    Family declare_family(const FamilyOptions &options) const {
+        return Family(detail::declare_family(schedm_declare_family, get(), options));
+    }
+
+    // For such values as costs and ratios. The options' kind is `Kind::histogram`, and these bounds stand for theirs.
+    Family declare_fractional_histogram(const FamilyOptions &options, Span<double> buckets = {}) const {
+        return Family(detail::declare_family(schedm_declare_fractional_histogram, get(), options, buckets.data(),
+                                             buckets.size()));
+    }
 
     Family find_family(std::string_view name) const {
         return Family(detail::output_of<schedm_family_t *>(schedm_find_family, get(), detail::to_c(name)));
@@ -226,6 +241,7 @@ public:
         options.tls_key_file = detail::to_c(given.tls_key_file);
         options.tls_client_ca_file = detail::to_c(given.tls_client_ca_file);
         options.allowed_hosts = detail::to_c(given.allowed_hosts);
+        options.flags = detail::flag(given.public_ids, SCHEDM_EXPORTER_PUBLIC_IDS);
         return Exporter(
             detail::output_of<schedm_exporter_t *>(schedm_start_exporter, get(), detail::to_c(address), &options));
     }
@@ -266,7 +282,8 @@ public:
         visitor.relay.finish(detail::call(schedm_visit, get(), detail::to_c(view), visitor.take, &visitor));
     }
 
-    // The sum of the native page's samples that have this whole name and at least these labels. It costs a scrape.
+    // The sum of the native page's samples that have this whole name and at least these labels. It costs a scrape,
+    // and throws where it would add a queue to its parent.
     double read_sample(std::string_view name, Span<Label> labels = {}) const {
         const auto wanted = detail::all_to_c(labels);
         return detail::output_of<double>(schedm_read_sample, get(), detail::to_c(name), wanted.data(), wanted.size());

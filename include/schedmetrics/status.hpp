@@ -22,6 +22,8 @@ enum class Code : schedm_status_t {
     stopped = SCHEDM_STOPPED,
     forked = SCHEDM_FORKED,
     internal = SCHEDM_INTERNAL,
+    adjusted = SCHEDM_ADJUSTED,
+    different = SCHEDM_DIFFERENT,
 };
 
 // Thrown by a call that cannot give what it was asked for.
@@ -50,6 +52,9 @@ public:
     bool ok() const noexcept { return code_ == Code::ok; }
     explicit operator bool() const noexcept { return ok(); }
     Code code() const noexcept { return code_; }
+
+    // The state has changed, though perhaps without a detail that `message` names.
+    bool applied() const noexcept { return ok() || code_ == Code::adjusted; }
 
     // The cause, or "" after success. It lives as long as this object.
     const char *message() const noexcept { return error_.message; }

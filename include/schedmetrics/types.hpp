@@ -98,6 +98,18 @@ enum class Cause : schedm_cause_t {
 // Whether the scheduler may start a task that waits for the cause, or policy bars it.
 enum class CauseKind : schedm_cause_kind_t { eligible = SCHEDM_ELIGIBLE_CAUSE, limited = SCHEDM_LIMITED_CAUSE };
 
+// What stands in a waiting task's way, as the library works it out. docs/verdicts.md explains each.
+enum class Obstacle : schedm_obstacle_t {
+    not_waiting = SCHEDM_NOT_WAITING,
+    barred = SCHEDM_OBSTACLE_BARRED,
+    too_large = SCHEDM_OBSTACLE_TOO_LARGE,
+    limit = SCHEDM_OBSTACLE_LIMIT,
+    full = SCHEDM_OBSTACLE_FULL,
+    fragmented = SCHEDM_OBSTACLE_FRAGMENTED,
+    placement = SCHEDM_OBSTACLE_PLACEMENT,
+    none = SCHEDM_OBSTACLE_NONE,
+};
+
 // From `Registry::mark`. A sweep with `none` does nothing.
 enum class Mark : schedm_mark_t { none = 0 };
 
@@ -124,6 +136,7 @@ using Amount = schedm_amount_t;
 using StateCount = schedm_state_count_t;
 using QueueTotals = schedm_queue_totals_t;
 using Waiting = schedm_waiting_t;
+using Balance = schedm_balance_t;
 using Bucket = schedm_bucket_t;
 using Time = std::chrono::time_point<std::chrono::system_clock, std::chrono::nanoseconds>;
 
