@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <future>
 #include <random>
 #include <vector>
 
@@ -38,7 +39,7 @@ std::vector<Task> make_tasks(size_t count, std::mt19937 &random) {
 // A round makes every task pending, and then times their starts, which come in another order. Gives
 // the number of starts.
 template <typename Wait, typename Start>
-uint64_t serve_starts(size_t count, Wait wait, Start start) {
+uint64_t serve_starts(size_t count, Wait wait, Start start, size_t threads = 1) {
     std::mt19937 random(1);
     auto tasks = make_tasks(count, random);
     uint64_t starts = 0;
@@ -48,7 +49,18 @@ uint64_t serve_starts(size_t count, Wait wait, Start start) {
         const double bytes = heap_bytes() - heap_before;
         std::shuffle(tasks.begin(), tasks.end(), random);
         const auto began = Clock::now();
-        std::for_each(tasks.begin(), tasks.end(), start);
+        const auto start_share = [&](size_t thread) {
+            std::for_each(tasks.data() + count * thread / threads, tasks.data() + count * (thread + 1) / threads,
+                          start);
+        };
+        std::vector<std::future<void>> others;
+        for (size_t thread = 1; thread < threads; ++thread) {
+            others.push_back(std::async(std::launch::async, start_share, thread));
+        }
+        start_share(0);
+        for (auto &other : others) {
+            other.get();
+        }
         const double nanos = nanos_since(began);
         starts += count;
         return Figures{{"ns", nanos / static_cast<double>(count)}, {"bytes", bytes / static_cast<double>(count)}};
@@ -64,6 +76,8 @@ struct Setting {
     size_t dimensions = 0;
     // Each amount is rounded up to one of 16.
     bool has_few_sizes = false;
+    // They share the starts.
+    size_t threads = 1;
 };
 
 using Amounts = std::array<schedm_amount_t, types.size()>;
@@ -112,7 +126,8 @@ void serve_ours(size_t tasks, const Setting &setting) {
         }
     }
     const auto reporter = [&](schedm_state_t state) {
-        return [&, state](const Task &task) {
+        // Each thread has a copy, with amounts of its own.
+        return [&, state, amounts](const Task &task) mutable {
             for (size_t type = 0; type < types.size(); ++type) {
                 const double amount = task.amounts[type];
                 amounts[type].amount = setting.has_few_sizes ? 62'500 * std::ceil(amount / 62'500) : amount;
@@ -132,7 +147,8 @@ void serve_ours(size_t tasks, const Setting &setting) {
             call(schedm_report_task, queues[task.number % queues.size()], &report);
         };
     };
-    const auto starts = serve_starts(tasks, reporter(SCHEDM_TASK_PENDING), reporter(SCHEDM_TASK_RUNNING));
+    const auto starts =
+        serve_starts(tasks, reporter(SCHEDM_TASK_PENDING), reporter(SCHEDM_TASK_RUNNING), setting.threads);
     finish(starts, page_of(registry));
 }
 
@@ -157,6 +173,20 @@ void our_judged_tasks(size_t tasks) {
 
 void our_judged_tasks_of_few_sizes(size_t tasks) {
     serve_ours(tasks, {{std::string(queue_path) + ".team0"}, true, 1, true});
+}
+
+void our_guaranteed_tasks(size_t tasks) {
+    serve_ours(tasks, {{std::string(queue_path) + ".team0"}, true});
+}
+
+void our_unguaranteed_tasks(size_t tasks) {
+    serve_ours(tasks, {{std::string(queue_path) + ".team0"}});
+}
+
+void our_tasks_on_threads(size_t threads) {
+    Setting setting;
+    setting.threads = threads;
+    serve_ours(100'000, setting);
 }
 
 void our_tasks_with_dimensions(size_t tasks) {
