@@ -17,16 +17,26 @@ TEST(text_must_be_utf8) {
     NOT_UTF8(schedm_record_latency(registry, bad, 1, &error));
     NOT_UTF8(schedm_set_nodes(registry, bad, 1, &error));
     NOT_UTF8(schedm_count_task_status(registry, SCHEDM_TASK_LOST, S("agent"), bad, &error));
-    NOT_UTF8(schedm_report_task(queue, TASK("t", SCHEDM_TASK_RUNNING, .reason = bad), &error));
-    declare_dimension("user", 0, 0);
-    NOT_UTF8(schedm_report_task(queue, TASK("t", SCHEDM_TASK_RUNNING, .by = bad), &error));
-    NOT_UTF8(schedm_report_task(queue, TASK("t", SCHEDM_TASK_RUNNING, .dimensions = {bad}), &error));
     NOT_UTF8(schedm_declare_cause(registry, bad, SCHEDM_LIMITED_CAUSE, &(schedm_cause_t){0}, &error));
     NOT_UTF8(schedm_declare_resource(registry, RESOURCE("gpu", .unit = bad), &(schedm_resource_t){0}, &error));
     NOT_UTF8(schedm_declare_shape(registry, bad, AMOUNTS({cpu, 1}), &error));
     NOT_UTF8(schedm_register_partition(registry, bad, &(schedm_queue_t *){NULL}, &error));
     NOT_UTF8(schedm_report_node(cluster, NODE("n", .state = bad), &error));
     NOT_UTF8(schedm_set_stale(registry, bad, &error));
+}
+
+TEST(no_report_is_lost_for_a_bad_byte_in_a_detail) {
+    const schedm_str_t bad = S("caf\xe9");
+    declare_dimension("user", 0, 0);
+    const schedm_task_t *tasks[] = {
+        TASK("1", SCHEDM_TASK_RUNNING, .dimensions = {bad}), TASK("2", SCHEDM_TASK_RUNNING, .by = bad),
+        TASK("3", SCHEDM_TASK_RUNNING, .app = bad),          TASK("4", SCHEDM_TASK_RUNNING, .name = bad),
+        TASK("5", SCHEDM_TASK_PENDING, .note = bad),         TASK("1", SCHEDM_TASK_FAILED, .reason = bad),
+    };
+    for (size_t index = 0; index < sizeof tasks / sizeof(void *); index++) {
+        OK(schedm_report_task(queue, tasks[index], &error));
+    }
+    CHECK(SUM("sched_tasks") == 4 && SUM("sched_task_statuses_total", "reason", "caf\xEF\xBF\xBD") == 1);
 }
 
 TEST(a_path_has_no_empty_segment) {
@@ -99,7 +109,7 @@ TEST(a_bad_family_cannot_spoil_the_page) {
     BAD_FAMILY(FAMILY(SCHEDM_HISTOGRAM, "h", .buckets = ARRAY(uint64_t, 2, 1)), "bucket");
     TAKEN(FAMILY(SCHEDM_GAUGE, "size", .flags = 0), "size");
     TAKEN(FAMILY(SCHEDM_GAUGE, "size_count", .flags = 0), "size_count");
-    TAKEN(FAMILY(SCHEDM_GAUGE, "queue_tasks", .flags = 0), "queue_tasks");
+    TAKEN(FAMILY(SCHEDM_GAUGE, "nodes", .flags = 0), "nodes");
     REFUSED(schedm_find_family(registry, S("g"), &family, &error), SCHEDM_NOT_FOUND, "unknown_family", "\"g\"");
     CHECK(!family);
 }

@@ -87,7 +87,7 @@ TEST(a_dimension_must_be_declared_and_make_a_legal_label) {
 #define UNKNOWN_DIMENSION(call, cause) REFUSED(call, SCHEDM_NOT_FOUND, "unknown_dimension", cause)
     schedm_dimension_t dimension = 9;
     UNKNOWN_DIMENSION(schedm_find_dimension(registry, S("user"), &dimension, &error), "user");
-    UNKNOWN_DIMENSION(schedm_report_task(queue, TASK("t", SCHEDM_TASK_RUNNING, USER("ann")), &error), "dimension");
+    ADJUSTED(schedm_report_task(queue, TASK("t", SCHEDM_TASK_RUNNING, USER("ann")), &error), "dimension");
     const char *illegal[] = {"no-dashes", "__name", "9", "queue", "partition", "phase", "resource", "le"};
     for (size_t index = 0; index < sizeof illegal / sizeof *illegal; index++) {
         MALFORMED(DECLARE(illegal[index], 0, 0), illegal[index]);
@@ -101,7 +101,7 @@ TEST(a_dimension_must_be_declared_and_make_a_legal_label) {
     }
     MALFORMED(DECLARE("fifth", 0, 0), "4");
     CONFLICTS(DECLARE("user", 5, 0), "user");
-    EQUAL(declare_dimension("user", 1000, 0), 3);
+    EQUAL(declare_dimension("user", 10000, 0), 3);
     OK(schedm_find_dimension(registry, S("user"), &dimension, &error));
     EQUAL(dimension, 3);
 }

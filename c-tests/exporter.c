@@ -66,6 +66,21 @@ TEST(a_token_guards_every_route) {
     schedm_exporter_free(exporter);
 }
 
+TEST(the_exporters_flags_are_checked) {
+    schedm_exporter_options_t options = {.size = sizeof options, .flags = 1U << 30};
+    MALFORMED(schedm_start_exporter(registry, S("127.0.0.1:0"), &options, &(schedm_exporter_t *){NULL}, &error),
+              "flags");
+    options.flags = SCHEDM_EXPORTER_PUBLIC_IDS;
+    schedm_exporter_free(start(options));
+}
+
+TEST(on_loopback_only_loopback_names_are_served) {
+    schedm_exporter_t *exporter = start((schedm_exporter_options_t){0});
+    CHECK(strstr(finish(connect_to(exporter), GET "Host: localhost\r\n\r\n"), "HTTP/1.0 200"));
+    CHECK(!strstr(finish(connect_to(exporter), GET "Host: other.example\r\n\r\n"), "sched_"));
+    schedm_exporter_free(exporter);
+}
+
 TEST(timeouts_and_evictions_are_counted) {
     schedm_exporter_t *impatient = start((schedm_exporter_options_t){.timeout_ns = SECOND / 50});
     EQUAL(strlen(finish(connect_to(impatient), "")), 0);

@@ -205,14 +205,27 @@ void before_refusal(const char *reason) {
     error.message[0] = '\0';
 }
 
+// A page itself takes some of the model's bytes.
+static bool may_change(const char *line) {
+    const char *starts[] = {"sched_refused", "sched_library_used{limit=\"model_bytes\"}"};
+    return strncmp(line, starts[0], strlen(starts[0])) == 0 || strncmp(line, starts[1], strlen(starts[1])) == 0;
+}
+
 static void check_same_but_for_refusals(const char *before, const char *after, place_t place) {
     while (*before || *after) {
         const size_t length = strcspn(after, "\n") + 1;
-        if (strncmp(before, after, length) != 0 && strncmp(after, "sched_refused", strlen("sched_refused")) != 0) {
+        if (strncmp(before, after, length) != 0 && !may_change(after)) {
             fail(place, "changed the page at %.*s", (int)length, after);
         }
         before += strcspn(before, "\n") + 1;
         after += length;
+    }
+}
+
+void check_adjustment(schedm_status_t status, const char *cause, place_t place) {
+    check_status(status, SCHEDM_ADJUSTED, place);
+    if (!strstr(error.message, cause) || refusals(NULL) != all_refusals_before + 1) {
+        fail(place, "does not mention %s, or was not counted once: %s", cause, error.message);
     }
 }
 

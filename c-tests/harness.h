@@ -35,6 +35,8 @@ extern schedm_error_t error;
 #define NOT_UTF8(call) INVALID(call, "invalid_utf8", "UTF-8")
 #define CONFLICTS(call, cause) REFUSED(call, SCHEDM_CONFLICT, "conflict", cause)
 #define OVER(call, limit) REFUSED(call, SCHEDM_LIMIT, limit, limit)
+// The call changes the state, says what it left out, and is counted once.
+#define ADJUSTED(call, cause) (before_refusal(NULL), check_adjustment(call, cause, HERE(#call)))
 
 #define S(text) schedm_str(text)
 // Expands to an array and its length.
@@ -111,6 +113,7 @@ void check_status(schedm_status_t status, schedm_status_t expected, place_t plac
 void before_refusal(const char *reason);
 void check_refusal(schedm_status_t status, schedm_status_t expected, const char *reason, const char *cause,
                    place_t place);
+void check_adjustment(schedm_status_t status, const char *cause, place_t place);
 void clear_fixture(void);
 
 #endif

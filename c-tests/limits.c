@@ -47,13 +47,28 @@ TEST(limits_on_the_ledger_never_refuse_an_ending) {
     OVER(schedm_report_task(queue, TASK("2", SCHEDM_TASK_PENDING, WITH({memory, 1})), &error), "max_tasks");
     OVER(schedm_restore_task(queue, TASK("2", SCHEDM_TASK_PENDING, WITH({memory, 1})), 0, &error), "max_tasks");
     OK(schedm_report_task(queue, TASK("1", SCHEDM_TASK_RUNNING, .held_as = 0), &error));
-    OK(schedm_report_task(queue, TASK("1", SCHEDM_TASK_FAILED, .reason = S("three")), &error));
+    ADJUSTED(schedm_report_task(queue, TASK("1", SCHEDM_TASK_FAILED, .reason = S("three")), &error), "max_statuses");
     OK(schedm_report_task(queue, TASK("2", SCHEDM_TASK_PENDING, .held_as = 0), &error));
 
     OK(schedm_report_app(queue, S("1"), SCHEDM_APP_RUNNING, &error));
     OVER(schedm_report_app(queue, S("2"), SCHEDM_APP_RUNNING, &error), "max_apps");
     OK(schedm_report_app(queue, S("1"), SCHEDM_APP_COMPLETED, &error));
     OK(schedm_report_app(queue, S("2"), SCHEDM_APP_RUNNING, &error));
+}
+
+TEST(the_limit_on_the_models_bytes_refuses_growth_and_an_ending_gives_room_back) {
+    restart(OPTIONS(.max_model_bytes = 2000000));
+    static char id[4000];
+    memset(id, 'x', sizeof id - 1);
+    int count = 0;
+    do {
+        CHECK(count < 1000);
+        id[snprintf(id, sizeof id, "%d", count++)] = 'x';
+    } while (schedm_report_task(queue, TASK(id, SCHEDM_TASK_RUNNING, .flags = 0), &error) == SCHEDM_OK);
+    OVER(schedm_report_task(queue, TASK(id, SCHEDM_TASK_RUNNING, .flags = 0), &error), "max_model_bytes");
+    NEAR(SUM("sched_library_used", "limit", "model_bytes"), limit("model_bytes"), 0.05);
+    OK(schedm_sweep_tasks(cluster, take_mark(), SCHEDM_TASK_LOST, NULL, &error));
+    REPORT(queue, id, SCHEDM_TASK_RUNNING, .flags = 0);
 }
 
 TEST(limits_on_series) {
@@ -99,8 +114,9 @@ TEST(the_limit_on_text) {
     OVER(schedm_report_app(queue, S(text), SCHEDM_APP_RUNNING, &error), "max_text_bytes");
     OVER(schedm_register_resource(registry, S(text), &cpu, &error), "max_text_bytes");
     declare_dimension("user", 0, 0);
-    OVER(schedm_report_task(queue, TASK("t", SCHEDM_TASK_RUNNING, .dimensions = {S(text)}), &error), "max_text_bytes");
-    OVER(schedm_report_task(queue, TASK("t", SCHEDM_TASK_RUNNING, .by = S(text)), &error), "max_text_bytes");
+    ADJUSTED(schedm_report_task(queue, TASK("t", SCHEDM_TASK_RUNNING, .dimensions = {S(text)}), &error),
+             "max_text_bytes");
+    ADJUSTED(schedm_report_task(queue, TASK("t", SCHEDM_TASK_RUNNING, .by = S(text)), &error), "max_text_bytes");
     OVER(schedm_report_node(cluster, NODE(text, .free_count = 0), &error), "max_text_bytes");
     OVER(schedm_report_node(cluster, NODE("n", .state = S(text)), &error), "max_text_bytes");
     OVER(schedm_declare_cause(registry, S(text), SCHEDM_LIMITED_CAUSE, &(schedm_cause_t){0}, &error), "max_text_bytes");

@@ -60,14 +60,15 @@ TEST(a_call_that_needs_a_constant_label_is_refused) {
     CONFLICTS(schedm_declare_shape(registry, S("one"), AMOUNTS({cpu, 1}), &error), "shape");
 }
 
-TEST(a_newer_family_that_has_a_constant_label_is_left_out) {
+TEST(a_constant_label_hides_no_family_that_has_its_name) {
     restart_with_label("by");
     preempt_a_task();
-    CHECK(!page_has("sched_preemption_pairs_total") && SUM("sched_preempted_total", "by", "constant") == 1);
+    CHECK(SUM("sched_preemption_pairs_total", "exported_by", "constant") == 1 &&
+          SUM("sched_preempted_total", "by", "constant") == 1);
     restart_with_label("phase");
     declare_dimension("user", 0, 0);
     REPORT(queue, "t", SCHEDM_TASK_RUNNING, WITH({cpu, 1}), .dimensions = {S("ann")});
-    CHECK(!page_has("sched_by_user_tasks") && page_has("sched_by_user_resource_seconds_total{"));
+    CHECK(SUM("sched_by_user_tasks", "phase", "holding", "exported_phase", "constant") == 1);
 }
 
 TEST(a_hosts_own_label_partition_never_comes_twice) {

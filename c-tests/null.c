@@ -85,6 +85,17 @@ TEST(a_fallible_call_refuses_all_nulls) {
     IS_NULL(schedm_read_waiting(NULL, 0, 0, NULL, NULL));
     IS_NULL(schedm_read_task(NULL, NONE, NULL, NULL, NULL));
     IS_NULL(schedm_list_waiting(NULL, 0, 0, NULL, NULL, NULL));
+    IS_NULL(schedm_report_tasks(NULL, NULL, NULL, 0, NULL, NULL));
+    IS_NULL(schedm_rename_queue(NULL, NONE, NULL));
+    IS_NULL(schedm_find_queue(NULL, NONE, NULL, NULL));
+    IS_NULL(schedm_find_tasks(NULL, NONE, 0, NULL, NULL, NULL));
+    IS_NULL(schedm_read_obstacle(NULL, 0, 0, NULL, NULL));
+    IS_NULL(schedm_read_balance(NULL, 0, NULL, NULL));
+    IS_NULL(schedm_read_starved_wait(NULL, NULL, NULL));
+    IS_NULL(schedm_counter_read_double(NULL, 0, NULL, NULL));
+    IS_NULL(schedm_declare_fractional_histogram(NULL, NULL, NULL, 0, NULL, NULL));
+    IS_NULL(schedm_test_value(NULL, NONE, NULL, NULL));
+    IS_NULL(schedm_test_compare(NULL, NONE, NULL, NULL, NULL));
     IS_NULL(schedm_read_sample(NULL, NONE, NULL, 0, NULL, &error));
     CHECK(strstr(error.message, "registry is NULL"));
 }
@@ -95,11 +106,13 @@ TEST(the_other_calls_do_nothing) {
     schedm_queue_free(NULL);
     schedm_family_free(NULL);
     schedm_counter_add(NULL, 1);
+    schedm_counter_add_double(NULL, 1);
     schedm_counter_free(NULL);
     schedm_gauge_set(NULL, 1);
     schedm_gauge_add(NULL, 1);
     schedm_gauge_free(NULL);
     schedm_histogram_record(NULL, 1);
+    schedm_histogram_record_double(NULL, 1);
     schedm_histogram_free(NULL);
     schedm_pull_gauge_free(NULL);
     schedm_exporter_stop(NULL);
@@ -158,10 +171,18 @@ TEST(a_null_output_is_refused_before_anything_changes) {
     COUNTED(schedm_read_verdicts(queue, NULL, &error));
     COUNTED(schedm_read_held(queue, SCHEDM_OWN, cpu, NULL, &error));
     COUNTED(schedm_read_waiting(queue, SCHEDM_OWN, SCHEDM_CAUSE_GANG, NULL, &error));
+    COUNTED(schedm_find_queue(cluster, S("root.a"), NULL, &error));
+    COUNTED(schedm_read_obstacle(queue, SCHEDM_OWN, SCHEDM_OBSTACLE_FULL, NULL, &error));
+    COUNTED(schedm_read_balance(queue, cpu, NULL, &error));
+    COUNTED(schedm_read_starved_wait(queue, NULL, &error));
+    COUNTED(schedm_test_value(registry, S("sched_allocations_total"), NULL, &error));
+    COUNTED(schedm_declare_fractional_histogram(registry, FAMILY(SCHEDM_HISTOGRAM, "new", .flags = 0), NULL, 0, NULL,
+                                                &error));
     const schedm_counter_t *counter = open_counter(counters, NULL, NULL);
     const schedm_gauge_t *gauge = open_gauge(gauges, NULL, NULL);
     const schedm_histogram_t *timer = open_histogram(timers, NULL, NULL);
     COUNTED(schedm_counter_read(counter, SCHEDM_OWN, NULL, &error));
+    COUNTED(schedm_counter_read_double(counter, SCHEDM_OWN, NULL, &error));
     COUNTED(schedm_gauge_read(gauge, SCHEDM_OWN, NULL, &error));
     COUNTED(schedm_histogram_read(timer, SCHEDM_OWN, (double[]){0.5}, NULL, 1, &(schedm_summary_t){0}, &error));
 }
@@ -198,5 +219,13 @@ TEST(a_null_callback_struct_or_array_is_refused) {
     COUNTED(schedm_declare_shape(registry, S("new"), NULL, 1, &error));
     COUNTED(schedm_read_task(registry, S("t"), NULL, NULL, &error));
     COUNTED(schedm_list_waiting(queue, SCHEDM_OWN, 1, NULL, NULL, &error));
+    COUNTED(schedm_find_tasks(registry, S("t"), 1, NULL, NULL, &error));
+    COUNTED(schedm_report_tasks(registry, NULL, TASK("t", SCHEDM_TASK_RUNNING, .flags = 0), 1, NULL, &error));
+    COUNTED(schedm_report_tasks(registry, (const schedm_queue_t *[]){queue}, NULL, 1, NULL, &error));
+    COUNTED(schedm_report_task(queue, TASK("t", SCHEDM_TASK_RUNNING, .name = DANGLING), &error));
+    COUNTED(schedm_report_node(cluster, NODE("n", .also_count = 1), &error));
+    COUNTED(schedm_rename_queue(queue, DANGLING, &error));
+    COUNTED(schedm_declare_fractional_histogram(registry, FAMILY(SCHEDM_HISTOGRAM, "new", .flags = 0), NULL, 1, &family,
+                                                &error));
     CHECK(!family && !gauge && !pulled);
 }

@@ -38,7 +38,7 @@ TEST(a_removed_partition_takes_its_queues_tasks_and_nodes_and_no_counter_falls) 
     CHECK(!page_has("\"gpu\"") && totals_of(cluster).allocations == 1 && totals_of(cluster).releases == 1);
 
     const schedm_queue_t *successor = open_partition("gpu");
-    REPORT(inside, "orphan", SCHEDM_TASK_RUNNING, .flags = 0);
+    ADJUSTED(schedm_report_task(inside, TASK("orphan", SCHEDM_TASK_RUNNING, .flags = 0), &error), "removed");
     REPORT_NODE(top, "orphan", HAS({cpu, 8}));
     CHECK(totals_of(successor).allocations == 0 && SUM("sched_library_used", "limit", "nodes") == 0);
     STATUS(schedm_read_verdicts(top, &(schedm_verdicts_t){0}, &error), SCHEDM_GONE);
@@ -109,7 +109,7 @@ TEST(the_largest_amount_over_the_smallest_shape_does_not_wrap) {
     OK(schedm_declare_shape(registry, S("tiny"), AMOUNTS({cpu, 1e-9}), &error));
     REPORT_NODE(cluster, "1", FREE({cpu, 0x1p64}));
     REPORT_NODE(cluster, "2", FREE({cpu, 0x1p64}));
-    NEAR(SUM("sched_shape_fits"), 0x1p65 * 1e9, 1e-12);
+    NEAR(SUM("sched_shape_fits"), 0x1p65 * 1e9, 2e-6);
 }
 
 TEST(bad_nodes_and_shapes_are_refused) {

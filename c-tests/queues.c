@@ -60,10 +60,12 @@ TEST(a_kept_handle_does_not_touch_a_new_queue_of_its_name) {
     const char *before = render("/metrics");
     schedm_counter_add(counter, 1);
     OK(schedm_set_resource(queue, SCHEDM_ALLOCATED, cpu, 1, &error));
-    OK(schedm_report_task(queue, TASK("t", SCHEDM_TASK_RUNNING, WITH({cpu, 1})), &error));
     OK(schedm_count_allocations(queue, 1, &error));
     STATUS(schedm_read_totals(queue, SCHEDM_OWN, &(schedm_queue_totals_t){0}, &error), SCHEDM_GONE);
     CHECK(strcmp(before, render("/metrics")) == 0);
+    // A task must not be lost, so it counts in the nearest ancestor.
+    ADJUSTED(schedm_report_task(queue, TASK("t", SCHEDM_TASK_RUNNING, .flags = 0), &error), "removed");
+    CHECK(totals_of(open_queue("root.a")).containers == 0 && totals_of(open_queue("root")).containers == 1);
 }
 
 TEST(names_that_would_collide_once_cleaned_stay_apart) {
@@ -146,4 +148,28 @@ TEST(each_state_constant_is_the_state_of_its_name) {
             EQUAL(found, state);
         }
     }
+}
+
+TEST(a_queue_is_found_without_being_registered) {
+    schedm_queue_t *found = NULL;
+    STATUS(schedm_find_queue(cluster, S("root.b"), &found, &error), SCHEDM_NOT_FOUND);
+    STATUS(schedm_find_queue(open_partition("gpu"), S("root.a"), &found, &error), SCHEDM_NOT_FOUND);
+    CHECK(!found && !page_has("root.b") && refusals(NULL) == 0);
+    OK(schedm_find_queue(cluster, S("root.a"), &found, &error));
+    REPORT(found, "t", SCHEDM_TASK_RUNNING, .flags = 0);
+    schedm_queue_free(found);
+    EQUAL(totals_of(queue).containers, 1);
+}
+
+TEST(handles_follow_a_rename_which_needs_a_free_path_outside_the_queue) {
+    const schedm_queue_t *child = open_queue("root.a.x");
+    open_queue("root.b");
+    REPORT(child, "t", SCHEDM_TASK_RUNNING, WITH({cpu, 2}));
+    CONFLICTS(schedm_rename_queue(queue, S("root.b"), &error), "root.b");
+    INVALID(schedm_rename_queue(queue, S("root.a.y"), &error), "invalid_path", "root.a.y");
+    CHECK(schedm_rename_queue(cluster, S("top"), &error) == SCHEDM_INVALID_ARGUMENT);
+    OK(schedm_rename_queue(queue, S("other.c"), &error));
+    REPORT(child, "u", SCHEDM_TASK_RUNNING, WITH({cpu, 1}));
+    CHECK(SUM("sched_queue_resource", "queue", "other.c.x", "state", "allocated") == 3 && !page_has("root.a"));
+    CHECK(totals_of(child).allocations == 1 && shown("sched_allocations_total") == 2);
 }

@@ -113,3 +113,38 @@ TEST(a_visitor_may_free_the_handle_that_it_was_called_through) {
     report_waiting(queue, "a", 1);
     OK(schedm_read_task(registry, S("a"), free_the_handles, (void *)&own, &error));
 }
+
+static bool finds(const char *text, size_t most, const char *expected) {
+    char ids[16] = "";
+    OK(schedm_find_tasks(registry, S(text), most, append_id, ids, &error));
+    return strlen(ids) == strlen(expected) && strspn(ids, expected) == strlen(ids);
+}
+
+static int32_t copy_note(void *note, const schedm_task_info_t *task) {
+    snprintf(note, LINE_BYTES, "%.*s", TEXT(task->note));
+    return 0;
+}
+
+TEST(a_task_is_found_by_its_id_its_application_or_its_name_while_it_lives) {
+    REPORT(queue, "a", SCHEDM_TASK_PENDING, .app = S("job"), .name = S("worker"));
+    REPORT(queue, "b", SCHEDM_TASK_PENDING, .app = S("job"), .name = S("job"));
+    REPORT(queue, "a", SCHEDM_TASK_RUNNING, .flags = 0);
+    CHECK(finds("a", 9, "a") && finds("job", 9, "ab") && finds("worker", 9, "a"));
+    CHECK(finds("job", 0, "") && finds("absent", 9, ""));
+    REPORT(queue, "a", SCHEDM_TASK_RUNNING, .name = S("chief"));
+    REPORT(queue, "b", SCHEDM_TASK_KILLED, .flags = 0);
+    CHECK(finds("job", 9, "a") && finds("worker", 9, "") && finds("chief", 9, "a") && !page_has("chief"));
+}
+
+TEST(a_note_is_cut_at_a_whole_character_and_goes_with_its_wait) {
+    char note[LINE_BYTES] = "", euros[301] = "";
+    for (size_t at = 0; at < 300; at += 3) {
+        memcpy(euros + at, "\xE2\x82\xAC", 4);
+    }
+    schedm_report_task(queue, TASK("t", SCHEDM_TASK_PENDING, .note = S(euros)), &error);
+    OK(schedm_read_task(registry, S("t"), copy_note, note, &error));
+    EQUAL(strlen(note), 255);
+    REPORT(queue, "t", SCHEDM_TASK_RUNNING, .flags = 0);
+    OK(schedm_read_task(registry, S("t"), copy_note, note, &error));
+    EQUAL(strlen(note), 0);
+}

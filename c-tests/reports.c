@@ -55,8 +55,8 @@ TEST(from_takes_tasks_as_they_stand_and_forgets_an_empty_id) {
     CHECK(count_of(queue, SCHEDM_TASK_PENDING).entered == 4 && totals_of(queue).wait_seconds == 20);
     EQUAL(amount_of(queue, SCHEDM_ALLOCATED, cpu), 8);
     EQUAL(SUM("sched_library_used", "limit", "tasks"), 2);
-    REPORT(queue, "late", SCHEDM_TASK_RUNNING, .from = S("ask"));
-    REPORT(queue, "itself", SCHEDM_TASK_RUNNING, .from = S("itself"));
+    ADJUSTED(schedm_report_task(queue, TASK("late", SCHEDM_TASK_RUNNING, .from = S("ask")), &error), "ask");
+    ADJUSTED(schedm_report_task(queue, TASK("itself", SCHEDM_TASK_RUNNING, .from = S("itself")), &error), "itself");
     CHECK(totals_of(queue).containers == 6 && totals_of(queue).waits == 4);
 }
 
@@ -143,8 +143,8 @@ TEST(a_cause_must_be_declared_and_there_are_at_most_64) {
 #define UNKNOWN_CAUSE(call, cause) REFUSED(call, SCHEDM_NOT_FOUND, "unknown_cause", cause)
     schedm_cause_t cause = 0;
     UNKNOWN_CAUSE(schedm_find_cause(registry, S("weather"), &cause, &error), "weather");
-    UNKNOWN_CAUSE(schedm_report_task(queue, TASK("t", SCHEDM_TASK_PENDING, .cause = 8), &error), "8");
-    UNKNOWN_CAUSE(schedm_report_task(queue, TASK("t", SCHEDM_TASK_PENDING, .cause = 257), &error), "257");
+    ADJUSTED(schedm_report_task(queue, TASK("t", SCHEDM_TASK_PENDING, .cause = 8), &error), "8");
+    ADJUSTED(schedm_report_task(queue, TASK("t", SCHEDM_TASK_PENDING, .cause = 257), &error), "257");
     UNKNOWN_CAUSE(schedm_read_waiting(queue, SCHEDM_OWN, 8, &(schedm_waiting_t){0}, &error), "8");
     CONFLICTS(schedm_declare_cause(registry, S("gang"), SCHEDM_LIMITED_CAUSE, &cause, &error), "gang");
     MALFORMED(schedm_declare_cause(registry, S("weather"), 3, &cause, &error), "kind");

@@ -54,9 +54,7 @@ TEST(a_task_pending_twice_and_killed_leaves_nothing) {
     OK(report(queue, "t", SCHEDM_TASK_KILLED));
     const char *gauges[] = {"sched_queue_tasks", "sched_queue_resource", "sched_queue_oldest_wait_seconds"};
     for (size_t index = 0; index < 3; index++) {
-        double sum = 1;
-        OK(schedm_read_sample(registry, S(gauges[index]), NULL, 0, &sum, &error));
-        EQUAL(sum, 0);
+        EQUAL(SUM(gauges[index], "queue", "root.a"), 0);
     }
     EQUAL(totals_of(queue).releases, 0);
 }

@@ -36,6 +36,34 @@ TEST(each_verdict_reads_back_with_its_time) {
     CHECK(verdicts_of(cluster).underused_seconds == 3 && totals_of(queue).starved_seconds == 3);
 }
 
+static int32_t check_starves_its_queue(void *context, const schedm_task_info_t *task) {
+    (void)context;
+    CHECK(task->obstacle == SCHEDM_OBSTACLE_FULL && is_text(task->obstacle_name, "full") && task->explanation.len > 0);
+    CHECK(task->verdicts == SCHEDM_STARVED && is_text(task->starved_queue, "root.a") && task->limiting_queue.len == 0);
+    return 0;
+}
+
+TEST(an_obstacle_reads_back_with_who_is_owed_and_who_borrows) {
+    const schedm_queue_t *hog = open_queue("root.hog");
+    OK(schedm_set_resource(cluster, SCHEDM_TOTAL, cpu, 8, &error));
+    REPORT(hog, "runs", SCHEDM_TASK_RUNNING, WITH({cpu, 8}));
+    starve();
+    advance_to(7);
+    schedm_waiting_t full;
+    schedm_balance_t owed, borrows;
+    double wait = 0;
+    OK(schedm_read_task(registry, S("waits"), check_starves_its_queue, NULL, &error));
+    OK(schedm_list_waiting(queue, SCHEDM_OWN, 1, check_starves_its_queue, NULL, &error));
+    OK(schedm_read_obstacle(cluster, SCHEDM_SUBTREE, SCHEDM_OBSTACLE_FULL, &full, &error));
+    OK(schedm_read_balance(queue, cpu, &owed, &error));
+    OK(schedm_read_balance(hog, cpu, &borrows, &error));
+    OK(schedm_read_starved_wait(queue, &wait, &error));
+    CHECK(full.tasks == 1 && full.seconds == 7 && wait == 7);
+    CHECK(owed.guaranteed_shortfall == 2 && owed.fair_share_shortfall == 0 && borrows.borrowed == 8);
+    MALFORMED(schedm_read_obstacle(queue, SCHEDM_OWN, 8, &full, &error), "obstacle");
+    REFUSED(schedm_read_balance(queue, 77, &owed, &error), SCHEDM_NOT_FOUND, "unknown_resource", "77");
+}
+
 TEST(only_a_max_may_be_unlimited) {
     OK(schedm_set_resources(queue, SCHEDM_MAX, AMOUNTS({cpu, INFINITY}, {memory, 1e300}), &error));
     OK(schedm_add_resources(queue, SCHEDM_MAX, AMOUNTS({cpu, -5}, {memory, INFINITY}), &error));

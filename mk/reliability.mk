@@ -79,7 +79,7 @@ TSAN_DIR := $(CARGO_DIR)/tsan
 
 reliability-tsan: $(RELIABILITY)/races.c $(patsubst %,$(RELIABILITY)/support/%.c,harness host calls thread_sanitizer)
 	RUSTC_BOOTSTRAP=1 RUSTFLAGS='-Zsanitizer=thread -Cunsafe-allow-abi-mismatch=sanitizer' \
-		cargo rustc --quiet --locked --target $(RUST_TARGET) --target-dir $(TSAN_DIR) --crate-type staticlib
+		cargo rustc --quiet --locked --target $(RUST_TARGET) --target-dir $(TSAN_DIR) --lib --features capi --crate-type staticlib
 	$(CC) $(C_FLAGS) -fsanitize=thread -r -nostdlib -o $(TSAN_DIR)/races.o $^
 	$(CXX) -o $(TSAN_DIR)/races $(TSAN_DIR)/races.o $(TSAN_DIR)/$(RUST_TARGET)/debug/libschedmetrics.a \
 		-Wl,--wrap=__tsan_atomic64_fetch_sub,--wrap=__tsan_atomic64_compare_exchange_val,--gc-sections -pthread -ldl \
@@ -88,6 +88,6 @@ reliability-tsan: $(RELIABILITY)/races.c $(patsubst %,$(RELIABILITY)/support/%.c
 
 # Only an unoptimised library turns an overflow into a panic.
 reliability-overflow: $(RELIABILITY_OUT)/fuzz_calls $(RELIABILITY_OUT)/fuzz_requests
-	cargo build --quiet --locked
+	cargo rustc --quiet --locked $(C_LIBRARY)
 	install -D $(CARGO_DIR)/debug/libschedmetrics.so $(RELIABILITY_OUT)/debug/$(SONAME)
 	for program in $^; do SLOW=1 LD_PRELOAD=$(RELIABILITY_OUT)/debug/$(SONAME) $$program; done

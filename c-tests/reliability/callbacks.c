@@ -12,7 +12,19 @@ static atomic_bool let_go;
 // Hangs if the thread holds any of the registry's locks.
 static void take_every_lock(void) {
     OK(schedm_remove_queue(registry, schedm_str("absent"), NULL));
-    schedm_status_t status = schedm_add_history(registry, 0, 0, NULL);
+    // These write to the store of series.
+    const schedm_family_options_t probe = {.size = sizeof probe, .kind = SCHEDM_COUNTER, .name = schedm_str("probe")};
+    schedm_family_t *declared = NULL;
+    schedm_status_t status = schedm_declare_family(registry, &probe, &declared, NULL);
+    CHECK(status == SCHEDM_OK || status == SCHEDM_GONE);
+    if (declared) {
+        OK(schedm_family_remove_series(declared, NULL, NULL, 0, NULL));
+    }
+    schedm_family_free(declared);
+    // This takes the locks of a page, and of the obstacles' pass.
+    status = schedm_read_sample(registry, schedm_str("sched_obstacle_tasks"), NULL, 0, &(double){0}, NULL);
+    CHECK(status == SCHEDM_OK || status == SCHEDM_NOT_FOUND || status == SCHEDM_GONE);
+    status = schedm_add_history(registry, 0, 0, NULL);
     CHECK(status == SCHEDM_OK || status == SCHEDM_NOT_FOUND);
 }
 

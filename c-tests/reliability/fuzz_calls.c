@@ -36,7 +36,7 @@ static atomic_int releases;
 static schedm_status_t declare_something(void) {
     uint32_t id, kind = 1 + any_below(3);
     schedm_family_options_t family = any_family();
-    switch (random_below(9)) {
+    switch (random_below(11)) {
     case 0:
         RETURN_OPENED(queue, queues, schedm_get_cluster(registry, &made, &error));
     case 1:
@@ -50,6 +50,13 @@ static schedm_status_t declare_something(void) {
         return schedm_find_state(registry, kind, any_text(), &id, NULL, &error);
     case 6:
         RETURN_OPENED(family, families, schedm_find_family(registry, any_name(), &made, &error));
+    case 7:
+        RETURN_OPENED(queue, queues, schedm_find_queue(PICK(queues), any_path(), &made, &error));
+    case 8:
+        family.bucket_count *= rarely();
+        RETURN_OPENED(family, families,
+                      schedm_declare_fractional_histogram(registry, &family, (double[]){any_amount(), any_amount()},
+                                                          random_below(3), &made, &error));
     default:
         RETURN_OPENED(family, families, schedm_declare_family(registry, &family, &made, &error));
     }
@@ -122,8 +129,37 @@ static schedm_status_t record_something(void) {
         schedm_counter_add(PICK(counters), any_count());
         (random_below(2) ? schedm_gauge_set : schedm_gauge_add)(PICK(gauges), any_amount());
         schedm_histogram_record(PICK(histograms), any_count());
+        schedm_counter_add_double(PICK(counters), any_amount());
+        schedm_histogram_record_double(PICK(histograms), any_amount());
         return SCHEDM_OK;
     }
+}
+
+static schedm_mark_t any_mark(void) {
+    return rarely() ? any_count() : PICK(marks);
+}
+
+// A refusal among the reports leaves the others applied, so that reads as an adjustment.
+static schedm_status_t report_a_batch(const schedm_amount_t *amounts) {
+    const schedm_queue_t *owners[4];
+    schedm_task_t tasks[COUNT(owners)];
+    schedm_status_t statuses[COUNT(owners)];
+    const size_t count = random_below(COUNT(tasks) + 1);
+    for (size_t i = 0; i < count; i++) {
+        owners[i] = PICK(queues);
+        tasks[i] = any_task(amounts);
+        tasks[i].size = sizeof *tasks;
+        tasks[i].mark = random_below(2) ? 0 : any_mark();
+        statuses[i] = -1;
+    }
+    const schedm_status_t status = schedm_report_tasks(registry, owners, tasks, count, statuses, &error);
+    bool is_all_ok = true;
+    for (size_t i = 0; i < count; i++) {
+        CHECK(statuses[i] >= SCHEDM_OK && statuses[i] != SCHEDM_INTERNAL);
+        is_all_ok &= statuses[i] == SCHEDM_OK;
+    }
+    EQUAL(status == SCHEDM_OK, is_all_ok);
+    return is_all_ok ? SCHEDM_OK : SCHEDM_ADJUSTED;
 }
 
 static schedm_status_t report_something(void) {
@@ -131,10 +167,20 @@ static schedm_status_t report_something(void) {
     schedm_amount_t amounts[] = {{1 + any_below(2), any_amount()}, {2 + any_below(3), any_amount()}};
     schedm_state_t kind = random_below(2) ? SCHEDM_TASK_PENDING : SCHEDM_APP_PENDING;
     schedm_state_t set = any_state(random_below(2) ? SCHEDM_ALLOCATED : SCHEDM_GUARANTEED);
-    const schedm_task_t task = any_task(amounts);
-    const schedm_app_t app = {sizeof app, task.id, any_state(SCHEDM_APP_PENDING), any_below(4), task.waited_ns};
-    const schedm_node_t node = {sizeof node,        task.id, task.by, amounts, random_below(3), task.resources,
-                                task.resource_count};
+    schedm_task_t task = any_task(amounts);
+    task.mark = random_below(3) ? 0 : any_mark();
+    const schedm_app_t app = {sizeof app,   task.id,        any_state(SCHEDM_APP_PENDING),
+                              any_below(4), task.waited_ns, task.mark};
+    const schedm_str_t also[] = {any_text(), any_text()};
+    const schedm_node_t node = {sizeof node,
+                                task.id,
+                                task.by,
+                                amounts,
+                                random_below(3),
+                                task.resources,
+                                task.resource_count,
+                                also,
+                                random_below(3) ? 0 : random_below(3)};
     switch (random_below(20)) {
     case 0:
         return schedm_set_resources(queue, set, task.resources, task.resource_count, &error);
@@ -160,6 +206,8 @@ static schedm_status_t report_something(void) {
     case 10:
     case 11:
         return schedm_report_node(queue, &node, &error);
+    case 12:
+        return report_a_batch(amounts);
     default:
         return schedm_report_task(queue, &task, &error);
     }
@@ -182,6 +230,8 @@ static schedm_status_t clear_something(void) {
         return schedm_stop_history(registry, &error);
     case 6:
         return schedm_add_history(registry, (int64_t)any_count(), (int64_t)any_count(), &error);
+    case 7:
+        return schedm_rename_queue(PICK(queues), any_path(), &error);
     default:
         now += rarely() ? any_count() : random_below(random_below(10) ? 100 : 4000) * SECOND;
         return schedm_set_time(registry, (int64_t)now, &error);
@@ -190,7 +240,7 @@ static schedm_status_t clear_something(void) {
 
 static schedm_status_t sweep_something(void) {
     const schedm_queue_t *queue = PICK(queues);
-    const schedm_mark_t mark = rarely() ? any_count() : PICK(marks);
+    const schedm_mark_t mark = any_mark();
     const bool forgets = random_below(3) == 0;
     uint64_t count, *swept = random_below(2) ? &count : NULL;
     switch (random_below(10)) {
@@ -218,6 +268,7 @@ static int32_t check_task(void *context, const schedm_task_info_t *task) {
     (void)context;
     CHECK(task->id.len > 0 && task->count >= 1 && task->count <= 1 << 20 && task->phase != SCHEDM_PHASE_ENDED);
     EQUAL(task->cause != SCHEDM_NO_CAUSE, task->phase == SCHEDM_PHASE_WAITING);
+    EQUAL(task->obstacle != SCHEDM_NOT_WAITING, task->phase == SCHEDM_PHASE_WAITING);
     return rarely();
 }
 
@@ -232,7 +283,7 @@ static schedm_status_t read_something(void) {
     schedm_scope_t scope = any_below(random_below(2) ? 2 : 4);
     double value, quantiles[] = {0.5, any_amount()};
     schedm_history_record_t records[3];
-    switch (random_below(15)) {
+    switch (random_below(22)) {
     case 0:
         return schedm_read_resource(queue, scope, any_state(SCHEDM_ALLOCATED), any_below(4), &value, &error);
     case 1:
@@ -262,18 +313,34 @@ static schedm_status_t read_something(void) {
         return schedm_read_task(registry, any_text(), check_task, NULL, &error);
     case 13:
         return schedm_list_waiting(queue, scope, any_count(), check_task, NULL, &error);
+    case 14:
+        return schedm_find_tasks(registry, any_text(), any_count(), check_task, NULL, &error);
+    case 15:
+        return schedm_read_obstacle(queue, scope, any_below(9), &(schedm_waiting_t){0}, &error);
+    case 16:
+        return schedm_read_balance(queue, any_below(4), &(schedm_balance_t){0}, &error);
+    case 17:
+        return schedm_read_starved_wait(queue, &value, &error);
+    case 18:
+        return schedm_counter_read_double(PICK(counters), scope, &value, &error);
+    case 19:
+        return schedm_test_value(registry, any_text(), &value, &error);
+    case 20:
+        return schedm_test_compare(registry,
+                                   random_below(2) ? any_text() : schedm_str("sched_tasks{state=\"running\"} 1"), NULL,
+                                   NULL, &error);
     default:
         return schedm_visit(registry, any_below(4), visit_some, NULL, &error);
     }
 }
 
-// The native page and the history, less what a refusal or a visit may count.
+// The native page and the history, less what a refusal or a page may count.
 static void describe(text_t *state) {
     static text_t page;
     state->len = 0;
     OK(render(registry, "/metrics", &page));
     for (char *line = strtok(page.data, "\n"); line; line = strtok(NULL, "\n")) {
-        if (!strstr(line, "_refused_total") && !strstr(line, "_view_collisions")) {
+        if (!strstr(line, "_refused_total") && !strstr(line, "_view_collisions") && !strstr(line, "\"model_bytes\"")) {
             append_text(state, line, strlen(line));
         }
     }
@@ -290,17 +357,19 @@ static bool take_step(bool compared) {
     }
     *error.message = 0;
     schedm_status_t status = PICK(calls)();
-    if (status < SCHEDM_OK || status >= SCHEDM_FORKED || status == SCHEDM_SYSTEM) {
+    if (status < SCHEDM_OK || status > SCHEDM_DIFFERENT || status == SCHEDM_FORKED || status == SCHEDM_INTERNAL ||
+        status == SCHEDM_SYSTEM) {
         FAIL("status %d: %s", status, error.message);
     }
     EQUAL(*error.message != 0, status != SCHEDM_OK);
-    if (compared && status != SCHEDM_OK) {
+    const bool is_applied = status == SCHEDM_OK || status == SCHEDM_ADJUSTED;
+    if (compared && !is_applied) {
         describe(&after);
         if (strcmp(before.data, after.data) != 0) {
             FAIL("this refusal changed the page: %s", error.message);
         }
     }
-    return status == SCHEDM_OK;
+    return is_applied;
 }
 
 static void check_every_page(void) {
@@ -316,7 +385,8 @@ static void check_every_page(void) {
 
 static int32_t check_gauge_is_zero(void *context, const schedm_sample_t *sample) {
     static const char *const ledger_gauges[] = {"_waiting_tasks", "_oldest_wait_seconds", "_node_resource",
-                                                "_shape_fits",    "_by_b_tasks",          "_by_b_resource"};
+                                                "_shape_fits",    "_by_b_tasks",          "_by_b_resource",
+                                                "_obstacle_tasks"};
     (void)context;
     const char *name = formatted("%.*s", (int)sample->name.len, sample->name.data);
     for (size_t i = 0; i < COUNT(ledger_gauges); i++) {

@@ -33,7 +33,7 @@ static schedm_str_t one_of(const char *const *words, size_t count) {
 schedm_str_t any_text(void) {
     static const char *const words[] = {"a",       "b",      "a-b",  "a_b",    "a/b",    "A",
                                         "cpus",    "mem",    "gpu",  "memory", "vcores", "running",
-                                        "pending", "active", "name", " ",      HOSTILE};
+                                        "pending", "active", "name", " ",      "off",    HOSTILE};
     return one_of(words, COUNT(words));
 }
 
@@ -67,7 +67,7 @@ schedm_task_t any_task(const schedm_amount_t *amounts) {
     task.held_as = rarely() ? any_state(SCHEDM_ALLOCATED) : 0;
     task.source = any_text();
     task.reason = sometimes_text();
-    task.flags = random_below(2) ? 0 : any_below(16);
+    task.flags = random_below(2) ? 0 : any_below(128);
     task.cause = any_below(9);
     task.count = rarely() ? 1 << 20 : random_below(2) ? 0 : any_count();
     task.waited_ns = (int64_t)any_count();
@@ -75,6 +75,10 @@ schedm_task_t any_task(const schedm_amount_t *amounts) {
     task.by = sometimes_text();
     task.dimensions[0] = sometimes_text();
     task.dimensions[random_below(4) ? 1 : random_below(SCHEDM_MAX_DIMENSIONS)] = sometimes_text();
+    task.app = sometimes_text();
+    task.name = sometimes_text();
+    task.note = sometimes_text();
+    task.age_ns = (int64_t)any_count();
     return task;
 }
 
@@ -109,6 +113,7 @@ schedm_options_t any_options(void) {
     for (size_t i = 0; i < COUNT(limits); i++) {
         *limits[i] = any_limit();
     }
+    options.max_model_bytes = random_below(6) ? 0 : 1000 << random_below(12);
     return options;
 }
 
