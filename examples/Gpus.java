@@ -1,18 +1,15 @@
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
+import schedmetrics.Batch;
 import schedmetrics.Cause;
-import schedmetrics.Counter;
 import schedmetrics.Dimension;
-import schedmetrics.Family;
-import schedmetrics.Kind;
 import schedmetrics.Node;
 import schedmetrics.Queue;
+import schedmetrics.Reconcile;
 import schedmetrics.Registry;
 import schedmetrics.Resource;
 import schedmetrics.ResourceSet;
-import schedmetrics.Scope;
-import schedmetrics.SeriesByLabel;
 import schedmetrics.State;
 import schedmetrics.Task;
 import schedmetrics.TaskInfo;
@@ -30,27 +27,36 @@ public final class Gpus {
       ResourceSet eight = new ResourceSet().add(gpu, 8);
       queue.setResource(State.GUARANTEED, gpu, 16);
       registry.cluster().reportNode(new Node().id("n1").capacity(eight).free(new ResourceSet().add(gpu, 0)));
+      registry.cluster().reportNode(new Node().id("n2").capacity(eight).free(new ResourceSet().add(gpu, 0)));
+      registry.registerQueue("root.ads").reportTask("borrower", State.TASK_RUNNING, eight);
 
       Task task = new Task(); // one for each thread, filled again for each report
-      queue.reportTask(task.id("job").state(State.TASK_PENDING).count(3).resources(eight)
+      queue.reportTask(task.id("job").app("train-7").state(State.TASK_PENDING).count(3).resources(eight)
           .dimension(user, "ann").cause(Cause.CAPACITY).waited(Duration.ofMinutes(20)));
       queue.reportTask(task.clear().id("job/0").from("job").state(State.TASK_RUNNING));
 
-      for (TaskInfo waiting : queue.listWaiting(Scope.SUBTREE, 10)) {
-        System.out.println(waiting.count() + " of " + waiting.dimension(user) + "'s wait for " + waiting.cause().get());
+      for (TaskInfo found : registry.findTasks("train-7", 10)) {
+        found.obstacle().ifPresent(obstacle -> System.out.println(obstacle + ": " + found.explanation()));
       }
       System.out.println("starved: " + queue.readVerdicts().starved());
+      System.out.println("short of: " + queue.readBalance(gpu).guaranteedShortfall());
 
-      List<String> running = Arrays.asList("job/0");
-      long mark = registry.mark();
-      running.forEach(id -> queue.reportTask(id, State.TASK_RUNNING));
-      long lost = registry.cluster().sweepTasks(mark, State.TASK_LOST);
-      System.out.println("lost: " + lost);
+      Batch batch = registry.newBatch(); // keep it, as the task
+      for (String id : Arrays.asList("eval/0", "eval/1")) {
+        batch.add(queue, task.clear().id(id).state(State.TASK_PENDING));
+      }
+      batch.report();
 
-      Family family = registry.declareFamily(Family.builder(Kind.COUNTER, "retries").labelNames("node", "reason"));
-      SeriesByLabel<Counter> retries = family.counters();
-      retries.get("n1", "timeout").increment();
-      System.out.println("retries: " + family.openCounter("n1", "timeout").read(Scope.OWN));
+      try (Reconcile list = queue.reconcile()) {
+        for (String id : fetchRunning()) {
+          list.report(queue, task.clear().id(id).state(State.TASK_RUNNING));
+        }
+        System.out.println("lost: " + list.sweepTasks(State.TASK_LOST));
+      }
     }
+  }
+
+  private static List<String> fetchRunning() {
+    return Arrays.asList("job/0", "eval/0", "eval/1");
   }
 }

@@ -17,6 +17,7 @@
   <modules>
     <module>binding</module>
     <module>hadoop</module>
+    <module>prometheus</module>
   </modules>
 
   <properties>

@@ -1,8 +1,11 @@
-# The Java binding and the Hadoop adapter. `make jars` builds them in build/java.
+# The Java binding, the Hadoop adapter and the collector for client_java. `make jars` builds them in build/java.
 
 JAR := build/java/schedmetrics.jar
 HADOOP_JAR := build/java/schedmetrics-hadoop.jar
-JARS := $(JAR) $(HADOOP_JAR)
+COLLECTOR_JAR := build/java/schedmetrics-prometheus.jar
+JARS := $(JAR) $(HADOOP_JAR) $(COLLECTOR_JAR)
+# The collector is tested beside these versions of Micrometer and client_java.
+NEIGHBOURS := $(addprefix build/java/neighbours/,1.13.15+1.2.1 1.16.0+1.10.0)
 
 # Maven's runs are short, so a quick start is worth more than the best code. They share folders, so they take turns.
 MVN := MAVEN_OPTS="-XX:TieredStopAtLevel=1 -XX:+UseSerialGC $${MAVEN_OPTS:-}" flock java/pom.xml \
@@ -14,7 +17,7 @@ JAVA_GENERATED := build/java/generated/schedmetrics/Native.java
 java_sources = java/pom.xml java/$1/pom.xml $(shell find java/$1/src/main -type f)
 
 REPLAYS += build/replay-java
-E2E_NEEDS += $(JAR)
+E2E_NEEDS += $(JAR) $(COLLECTOR_JAR) $(NEIGHBOURS)
 LINTS += lint-java
 TESTS += test-java
 SOAKS += soak-java
@@ -40,9 +43,16 @@ $(JAR): $(JAR_LIBRARY) $(JAVA_GENERATED) $(call java_sources,binding) | need-jav
 	$(MVN) --projects binding -Dmaven.test.skip package >&2
 	cp java/binding/target/schedmetrics-$(VERSION).jar $@
 
-$(HADOOP_JAR): $(call java_sources,hadoop) $(JAR)
-	$(MVN) -Dmaven.test.skip package >&2
-	cp java/hadoop/target/schedmetrics-hadoop-$(VERSION).jar $@
+$(HADOOP_JAR): $(call java_sources,hadoop)
+$(COLLECTOR_JAR): $(call java_sources,prometheus)
+$(HADOOP_JAR) $(COLLECTOR_JAR): build/java/schedmetrics-%.jar: $(JAR)
+	$(MVN) --projects $* --also-make -Dmaven.test.skip package >&2
+	cp java/$*/target/schedmetrics-$*-$(VERSION).jar $@
+
+build/java/neighbours/%: tests/java/neighbours/pom.xml | need-java
+	$(RM) -r $@
+	mvn --batch-mode --quiet --file $< dependency:copy-dependencies -DoutputDirectory=$(CURDIR)/$@ \
+		-Dmicrometer.version=$(firstword $(subst +, ,$*)) -Dclient.version=$(lastword $(subst +, ,$*))
 
 # The release's Maven repository, whose binding holds the library of every platform, and a copy of each jar beside it.
 dist-java: $$(PLATFORM_SHARED) $(JAVA_GENERATED) | need-java

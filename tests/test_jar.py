@@ -17,6 +17,7 @@ CANDIDATES = [shutil.which("java"), *Path("/usr/lib/jvm").glob("*/bin/java"), *o
 JAVAS = sorted({Path(java).resolve() for java in CANDIDATES if java})
 JAR = "schedmetrics.jar"
 EXAMPLES = sorted((ROOT / "examples").glob("*.java"))
+SERVICE = ROOT / "tests/java/neighbours/Service.java"
 SOAK = "SOAK" in os.environ
 
 
@@ -76,7 +77,7 @@ def test_every_class_that_java_8_sees_is_java_8_bytecode(project):
 
 
 def test_the_guides_code_is_from_the_examples():
-    examples = " ".join(" ".join(path.read_text().split()) for path in EXAMPLES)
+    examples = " ".join(" ".join(path.read_text().split()) for path in [*EXAMPLES, SERVICE])
     blocks = re.findall("```java\n(.*?)```", (ROOT / "docs/java.md").read_text(), re.DOTALL)
     assert blocks and [block for block in blocks if " ".join(block.split()) not in examples] == []
 
@@ -84,11 +85,8 @@ def test_the_guides_code_is_from_the_examples():
 @each_java
 @pytest.mark.parametrize("multi_release", ["true", "false"])
 def test_a_write_is_a_native_call_only_with_the_classes_for_java_8(start, java, multi_release):
-    shown = start("-verbose:jni", f"-Djdk.util.jar.enableMultiRelease={multi_release}", "Gpus", java=java).stdout
-    assert all(
-        f"{line}\n" in shown for line in ["2 of ann's wait for capacity", "starved: true", "lost: 2", "retries: 1"]
-    )
-    assert "Native.counterRead" in shown
+    shown = start("-verbose:jni", f"-Djdk.util.jar.enableMultiRelease={multi_release}", "OwnMetrics", java=java).stdout
+    assert "Native.counterAddDouble " in shown and "cost: 0.25\n" in shown
     assert ("Native.counterAdd " in shown) == (version_of(java) == 8 or multi_release == "false")
 
 
@@ -114,6 +112,13 @@ def test_the_example_runs_with_the_jar_alone(start, java):
     page = Page(start("-Duser.language=de", "-Duser.country=DE", "First", java=java).stdout)
     assert page.value("sched_queue_resource", queue="root.ml", state="allocated", resource="cpu") == 4
     assert page.value("sched_latency_seconds_count", operation="scheduling") == 1
+
+
+@each_java
+def test_the_guides_reports_give_what_it_says(start, java):
+    done = start("Gpus", java=java)
+    assert done.stdout == "FULL: needs 8 gpu; none is free\nstarved: true\nshort of: 8.0\nlost: 2\n", done.stderr
+    assert done.stdout.splitlines()[0] in (ROOT / "docs/java.md").read_text()
 
 
 @each_java

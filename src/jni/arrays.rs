@@ -98,6 +98,10 @@ impl Env {
         self.copy_longs(array, length as usize, &mut copy).map(|()| copy)
     }
 
+    pub fn doubles(self, bits: Longs) -> Java<Vec<f64>> {
+        Ok(self.longs(bits)?.into_iter().map(f64::from_bits).collect())
+    }
+
     /// From the first `length` words of a `ResourceSet`, which has each type's id and then the bits of its amount.
     pub fn amounts(self, set: Longs, length: u32) -> Java<SmallVec<[schedm_amount_t; 8]>> {
         let mut words = SmallVec::<[u64; 16]>::new();

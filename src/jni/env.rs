@@ -153,7 +153,7 @@ impl Env {
     }
 
     /// Makes a call that the host's event thread must survive. An unknown id, being routine, gives false. So does a
-    /// limit, which the owner logs. Only bad input throws.
+    /// limit, which the owner logs, as it does a detail that was dropped. Only bad input throws.
     #[inline(always)]
     pub fn report(self, call: impl FnOnce(ErrorOut) -> schedm_status_t) -> Java<bool> {
         let mut error = MaybeUninit::uninit();
@@ -163,7 +163,7 @@ impl Env {
         match status {
             SCHEDM_OK => Ok(true),
             SCHEDM_UNKNOWN_ID => Ok(false),
-            SCHEDM_LIMIT => self.warn(status, &message()).map(|()| false),
+            SCHEDM_LIMIT | SCHEDM_ADJUSTED => self.warn(status, &message()).map(|()| status == SCHEDM_ADJUSTED),
             _ => self.throw(status, &message()),
         }
     }

@@ -34,14 +34,26 @@ fn open<T>(env: Env, open: Open<T>, family: Family, queue: Queue, values: String
 }
 
 natives! {
-    fn declareFamily(env, registry: Registry, words: Longs, data: Bytes, label_names: Strings, buckets: Longs) -> Family {
+    // The fractional buckets are null in every other family.
+    fn declareFamily(
+        env, registry: Registry, words: Longs, data: Bytes, label_names: Strings, buckets: Longs, fractional: Longs,
+    ) -> Family {
         let (texts, buckets) = (env.texts(label_names, "a label name")?, env.longs(buckets)?);
-        let label_names = strs(&texts);
+        let (registry, label_names) = (registry.get(), strs(&texts));
+        let fractional = (!fractional.0.is_null()).then(|| env.doubles(fractional)).transpose()?;
         env.with_struct((words, data), |options: &mut schedm_family_options_t| {
             (options.label_names, options.label_count) = (label_names.as_ptr(), label_names.len());
             (options.buckets, options.bucket_count) = (buckets.as_ptr(), buckets.len());
-            // SAFETY: what the options point to outlives the call.
-            env.call(|out, error| unsafe { schedm_declare_family(registry.get(), options, out, error) }).map(Handle::new)
+            // SAFETY: the bounds, and what the options point to, outlive the call.
+            let family = env.call(|out, error| unsafe {
+                match &fractional {
+                    Some(bounds) => {
+                        schedm_declare_fractional_histogram(registry, options, bounds.as_ptr(), bounds.len(), out, error)
+                    }
+                    None => schedm_declare_family(registry, options, out, error),
+                }
+            });
+            family.map(Handle::new)
         })
     }
 

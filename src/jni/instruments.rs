@@ -3,7 +3,7 @@
 use super::arrays::Longs;
 use super::handle::Handle;
 use crate::ffi::instruments::*;
-use crate::ffi::read::{schedm_counter_read, schedm_gauge_read, schedm_histogram_read};
+use crate::ffi::read::*;
 
 /// A plain cast would turn `Long.MIN_VALUE` into 2^63, which the C ABI takes.
 #[inline(always)]
@@ -15,6 +15,15 @@ natives! {
     fn counterAdd(_, counter: Handle<schedm_counter_t>, n: i64) {
         schedm_counter_add(counter.get(), unsigned(n));
         Ok(())
+    }
+
+    fn counterAddDouble(_, counter: Handle<schedm_counter_t>, amount: f64) {
+        schedm_counter_add_double(counter.get(), amount);
+        Ok(())
+    }
+
+    fn counterReadDouble(env, counter: Handle<schedm_counter_t>, scope: u32) -> f64 {
+        env.call(|out, error| schedm_counter_read_double(counter.get(), scope, out, error))
     }
 
     fn counterRead(env, counter: Handle<schedm_counter_t>, scope: u32) -> u64 {
@@ -40,8 +49,13 @@ natives! {
         Ok(())
     }
 
+    fn histogramRecordDouble(_, histogram: Handle<schedm_histogram_t>, value: f64) {
+        schedm_histogram_record_double(histogram.get(), value);
+        Ok(())
+    }
+
     fn histogramRead(env, histogram: Handle<schedm_histogram_t>, scope: u32, quantiles: Longs) -> Longs {
-        let quantiles: Vec<_> = env.longs(quantiles)?.into_iter().map(f64::from_bits).collect();
+        let quantiles = env.doubles(quantiles)?;
         let mut values = vec![0.0; quantiles.len()];
         // SAFETY: both arrays have this length.
         let summary = env.call(|out, error| unsafe {

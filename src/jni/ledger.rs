@@ -1,16 +1,18 @@
 //! The ledger: reports of tasks, applications and nodes, sweeps, and reading tasks back.
 
-use super::arrays::{Bytes, Longs};
+use super::arrays::{Bytes, Longs, Strings};
 use super::env::{Object, context};
 use super::handle::{Queue, Registry};
 use super::structs::lend;
-use super::text::JavaString;
+use super::text::{JavaString, strs};
 use crate::ffi::arguments::Versioned;
+use crate::ffi::batch::schedm_report_tasks;
 use crate::ffi::ledger::*;
 use crate::ffi::nodes::*;
 use crate::ffi::read_task::*;
 use crate::ffi::status::{SCHEDM_NOT_FOUND, SCHEDM_OK};
 use crate::ffi::sweeps::*;
+use smallvec::SmallVec;
 use std::ffi::c_void;
 
 /// # Safety
@@ -42,6 +44,28 @@ natives! {
         })
     }
 
+    // `_held` has the queues' objects, which keeps their handles from being freed. A status fits in a byte.
+    fn reportTasks(
+        env, registry: Registry, _held: Object, queues: Longs, words: Longs, data: Bytes, count: u32, statuses: Bytes,
+    ) {
+        let (mut handles, mut filled) = (SmallVec::<[u64; 16]>::new(), Ok(()));
+        env.copy_longs(queues, count as usize, &mut handles)?;
+        let queues: Vec<_> = handles.iter().map(|&handle| std::ptr::with_exposed_provenance(handle as usize)).collect();
+        let mut each = vec![SCHEDM_OK; queues.len()];
+        env.with_structs((words, data), queues.len(), |tasks: &mut [schedm_task_t]| {
+            env.write(|error| {
+                // SAFETY: the three arrays have one length, and what the tasks point to outlives the call.
+                let gravest = unsafe {
+                    let (registry, each) = (registry.get(), each.as_mut_ptr());
+                    schedm_report_tasks(registry, queues.as_ptr(), tasks.as_ptr(), tasks.len(), each, error)
+                };
+                filled = env.fill(&statuses, &each.iter().map(|&status| status as u8).collect::<Vec<_>>());
+                if filled.is_ok() { gravest } else { SCHEDM_OK }
+            })
+        })?;
+        filled
+    }
+
     fn restoreTask(env, queue: Queue, words: Longs, data: Bytes, age_ns: u64) {
         env.with_struct((words, data), |task: &mut schedm_task_t| {
             // SAFETY: what the task points to outlives the call.
@@ -63,8 +87,11 @@ natives! {
         })
     }
 
-    fn reportNode(env, top: Queue, words: Longs, data: Bytes) {
+    fn reportNode(env, top: Queue, words: Longs, data: Bytes, also: Strings) {
+        let names = env.texts(also, "a partition's name")?;
+        let also = strs(&names);
         env.with_struct((words, data), |node: &mut schedm_node_t| {
+            (node.also, node.also_count) = (also.as_ptr(), also.len());
             // SAFETY: what the node points to outlives the call.
             env.write(|error| unsafe { schedm_report_node(top.get(), node, error) })
         })
@@ -87,6 +114,14 @@ natives! {
         // SAFETY: the context is the one that the callback expects.
         env.update(|error| unsafe {
             schedm_list_waiting(queue.pointer(), scope, most as usize, Some(lend_task), context(&reader), error)
+        })
+    }
+
+    fn findTasks(env, registry: Registry, text: JavaString, most: u32, reader: Object) {
+        let (text, reader) = (env.text(text, "the text")?, env.reader(reader)?);
+        // SAFETY: the context is the one that the callback expects.
+        env.update(|error| unsafe {
+            schedm_find_tasks(registry.pointer(), text.str(), most as usize, Some(lend_task), context(&reader), error)
         })
     }
 

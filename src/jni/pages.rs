@@ -8,6 +8,8 @@ use super::structs::lend;
 use super::text::{JavaString, labels};
 use crate::ffi::arguments::array;
 use crate::ffi::pages::{schedm_render, schedm_request_t, schedm_respond};
+use crate::ffi::status::{SCHEDM_DIFFERENT, SCHEDM_OK};
+use crate::ffi::testing::{schedm_test_compare, schedm_test_value};
 use crate::ffi::text::schedm_label_t;
 use crate::ffi::visit::{schedm_read_sample, schedm_sample_t, schedm_visit};
 use jni_sys::jvalue;
@@ -89,6 +91,24 @@ natives! {
         let reader = env.reader(reader)?;
         // SAFETY: the context is the one that the callback expects.
         env.update(|error| unsafe { schedm_visit(registry.pointer(), view, Some(lend_sample), context(&reader), error) })
+    }
+
+    fn testValue(env, registry: Registry, series: JavaString) -> f64 {
+        let series = env.text(series, "the series")?;
+        // SAFETY: the handle's object is reachable during the call.
+        env.call(|out, error| unsafe { schedm_test_value(registry.pointer(), series.str(), out, error) })
+    }
+
+    // Only a difference is written.
+    fn testCompare(env, registry: Registry, expected: JavaString, writer: Object, buffer: Bytes) {
+        let (expected, writer) = (env.text(expected, "the expected text")?, PageWriter::new(env, writer, buffer)?);
+        // SAFETY: the context is the one that the callback expects.
+        env.update(|error| unsafe {
+            match schedm_test_compare(registry.pointer(), expected.str(), Some(write), context(&writer), error) {
+                SCHEDM_DIFFERENT => SCHEDM_OK,
+                status => status,
+            }
+        })
     }
 
     fn readSample(env, registry: Registry, name: JavaString, wanted: Strings) -> f64 {

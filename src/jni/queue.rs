@@ -4,10 +4,13 @@ use super::arrays::{Bytes, Longs};
 use super::handle::{Handle, Queue};
 use super::text::JavaString;
 use crate::ffi::counts::*;
+use crate::ffi::obstacles::*;
 use crate::ffi::partitions::*;
 use crate::ffi::queue::*;
 use crate::ffi::read_queue::*;
 use crate::ffi::resources::*;
+use crate::ffi::status::{SCHEDM_NOT_FOUND, SCHEDM_OK};
+use std::mem::MaybeUninit;
 
 natives! {
     fn resetQueue(env, queue: Queue, flags: u32) {
@@ -17,6 +20,22 @@ natives! {
     fn registerQueueIn(env, top: Queue, path: JavaString) -> Queue {
         let path = env.text(path, "the path")?;
         env.call(|out, error| schedm_register_queue_in(top.get(), path.str(), out, error)).map(Handle::new)
+    }
+
+    // It gives 0 for a path that is not registered.
+    fn findQueue(env, top: Queue, path: JavaString) -> Queue {
+        let (path, mut found) = (env.text(path, "the path")?, MaybeUninit::new(std::ptr::null_mut()));
+        env.update(|error| match schedm_find_queue(top.get(), path.str(), Some(&mut found), error) {
+            SCHEDM_NOT_FOUND => SCHEDM_OK,
+            status => status,
+        })?;
+        // SAFETY: it began with a value.
+        Ok(Handle::new(unsafe { found.assume_init() }))
+    }
+
+    fn renameQueue(env, queue: Queue, new_path: JavaString) {
+        let path = env.text(new_path, "the new path")?;
+        env.update(|error| schedm_rename_queue(queue.get(), path.str(), error))
     }
 
     fn removeQueueIn(env, top: Queue, path: JavaString) {
@@ -70,6 +89,18 @@ natives! {
 
     fn readVerdicts(env, queue: Queue) -> Bytes {
         env.new_structs(&[env.call(|out, error| schedm_read_verdicts(queue.get(), out, error))?])
+    }
+
+    fn readObstacle(env, queue: Queue, scope: u32, obstacle: u32) -> Bytes {
+        env.new_structs(&[env.call(|out, error| schedm_read_obstacle(queue.get(), scope, obstacle, out, error))?])
+    }
+
+    fn readBalance(env, queue: Queue, resource: u32) -> Bytes {
+        env.new_structs(&[env.call(|out, error| schedm_read_balance(queue.get(), resource, out, error))?])
+    }
+
+    fn readStarvedWait(env, queue: Queue) -> f64 {
+        env.call(|out, error| schedm_read_starved_wait(queue.get(), out, error))
     }
 
     fn readHeld(env, queue: Queue, scope: u32, resource: u32) -> f64 {

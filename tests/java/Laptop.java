@@ -32,6 +32,8 @@ public final class Laptop {
           .dimension(registry.declareDimension(Dimension.builder("user")), "ann"));
       queue.reportTask("t", registry.findState(StateKind.TASK, "running"));
       registry.cluster().reportNode(new Node().id("n"));
+      registry.newBatch().add(queue, new Task().id("t").state(paused)).report();
+      queue.rename("root.b");
       Family family = registry.declareFamily(Family.builder(Kind.GAUGE, "heat").labelNames("node"));
       family.gauges().get("n").add(1);
       family.openPullGauge(() -> 1, "m").close();

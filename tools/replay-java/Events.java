@@ -17,23 +17,27 @@ final class Events {
   private static final List<Phase> TASK_PHASES = Arrays.asList(Phase.WAITING, Phase.HOLDING, Phase.PAUSED, Phase.ENDED);
 
   private final Registry registry;
+  private final Names names;
   private final Map<String, Runnable> handlers = new HashMap<>();
   /** The fields after the time and the event's name. */
   private List<String> arguments;
 
   Events(Registry registry) {
     this.registry = registry;
-    Names names = new Names(registry);
+    names = new Names(registry);
     Ledger ledger = new Ledger(registry, names);
     on("task ID QUEUE STATE [TYPE=AMOUNT ...] [KEY:VALUE ...]", 3, ANY,
         () -> ledger.task(at(0), at(1), at(2), from(3)));
-    on("app ID QUEUE STATE [waited:SECONDS] [existing:yes]", 3, 5, () -> ledger.app(at(0), at(1), at(2), from(3)));
+    on("app ID QUEUE STATE [waited:SECONDS] [existing:yes] [listed:yes]", 3, 6,
+        () -> ledger.app(at(0), at(1), at(2), from(3)));
     on("set QUEUE STATE [TYPE=AMOUNT ...]", 2, ANY,
         () -> names.queue(at(0)).setResources(resourceSet(at(1)), names.amounts(from(2))));
     on("add QUEUE STATE TYPE=AMOUNT ...", 3, ANY,
         () -> names.queue(at(0)).addResources(resourceSet(at(1)), names.amounts(from(2))));
     on("remove QUEUE", 1, 1, () -> names.remove(at(0)));
-    on("node ID TOP STATE [TYPE=FREE/CAPACITY ...]", 3, ANY, () -> ledger.node(at(0), at(1), at(2), from(3)));
+    on("rename QUEUE NEW", 2, 2, () -> names.rename(at(0), at(1)));
+    on("node ID TOP STATE [TYPE=FREE/CAPACITY ...] [also:NAME,NAME]", 3, ANY,
+        () -> ledger.node(at(0), at(1), at(2), from(3)));
     on("unnode ID", 1, 1, () -> registry.removeNode(at(0)));
     on("mark", 0, 0, ledger::mark);
     on("sweep QUEUE task|app [STATE], or TIME sweep TOP node", 2, 3,
@@ -93,6 +97,6 @@ final class Events {
     if (keys.containsKey("rows")) {
       dimension.rows(Syntax.count("rows", keys.get("rows")));
     }
-    registry.declareDimension(dimension);
+    names.dimensions.put(at(0), registry.declareDimension(dimension));
   }
 }

@@ -1,3 +1,4 @@
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -40,14 +41,8 @@ final class Ledger {
     } else {
       task.resources(names.amounts(byEquals.get(true)));
     }
-    Map<String, String> keys = Syntax.keys("task", byEquals.get(false));
-    String age = keys.remove("restored");
-    keys.forEach(this::setTaskKey);
-    if (age == null) {
-      queue(queue, state).reportTask(task);
-    } else {
-      queue(queue, state).restoreTask(task, Syntax.seconds("restored", age));
-    }
+    Syntax.keys("task", byEquals.get(false)).forEach(this::setTaskKey);
+    queue(queue, state).reportTask(task);
   }
 
   private void setTaskKey(String key, String value) {
@@ -79,17 +74,52 @@ final class Ledger {
       case "kept":
         task.kept(Syntax.yes(value));
         break;
+      case "restored":
+        task.restored(Syntax.seconds(key, value));
+        break;
       default:
-        task.dimension(registry.findDimension(key), value);
+        if (names.dimensions.containsKey(key)) {
+          task.dimension(names.dimensions.get(key), value);
+        } else {
+          setYieldingKey(key, value);
+        }
+    }
+  }
+
+  /** A dimension may have the name of one of these keys, as {@code app} often is, and then takes it. */
+  private void setYieldingKey(String key, String value) {
+    switch (key) {
+      case "app":
+        task.app(value);
+        break;
+      case "name":
+        task.name(value);
+        break;
+      case "note":
+        task.note(value);
+        break;
+      case "spread":
+        task.spread(Syntax.yes(value));
+        break;
+      case "spared":
+        task.spared(Syntax.yes(value));
+        break;
+      case "listed":
+        task.mark(Syntax.yes(value) ? lastMark : 0);
+        break;
+      default:
+        throw new IllegalArgumentException("\"" + key + "\" is neither a key of a task nor a declared dimension");
     }
   }
 
   void app(String id, String queue, String stateName, List<String> fields) {
     State state = registry.findState(StateKind.APP, stateName);
     App app = new App().id(id).state(state);
-    Syntax.knownKeys("app", fields, "waited", "existing").forEach((key, value) -> {
+    Syntax.knownKeys("app", fields, "waited", "existing", "listed").forEach((key, value) -> {
       if (key.equals("waited")) {
         app.waited(Syntax.seconds(key, value));
+      } else if (key.equals("listed")) {
+        app.mark(Syntax.yes(value) ? lastMark : 0);
       } else {
         app.existing(Syntax.yes(value));
       }
@@ -101,7 +131,12 @@ final class Ledger {
     names.requireTop(top);
     ResourceSet free = new ResourceSet();
     ResourceSet capacity = new ResourceSet();
-    for (String field : fields) {
+    Map<Boolean, List<String>> byForm =
+        fields.stream().collect(Collectors.partitioningBy(it -> it.contains("=") || !it.contains(":")));
+    String also = Syntax.knownKeys("node", byForm.get(false), "also").get("also");
+    String[] partitions = also == null ? new String[0] : also.split(",", -1);
+    Arrays.stream(partitions).forEach(names::requirePartition);
+    for (String field : byForm.get(true)) {
       String[] parts = Syntax.splitAmount(field);
       String[] amounts = parts[1].split("/", 2);
       if (amounts.length < 2) {
@@ -111,7 +146,7 @@ final class Ledger {
       free.add(type, Syntax.amount(parts[0], amounts[0]));
       capacity.add(type, Syntax.amount(parts[0], amounts[1]));
     }
-    names.queue(top).reportNode(new Node().id(id).state(state).free(free).capacity(capacity));
+    names.queue(top).reportNode(new Node().id(id).state(state).free(free).capacity(capacity).also(partitions));
   }
 
   void mark() {

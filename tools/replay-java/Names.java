@@ -1,6 +1,11 @@
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
+import schedmetrics.Dimension;
 import schedmetrics.Queue;
 import schedmetrics.Registry;
 import schedmetrics.ResourceSet;
@@ -9,6 +14,7 @@ import schedmetrics.ResourceSet;
 final class Names {
   private static final String CLUSTER = "-";
 
+  final Map<String, Dimension> dimensions = new HashMap<>();
   private final Registry registry;
   /** The names that were declared, which outlast a removal. */
   private final Set<String> partitions = new HashSet<>();
@@ -48,22 +54,48 @@ final class Names {
     return pathInPartition(name).isEmpty() ? top : top.registerQueue(pathInPartition(name));
   }
 
+  private boolean isTop(String name) {
+    return name.equals(CLUSTER) || partitionOf(name) != null && pathInPartition(name).isEmpty();
+  }
+
   void requireTop(String name) {
-    boolean isTop = name.equals(CLUSTER) || partitionOf(name) != null && pathInPartition(name).isEmpty();
-    Syntax.require(isTop, "\"" + name + "\" is neither - nor a declared partition's NAME/");
+    Syntax.require(isTop(name), "\"" + name + "\" is neither - nor a declared partition's NAME/");
+  }
+
+  /** Registers a declared partition again, if it was removed. */
+  void requirePartition(String name) {
+    Syntax.require(partitions.contains(name), "\"" + name + "\" is not a declared partition");
+    registerPartition(name);
+  }
+
+  private String path(String name) {
+    return partitionOf(name) == null ? name : pathInPartition(name);
+  }
+
+  /** The top that a queue is under. It is empty for a removed partition, which stays removed. */
+  private Optional<Queue> topOf(String name) {
+    String partition = partitionOf(name);
+    if (partition == null) {
+      return Optional.of(registry.cluster());
+    }
+    return removedPartitions.contains(partition) ? Optional.empty() : Optional.of(registerPartition(partition));
   }
 
   void remove(String name) {
     Syntax.require(!name.equals(CLUSTER), "the cluster cannot be removed");
-    String partition = partitionOf(name);
-    if (partition == null) {
-      registry.removeQueue(name);
-    } else if (pathInPartition(name).isEmpty()) {
-      registry.removePartition(partition);
-      removedPartitions.add(partition);
-    } else if (!removedPartitions.contains(partition)) {
-      registerPartition(partition).removeQueue(pathInPartition(name));
+    if (isTop(name)) {
+      registry.removePartition(partitionOf(name));
+      removedPartitions.add(partitionOf(name));
+    } else {
+      topOf(name).filter(top -> top.findQueue(path(name)).isPresent()).ifPresent(top -> top.removeQueue(path(name)));
     }
+  }
+
+  void rename(String name, String newName) {
+    Syntax.require(!isTop(name), "the cluster and a partition's top cannot be renamed");
+    Syntax.require(!isTop(newName) && Objects.equals(partitionOf(name), partitionOf(newName)),
+        "\"" + newName + "\" is not a queue of the same partition as \"" + name + "\"");
+    topOf(name).flatMap(top -> top.findQueue(path(name))).ifPresent(queue -> queue.rename(path(newName)));
   }
 
   ResourceSet amounts(List<String> fields) {

@@ -240,7 +240,10 @@ pub fn of_reading<'a>(name: &str, help: &'a str, reading: &Reading) -> Vec<Attri
         value,
     };
     match reading {
-        Reading::Counter(_) => vec![attribute("", Counter, "long", reading.number())],
+        Reading::Counter(_) => {
+            let java_type = if matches!(reading.number(), Number::Float(_)) { "double" } else { "long" };
+            vec![attribute("", Counter, java_type, reading.number())]
+        }
         Reading::Gauge(_) => vec![attribute("", Gauge, "double", reading.number())],
         Reading::Histogram(seen) => vec![
             attribute("NumOps", Counter, "long", reading.number()),

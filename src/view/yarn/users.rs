@@ -1,7 +1,7 @@
 //! The rows of the dimension `user`, summed upward as Hadoop's are.
 
 use crate::model::{DimensionValues, Row};
-use crate::snapshot::Snapshot;
+use crate::snapshot::{Snapshot, place_of};
 use std::collections::BTreeMap;
 
 pub type Rows<'a> = Vec<&'a DimensionValues>;
@@ -9,10 +9,9 @@ pub type Rows<'a> = Vec<&'a DimensionValues>;
 /// Each row with the index of its queue.
 pub fn rows(snapshot: &Snapshot) -> impl Iterator<Item = (usize, &Row<DimensionValues>)> {
     let rows = snapshot.names.find_dimension("user").ok().map(|dimension| &snapshot.model.dimensions[dimension].0);
-    rows.into_iter().flat_map(|rows| rows.iter()).filter_map(|row| {
-        let index = snapshot.queues.binary_search_by_key(&{ row.queue.serial }, |shown| shown.queue.key.serial);
-        Some((index.ok()?, &**row))
-    })
+    rows.into_iter()
+        .flat_map(|rows| rows.iter())
+        .filter_map(|row| Some((place_of(&snapshot.queues, row.queue.serial)?, &**row)))
 }
 
 /// By a queue's index and a user, the rows that count there.

@@ -16,16 +16,18 @@ import org.openjdk.jmh.runner.options.VerboseMode;
 
 /** The worker for the Java binding and its peers. A round is one JMH fork, which checks its own counts. */
 public final class Worker {
-  private static final Map<String, Class<? extends Subject>> SUBJECTS = Map.of(
-      "counter schedmetrics", Counters.Ours.class,
-      "counter client_java", Counters.Client.class,
-      "counter LongAdder", Counters.Adder.class,
-      "by-label schedmetrics", Labels.Ours.class,
-      "by-label client_java", Labels.Client.class,
-      "timer schedmetrics", Timers.Ours.class,
-      "timer client_java", Timers.Client.class,
-      "timer HdrHistogram", Timers.Hdr.class,
-      "timer MutableQuantiles", Timers.Hadoop.class);
+  private static final Map<String, Class<? extends Subject>> SUBJECTS = Map.ofEntries(
+      Map.entry("counter schedmetrics", Counters.Ours.class),
+      Map.entry("counter client_java", Counters.Client.class),
+      Map.entry("counter LongAdder", Counters.Adder.class),
+      Map.entry("by-label schedmetrics", Labels.Ours.class),
+      Map.entry("by-label client_java", Labels.Client.class),
+      Map.entry("timer schedmetrics", Timers.Ours.class),
+      Map.entry("timer client_java", Timers.Client.class),
+      Map.entry("timer HdrHistogram", Timers.Hdr.class),
+      Map.entry("timer MutableQuantiles", Timers.Hadoop.class),
+      Map.entry("task-batch schedmetrics", Tasks.Ours.class),
+      Map.entry("task-batch client_java", Tasks.Client.class));
 
   private Worker() {}
 

@@ -33,6 +33,10 @@ final class Abi {
     return Arrays.stream(durations).mapToLong(Duration::toNanos).toArray();
   }
 
+  static long[] bits(double[] numbers) {
+    return Arrays.stream(numbers).mapToLong(Double::doubleToRawLongBits).toArray();
+  }
+
   static long[] bounds(long[] bounds) {
     if (Arrays.stream(bounds).anyMatch(bound -> bound < 0)) {
       throw new SchedMetricsException.InvalidArgument("a bucket's bound is negative: " + Arrays.toString(bounds));

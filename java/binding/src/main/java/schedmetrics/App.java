@@ -50,6 +50,12 @@ public final class App {
     return this;
   }
 
+  /** As {@link Task#mark}. */
+  public App mark(long mark) {
+    fields.setLong(Header.App.MARK, mark);
+    return this;
+  }
+
   Fields complete() {
     return fields.requireIdAndState(Header.App.ID, Header.App.STATE);
   }

@@ -21,7 +21,20 @@ public final class Counter extends Series {
     Atomics.keepReachable(this);
   }
 
-  /** Reads the count. */
+  /**
+   * Adds an amount that may have a fraction, such as a cost, and keeps it to 15 decimals. It is a native call. NaN,
+   * infinity and a negative amount are counted as refused.
+   */
+  public void add(double amount) {
+    Native.counterAddDouble(this, amount);
+  }
+
+  /** Reads the count, with its fraction. */
+  public double readDouble(Scope scope) {
+    return Native.counterReadDouble(toRead(), scope.number);
+  }
+
+  /** Reads the count, less any fraction. */
   public long read(Scope scope) {
     return Native.counterRead(toRead(), scope.number);
   }

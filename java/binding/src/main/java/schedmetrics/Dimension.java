@@ -50,7 +50,7 @@ public final class Dimension {
       this.name = Objects.requireNonNull(name, "name");
     }
 
-    /** Sets how many pairs of a queue and a value are kept; the rest go to {@code (other)}. The default is 1,000. */
+    /** Sets how many pairs of a queue and a value are kept, 10,000 by default. The rest go to {@code (other)}. */
     public Builder rows(long rows) {
       this.rows = Abi.positive(rows, "the number of rows");
       return this;

@@ -1,7 +1,5 @@
 package schedmetrics;
 
-import java.util.Arrays;
-
 /** What histograms and timers share. Recording takes no lock and allocates nothing. */
 abstract class Distribution extends Series {
   // The offsets in a stripe. The sum wraps, so the flips of its top bit are counted.
@@ -47,7 +45,6 @@ abstract class Distribution extends Series {
    *     keeps none
    */
   public Summary read(Scope scope, double... quantiles) {
-    long[] bits = Arrays.stream(quantiles).mapToLong(Double::doubleToRawLongBits).toArray();
-    return new Summary(Native.histogramRead(toRead(), scope.number, bits), quantiles.length);
+    return new Summary(Native.histogramRead(toRead(), scope.number, Abi.bits(quantiles)), quantiles.length);
   }
 }

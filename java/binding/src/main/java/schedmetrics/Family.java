@@ -163,6 +163,8 @@ public final class Family extends Owner {
     final Fields fields = new Fields(Header.FamilyOptions.LAYOUT);
     String[] labelNames = {};
     long[] buckets = {};
+    /** The bits of the bounds, or null in a family of whole numbers. */
+    long[] fractionalBuckets;
 
     Builder(Kind kind, String name) {
       fields.setInt(Header.FamilyOptions.KIND, Objects.requireNonNull(kind, "kind").number);
@@ -196,6 +198,15 @@ public final class Family extends Owner {
     /** Sets a timer's inclusive upper bounds. The default runs from 10 microseconds to 1,000 seconds. */
     public Builder buckets(Duration... bounds) {
       return buckets(Abi.nanos(bounds));
+    }
+
+    /**
+     * Makes a histogram take values with fractions, such as ratios or joules, and sets its inclusive upper bounds. With
+     * none they are the powers of ten from 0.001 to 10<sup>9</sup>.
+     */
+    public Builder fractionalBuckets(double... bounds) {
+      fractionalBuckets = Abi.bits(bounds);
+      return this;
     }
 
     /** Spreads a counter or histogram over 16 stripes, for many busy threads. Off by default. */

@@ -10,4 +10,12 @@ public final class Histogram extends Distribution {
   public void record(long value) {
     recordWhole(value);
   }
+
+  /**
+   * Records a value in a family with {@linkplain Family.Builder#fractionalBuckets fractional buckets}. It is a native
+   * call. NaN, infinity, a negative value and any value in another family are counted as refused.
+   */
+  public void record(double value) {
+    Native.histogramRecordDouble(this, value);
+  }
 }

@@ -2,11 +2,11 @@ package schedmetrics;
 
 /** What a family's series are. */
 public enum Kind {
-  /** A whole number that only rises. */
+  /** A number that only rises. */
   COUNTER(Header.COUNTER),
   /** A finite double. */
   GAUGE(Header.GAUGE),
-  /** A distribution of whole numbers. */
+  /** A distribution of whole numbers or, with {@link Family.Builder#fractionalBuckets}, of any from 0 up. */
   HISTOGRAM(Header.HISTOGRAM),
   /** A histogram that takes durations, and shows seconds on a page. */
   TIMER(Header.TIMER);

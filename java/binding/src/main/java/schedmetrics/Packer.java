@@ -51,6 +51,12 @@ final class Packer {
     return this;
   }
 
+  /** Changes a number in the struct that was added last. */
+  Packer setLong(int offset, long value) {
+    words[HEAD + (count - 1) * stride + offset / Long.BYTES] = value;
+    return this;
+  }
+
   private int addText(int pointer, Object text, int start) {
     int end;
     if (text instanceof String) {

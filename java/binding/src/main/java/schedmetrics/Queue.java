@@ -2,6 +2,7 @@ package schedmetrics;
 
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * A queue, from {@link Registry#registerQueue}, or a top: the {@linkplain Registry#cluster cluster} or a
@@ -15,6 +16,22 @@ public final class Queue extends Owner {
   /** On a top, registers a queue of its tree and the ancestors, unless they are there already. */
   public Queue registerQueue(String path) {
     return new Queue(registry, Native.registerQueueIn(this, path));
+  }
+
+  /** On a top, gives the queue of its tree with this path, if it is registered. */
+  public Optional<Queue> findQueue(String path) {
+    long found = Native.findQueue(this, path);
+    return found == 0 ? Optional.empty() : Optional.of(new Queue(registry, found));
+  }
+
+  /**
+   * Moves this queue and its subtree to a new path in the same partition, with all that is in them. Their objects
+   * follow. Its counters start again at 0, and its old ancestors keep theirs.
+   *
+   * @throws SchedMetricsException.Conflict if the new path is registered
+   */
+  public void rename(String newPath) {
+    Native.renameQueue(this, newPath);
   }
 
   /** On a top, does what {@link Registry#removeQueue} does, in its tree. */
@@ -59,7 +76,8 @@ public final class Queue extends Owner {
 
   /**
    * Tells the ledger that a task is now in a state, in this queue. A new id creates the task, and another queue moves
-   * it. An ended state is counted in the task's last queue, whichever queue is told.
+   * it. An ended state is counted in the task's last queue, whichever queue is told. A detail that cannot be kept,
+   * such as a cause of another registry, is dropped, counted and logged, and the state still changes.
    *
    * @return false for the ending of a task that is not live, and at a {@link Limit}, which is logged. Neither changes
    *     anything but the count of refusals.
@@ -113,7 +131,12 @@ public final class Queue extends Owner {
   /** On a top, adds a node or replaces all that is known of it. */
   public void reportNode(Node node) {
     Packer packed = node.fields.pack();
-    Native.reportNode(this, packed.words, packed.data);
+    Native.reportNode(this, packed.words, packed.data, node.also);
+  }
+
+  /** Takes a mark, and begins a pass over the host's list of all that is live in this subtree. */
+  public Reconcile reconcile() {
+    return new Reconcile(this);
   }
 
   /**
@@ -197,6 +220,21 @@ public final class Queue extends Owner {
   /** Reads how many tasks wait for one cause, and for how long tasks have. */
   public Waiting readWaiting(Scope scope, Cause cause) {
     return new Waiting(Native.readWaiting(this, scope.number, cause.id));
+  }
+
+  /** Reads how many waiting tasks have one obstacle, and for how long tasks have had it. */
+  public Waiting readObstacle(Scope scope, Obstacle obstacle) {
+    return new Waiting(Native.readObstacle(this, scope.number, obstacle.number));
+  }
+
+  /** Reads what the queue is owed of one type, and what it has borrowed. */
+  public Balance readBalance(Resource resource) {
+    return new Balance(Native.readBalance(this, resource.id));
+  }
+
+  /** Reads the longest wait among the tasks that starve the queue, or 0. */
+  public double readStarvedWaitSeconds() {
+    return Native.readStarvedWait(this);
   }
 
   /** Lists the tasks that have waited longest, the longest first. {@code most} is up to 1,000. */

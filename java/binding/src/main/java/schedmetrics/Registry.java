@@ -94,7 +94,7 @@ public final class Registry extends Owner implements AutoCloseable {
 
   /**
    * Removes a queue with its subtree, its series, and its live tasks and applications. Each task that was holding
-   * counts as a release. An unknown path is no error.
+   * counts as a release. An unknown path is no error, unless a partition has it: remove that from the partition's top.
    */
   public void removeQueue(String path) {
     Native.removeQueue(this, path);
@@ -196,10 +196,21 @@ public final class Registry extends Owner implements AutoCloseable {
 
   /**
    * Takes a mark. Report all that is live after it, and {@link Queue#sweepTasks} ends the rest. A mark is a plain
-   * value, so sweeps can overlap.
+   * value, so sweeps can overlap. {@link Queue#reconcile} does all three.
    */
   public long mark() {
     return Native.mark(this);
+  }
+
+  /** Makes an empty batch, for reports in any of this registry's queues. */
+  public Batch newBatch() {
+    return new Batch(this);
+  }
+
+  /** Finds the live task with this id, then those of this application, then those of this name: up to 1,000. */
+  public List<TaskInfo> findTasks(String text, int most) {
+    int checked = (int) Abi.notNegative(most, "the number of tasks to find");
+    return TaskInfo.collect(reader -> Native.findTasks(this, text, checked, reader));
   }
 
   /** Reads a task, if it is live. */
@@ -261,7 +272,8 @@ public final class Registry extends Owner implements AutoCloseable {
    */
   public Family declareFamily(Family.Builder family) {
     Packer packed = family.fields.packCopy();
-    return new Family(this, Native.declareFamily(this, packed.words, packed.data, family.labelNames, family.buckets));
+    return new Family(this, Native.declareFamily(
+        this, packed.words, packed.data, family.labelNames, family.buckets, family.fractionalBuckets));
   }
 
   /**

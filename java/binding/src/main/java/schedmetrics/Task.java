@@ -84,7 +84,7 @@ public final class Task {
 
   /**
    * Lets a new id first take its tasks, as they stand, from this live id: an ask is granted, or an array's element
-   * starts. It is passed over if that id is null or not live.
+   * starts. Null is none. If neither id is live the task counts as new, and that is counted and logged.
    */
   public Task from(String id) {
     fields.point(Header.Task.FROM, id);
@@ -122,7 +122,10 @@ public final class Task {
     return this;
   }
 
-  /** Says that the work of the run that this report ends survives, since it was suspended or saved. */
+  /**
+   * Says that its work so far is not lost: with a holding state it is a checkpoint, with a paused one a suspension, and
+   * with a preemption the work was saved.
+   */
   public Task kept(boolean on) {
     fields.setFlag(Header.Task.FLAGS, Header.REPORT_KEPT, on);
     return this;
@@ -131,6 +134,55 @@ public final class Task {
   /** Sets its value of a dimension. With null or the empty string the task keeps its last one. */
   public Task dimension(Dimension dimension, String value) {
     fields.point(Header.Task.DIMENSIONS + dimension.index * Header.Str.BYTES, value);
+    return this;
+  }
+
+  /** Says, with a holding state, that the preemption which {@link #by} announced is off. */
+  public Task spared(boolean on) {
+    fields.setFlag(Header.Task.FLAGS, Header.REPORT_SPARED, on);
+    return this;
+  }
+
+  /** Says that the ask is a sum over several nodes. Once reported, it stays. */
+  public Task spread(boolean on) {
+    fields.setFlag(Header.Task.FLAGS, Header.REPORT_SPREAD, on);
+    return this;
+  }
+
+  /**
+   * Sets the id of its application or job, which need not be reported as one. With null it keeps its last. Like the
+   * name and the note, it is cut at 256 bytes and reaches no series.
+   */
+  public Task app(String app) {
+    fields.point(Header.Task.APP, app);
+    return this;
+  }
+
+  /** Sets what people call it, such as a pod's {@code namespace/name}. With null it keeps its last. */
+  public Task name(String name) {
+    fields.point(Header.Task.NAME, name);
+    return this;
+  }
+
+  /** Sets the scheduler's own words for why it waits, or null. They go when the wait ends, or with another cause. */
+  public Task note(String note) {
+    fields.point(Header.Task.NOTE, note);
+    return this;
+  }
+
+  /**
+   * Says that the report comes from a list that was fetched after this {@linkplain Registry#mark mark}, so it undoes no
+   * newer report. 0 is none. {@link Reconcile} sets it by itself.
+   */
+  public Task mark(long mark) {
+    fields.setLong(Header.Task.MARK, mark);
+    return this;
+  }
+
+  /** Makes the report a {@linkplain Queue#restoreTask restore} with this age, as a batch needs. Null undoes that. */
+  public Task restored(Duration age) {
+    fields.setLong(Header.Task.AGE_NS, age == null ? 0 : age.toNanos());
+    fields.setFlag(Header.Task.FLAGS, Header.REPORT_RESTORE, age != null);
     return this;
   }
 

@@ -8,17 +8,17 @@ public final class Verdicts {
     fields = Reading.of(struct);
   }
 
-  /** Returns whether a waiting task would now fit inside the queue's guarantee. */
+  /** Returns whether the queue's guarantee now owes a waiting task a start. */
   public boolean starved() {
     return (fields.getInt(Header.Verdicts.CURRENT) & Header.STARVED) != 0;
   }
 
-  /** Returns whether the queue's own limit now holds its work back. */
+  /** Returns whether the queue's own limit now keeps a task waiting. */
   public boolean limited() {
     return (fields.getInt(Header.Verdicts.CURRENT) & Header.LIMITED) != 0;
   }
 
-  /** Returns whether a waiting task would now fit inside the total. Only the cluster and partitions are judged so. */
+  /** Returns whether a task now waits with nothing in its way. Only the cluster and partitions are judged so. */
   public boolean underused() {
     return (fields.getInt(Header.Verdicts.CURRENT) & Header.UNDERUSED) != 0;
   }

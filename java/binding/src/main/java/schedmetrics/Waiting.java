@@ -1,6 +1,6 @@
 package schedmetrics;
 
-/** The waiting for one cause, from {@link Queue#readWaiting}. */
+/** The waiting for one cause or obstacle, from {@link Queue#readWaiting} or {@link Queue#readObstacle}. */
 public final class Waiting {
   private final Reading fields;
 

@@ -4,8 +4,8 @@
  * <p>These rules hold throughout.
  *
  * <ul>
- *   <li>Every class is thread-safe, except the builders, {@code ResourceSet}, {@code Task}, {@code App}, {@code Node}
- *       and {@code Timer.Span}.
+ *   <li>Every class is thread-safe, except the builders, {@code ResourceSet}, {@code Task}, {@code App}, {@code Node},
+ *       {@code Batch}, {@code Reconcile} and {@code Timer.Span}.
  *   <li>An object outlives its series, queue and registry as an orphan: a write through it succeeds and shows nowhere,
  *       and a call that needs an answer throws {@link schedmetrics.SchedMetricsException.Gone}.
  *   <li>A refused call throws a {@link schedmetrics.SchedMetricsException}, and changes nothing but the registry's

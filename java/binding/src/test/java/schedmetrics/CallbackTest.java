@@ -48,8 +48,8 @@ class CallbackTest {
       }, "a");
       System.gc();
       Reclaimer.freeDead();
-      assertEquals(4, sample(registry, "sched_nodes"));
       assertEquals(2.5, sample(registry, "sched_pulled"));
+      assertEquals(4, sample(registry, "sched_nodes"));
     }
     assertNotSame(Thread.currentThread(), worker.get());
     assertTrue(worker.get().isDaemon());
@@ -100,8 +100,8 @@ class CallbackTest {
       family.openPullGauge(() -> Double.parseDouble("no number"), "throws");
       family.openPullGauge(CallbackTest::recurse, "overflows");
       family.openPullGauge(() -> 1, "works");
-      assertEquals(2, sample(registry, "sched_pull_failures_total"));
       assertEquals("[sched_pulled{which=works} 1.0]", samples(registry, View.NATIVE, "sched_pulled").toString());
+      assertEquals(2, sample(registry, "sched_pull_failures_total"));
     }
   }
 

@@ -2,6 +2,7 @@ package schedmetrics;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 import static schedmetrics.Support.START;
 import static schedmetrics.Support.manual;
 import static schedmetrics.Support.refused;
@@ -14,6 +15,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import schedmetrics.SchedMetricsException.Conflict;
 import schedmetrics.SchedMetricsException.Gone;
+import schedmetrics.SchedMetricsException.NotFound;
 
 /** Verdicts, partitions and nodes. */
 class ClusterTest {
@@ -53,6 +55,45 @@ class ClusterTest {
     queue.setResource(State.MAX, gpu, 2);
     registry.setTime(START.plusSeconds(8));
     assertEquals("limited 3.0 5.0 0.0", verdicts(queue));
+  }
+
+  @Test
+  void aTaskAndItsQueueSayWhatStandsInTheWay() {
+    Queue borrower = registry.registerQueue("root.b");
+    registry.cluster().setResource(State.TOTAL, gpu, 8);
+    queue.setResource(State.GUARANTEED, gpu, 4);
+    queue.setResource(State.FAIR_SHARE, gpu, 3);
+    borrower.setResource(State.MAX, gpu, 7);
+    borrower.reportTask("hog", State.TASK_RUNNING, gpus(7));
+    borrower.reportTask("more", State.TASK_PENDING, gpus(1));
+    queue.reportTask(new Task().id("t").state(State.TASK_PENDING).count(3).resources(gpus(2)));
+    registry.setTime(START.plusSeconds(10));
+
+    assertEquals("FULL - root.a", finding("t"));
+    assertEquals("LIMIT root.b -", finding("more"));
+    assertEquals("null - -", finding("hog"));
+    assertTrue(registry.readTask("t").get().explanation().contains("needs 2"));
+    Waiting full = registry.cluster().readObstacle(Scope.SUBTREE, Obstacle.FULL);
+    assertEquals("3 30.0 10.0", full.tasks() + " " + full.seconds() + " " + queue.readStarvedWaitSeconds());
+    Balance balance = queue.readBalance(gpu);
+    assertEquals("4.0 3.0 0.0 7.0", balance.guaranteedShortfall() + " " + balance.fairShareShortfall() + " "
+        + balance.borrowed() + " " + borrower.readBalance(gpu).borrowed());
+  }
+
+  private String finding(String id) {
+    TaskInfo task = registry.readTask(id).get();
+    return task.obstacle().orElse(null) + " " + task.limitingQueue().orElse("-") + " "
+        + task.starvedQueue().orElse("-");
+  }
+
+  @Test
+  void aNodeCountsInEachOfItsPartitionsAndOnceInTheCluster() {
+    registry.registerPartition("debug");
+    Queue top = registry.registerPartition("batch");
+    top.reportNode(new Node().id("n").state("Ready").capacity(gpus(8)).free(gpus(3)).also("debug"));
+    assertEquals(6, sample(registry, "sched_partition_node_resource", "state", "free"));
+    assertEquals(3, sample(registry, "sched_node_resource", "state", "free"));
+    refused(NotFound.class, "absent", () -> top.reportNode(new Node().id("n").also("absent")));
   }
 
   @Test

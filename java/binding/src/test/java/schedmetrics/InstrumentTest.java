@@ -9,6 +9,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import static schedmetrics.Support.assertAllocatesNothing;
 import static schedmetrics.Support.labels;
 import static schedmetrics.Support.manual;
+import static schedmetrics.Support.refused;
 import static schedmetrics.Support.sample;
 import static schedmetrics.Support.samples;
 
@@ -105,6 +106,44 @@ class InstrumentTest {
         new double[] {summary.count(), counter.read(Scope.OWN), gauge.read(Scope.OWN), summary.sum()});
     assertEquals(10_000, summary.quantiles()[0], 110);
     assertArrayEquals(new double[] {5e9, 5e9}, Arrays.copyOfRange(summary.quantiles(), 1, 3), 5.5e7);
+  }
+
+  @Test
+  void fractionsAreKeptBesideWholeNumbers() {
+    Counter cost = registry.declareFamily(Family.builder(Kind.COUNTER, "cost").striped(true)).openCounter();
+    Histogram ratio =
+        registry.declareFamily(Family.builder(Kind.HISTOGRAM, "ratio").fractionalBuckets(0.5, 1)).openHistogram();
+    Histogram whole = registry.declareFamily(Family.builder(Kind.HISTOGRAM, "whole")).openHistogram();
+    cost.add(2);
+    cost.add(0.1);
+    cost.add(0.2);
+    ratio.record(0.25);
+    ratio.record(1);
+    for (double bad : new double[] {Double.NaN, Double.POSITIVE_INFINITY, -0.5}) {
+      cost.add(bad);
+      ratio.record(bad);
+    }
+    whole.record(0.5);
+    assertEquals("2 2.3", cost.read(Scope.OWN) + " " + cost.readDouble(Scope.OWN));
+    assertEquals(0.25, ratio.read(Scope.OWN, 0.1).quantiles()[0], 0.003);
+    Testing.assertPage(registry, "sched_ratio_bucket{le=\"0.5\"} 1", "sched_ratio_bucket{le=\"1\"} 2",
+        "sched_ratio_bucket{le=\"+Inf\"} 2", "sched_ratio_sum 1.25", "sched_whole_count 0");
+    assertEquals(7, sample(registry, "sched_refused_total", "reason", "invalid_number"));
+    assertThrows(InvalidArgument.class,
+        () -> registry.declareFamily(Family.builder(Kind.HISTOGRAM, "h").fractionalBuckets(Double.NaN)));
+    assertThrows(InvalidArgument.class,
+        () -> registry.declareFamily(Family.builder(Kind.TIMER, "t").fractionalBuckets(0.5)));
+  }
+
+  @Test
+  void theTestHelpersSayWhatDiffers() {
+    registry.countMessage("ping");
+    assertEquals(1, Testing.value(registry, "sched_messages_total{type=\"ping\"}"));
+    refused(NotFound.class, "ping", () -> Testing.value(registry, "sched_messages_total{type=\"pong\"}"));
+    refused(InvalidArgument.class, "no sample", () -> Testing.assertPage(registry, "no sample"));
+    String difference = assertThrows(AssertionError.class,
+        () -> Testing.assertPage(registry, "sched_messages_total{type=\"ping\"} 2")).getMessage();
+    assertTrue(difference.matches("(?s).*\n- ?sched_messages_total.* 2\n\\+ ?sched_messages_total.* 1.*"), difference);
   }
 
   @Test

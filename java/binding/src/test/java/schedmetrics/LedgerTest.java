@@ -68,10 +68,53 @@ class LedgerTest {
   }
 
   @Test
+  void aTaskIsFoundByItsIdApplicationOrName() {
+    queue.reportTask(task("t", State.TASK_PENDING).app("job").name("ns/pod").note("0/3 nodes").spread(true));
+    queue.reportTask(task("u", State.TASK_RUNNING).app("job"));
+    TaskInfo info = registry.findTasks("ns/pod", 10).get(0);
+    assertEquals(Arrays.asList("t", "job", "ns/pod", "0/3 nodes", true),
+        Arrays.asList(info.id(), info.app(), info.name(), info.note(), info.spread()));
+    assertEquals(Arrays.asList(2, 1, 1, 0), Arrays.asList(registry.findTasks("job", 10).size(),
+        registry.findTasks("job", 1).size(), registry.findTasks("u", 10).size(), registry.findTasks("v", 10).size()));
+  }
+
+  @Test
+  void aCheckpointSavesWorkAndASparedTaskIsNotPreempted() {
+    queue.reportTask(task("t", State.TASK_RUNNING).resources(gpus(2)));
+    queue.reportTask(task("spared", State.TASK_RUNNING).by("root.b"));
+    registry.setTime(START.plusSeconds(100));
+    queue.reportTask(task("t", State.TASK_RUNNING).kept(true));
+    queue.reportTask(task("spared", State.TASK_RUNNING).spared(true));
+    registry.setTime(START.plusSeconds(103));
+    queue.reportTask(task("t", State.TASK_PENDING).by("root.b"));
+    queue.reportTask("spared", State.TASK_PENDING);
+    assertEquals(1, sample(registry, "sched_preempted_total"));
+    assertEquals(6, sample(registry, "sched_lost_resource_seconds_total"));
+  }
+
+  @Test
+  void anEndingWithHalfACharacterInItsReasonEndsTheTask() {
+    queue.reportTask("t", State.TASK_RUNNING);
+    assertTrue(queue.reportTask(task("t", State.TASK_FAILED).reason("half\uD83D")));
+    assertFalse(registry.readTask("t").isPresent());
+  }
+
+  @Test
+  void aRenamedQueueKeepsItsTasksAndItsObject() {
+    queue.reportTask("t", State.TASK_RUNNING);
+    queue.rename("root.b");
+    queue.reportTask("u", State.TASK_RUNNING);
+    assertEquals("root.b root.b", read("t").queue() + " " + read("u").queue());
+    assertFalse(registry.cluster().findQueue("root.a").isPresent());
+    assertEquals(2, registry.cluster().findQueue("root.b").get().readCount(Scope.OWN, State.TASK_RUNNING).current());
+    refused(Conflict.class, "root.b", () -> registry.registerQueue("root.c").rename("root.b"));
+  }
+
+  @Test
   void aClearedReportCarriesNothingOver() {
     task("old", State.TASK_PENDING).count(3).together(true).resources(gpus(2)).waited(Duration.ofSeconds(7)).kept(true)
         .cause(Cause.GANG).dimension(user, "ann").from("a").by("b").existing(true).source("s").reason("r")
-        .heldAs(State.RESERVED);
+        .heldAs(State.RESERVED).app("a").name("n").note("n").spread(true).spared(true).mark(1).restored(Duration.ZERO);
     Packer used = task("t", State.TASK_RUNNING).complete().pack();
     assertArrayEquals(new Task().id("t").state(State.TASK_RUNNING).complete().pack().words, used.words);
   }
@@ -195,8 +238,6 @@ class LedgerTest {
     refused(InvalidArgument.class, "list", () -> queue.listWaiting(Scope.OWN, -1));
     refused(SchedMetricsException.class, "count",
         () -> queue.reportTask(task("t", State.TASK_RUNNING).count(1L << 32)));
-    refused(InvalidArgument.class, "UTF-8",
-        () -> queue.reportTask(task("t", State.TASK_RUNNING).dimension(user, "half\uD83D")));
     refused(NullPointerException.class, "id", () -> queue.reportApp(new App().state(State.APP_RUNNING)));
     refused(NullPointerException.class, "id", () -> registry.readTask((String) null));
     assertFalse(registry.readTask("t").isPresent());

@@ -6,17 +6,21 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static schedmetrics.Support.PATIENCE_SECONDS;
+import static schedmetrics.Support.eventually;
 import static schedmetrics.Support.manual;
 import static schedmetrics.Support.refused;
 import static schedmetrics.Support.sample;
 
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.function.DoubleSupplier;
 import java.util.logging.Logger;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import schedmetrics.SchedMetricsException.InvalidArgument;
 import schedmetrics.SchedMetricsException.LimitReached;
@@ -118,6 +122,57 @@ class SafetyTest {
     exporter.complete(registry.startExporter("127.0.0.1:0"));
     registry.cluster().countReleases(1);
     closed.get(PATIENCE_SECONDS, TimeUnit.SECONDS);
+  }
+
+  @Test
+  void theModelsBytesHaveALimitAndASweepGivesThemBack() {
+    try (Registry registry = logged().limit(Limit.MODEL_BYTES, 4 << 20).build()) {
+      Queue queue = registry.registerQueue("q");
+      String padding = String.join("", Collections.nCopies(1000, "x"));
+      int taken = 0;
+      while (taken < 10_000 && queue.reportTask(taken + padding, State.TASK_RUNNING)) {
+        taken++;
+      }
+      assertTrue(lines.toString().contains("max_model_bytes"), taken + " tasks, " + lines);
+      assertEquals(taken, queue.sweepTasks(registry.mark(), null));
+      assertTrue(queue.reportTask("again" + padding, State.TASK_RUNNING));
+    }
+  }
+
+  @Test
+  void aCounterThatIsWrittenAfterItsRemovalStaysChargedUntilItIsCollected() throws InterruptedException {
+    try (Registry registry = manual().build()) {
+      Family family = registry.declareFamily(Family.builder(Kind.COUNTER, "hits").labelNames("n").striped(true));
+      DoubleSupplier used = () -> sample(registry, "sched_library_used", "limit", "series_bytes");
+      List<Counter> counters = new ArrayList<>();
+      IntStream.range(0, 1000).forEach(i -> counters.add(family.openCounter("n" + i)));
+      double live = used.getAsDouble();
+      counters.forEach(Counter::remove);
+      counters.forEach(Counter::increment);
+      assertTrue(used.getAsDouble() > live / 2, used.getAsDouble() + " of " + live);
+      counters.clear();
+      eventually("the freeing", () -> {
+        Reclaimer.freeDead();
+        return used.getAsDouble() < live / 10;
+      });
+    }
+  }
+
+  @Test
+  void takingFromAnIdThatIsNotLiveIsCountedAndLogged() {
+    try (Registry registry = logged().build()) {
+      assertTrue(registry.cluster().reportTask(new Task().id("t").from("mistyped").state(State.TASK_RUNNING)));
+      assertEquals(1, sample(registry, "sched_refused_total"));
+      assertTrue(lines.toString().matches(".WARNING .*mistyped.*"), lines.toString());
+    }
+  }
+
+  @Test
+  void removingAPartitionsQueueFromTheClusterIsAnError() {
+    try (Registry registry = manual().build()) {
+      registry.registerPartition("big").registerQueue("root.a");
+      refused(InvalidArgument.class, "partition", () -> registry.removeQueue("root.a"));
+    }
   }
 
   @Test
