@@ -110,10 +110,7 @@ impl Registry {
     }
 
     /// Reads tasks, and judges those that wait, outside the lock.
-    pub fn read_tasks(
-        &self,
-        read: impl FnOnce(&Model, Time) -> Result<Vec<TaskInfo>>,
-    ) -> Result<Vec<JudgedTask>> {
+    pub fn read_tasks(&self, read: impl FnOnce(&Model, Time) -> Result<Vec<TaskInfo>>) -> Result<Vec<JudgedTask>> {
         let _reader = self.reader.lock();
         let (tasks, capture) = self.change(|model, now| {
             let tasks = read(model, now)?;

@@ -4,6 +4,7 @@
 mod cells;
 mod control_loop;
 mod growth;
+mod judging;
 mod memory;
 mod model;
 mod naive;

@@ -10,9 +10,9 @@ pub type Set = BTreeMap<Name, i64>;
 
 pub const UNLIMITED: i64 = i64::MAX;
 
-/// The empty path is the cluster, and `p/` the top of a partition. Parents come before their children.
-pub const PATHS: [Name; 10] = ["", "r", "r.a", "r.a.x", "r.a.y", "r.b", "s", "p/", "p/r", "p/r.a"];
-pub const TOPS: [Name; 2] = ["", "p/"];
+/// The empty path is the cluster, and `p/` and `o/` the tops of partitions. Parents come before their children.
+pub const PATHS: [Name; 11] = ["", "r", "r.a", "r.a.x", "r.a.y", "r.b", "s", "p/", "p/r", "p/r.a", "o/"];
+pub const TOPS: [Name; 3] = ["", "p/", "o/"];
 pub const TYPES: [Name; 3] = ["cpu", "gpu", "memory"];
 pub const USAGE: [Name; 4] = ["allocated", "pending", "reserved", "revocable_allocated"];
 const SETS: [Name; 10] =
@@ -23,8 +23,15 @@ pub const IDS: [Name; 9] = ["a", "b", "c", "d", "e", "f", "g", "h", "i"];
 pub const TEXTS: [Name; 3] = ["a", "job", "other job"];
 
 /// Each with whether it is limited. The last is declared.
-pub const CAUSES: [(Name, bool); 5] =
-    [("unknown", false), ("capacity", false), ("queue_limit", true), ("user_limit", true), ("licence", true)];
+pub const CAUSES: [(Name, bool); 7] = [
+    ("unknown", false),
+    ("capacity", false),
+    ("placement", false),
+    ("priority", false),
+    ("queue_limit", true),
+    ("user_limit", true),
+    ("licence", true),
+];
 
 /// Each with its rows. The first keeps waits.
 pub const DIMENSIONS: [(Name, usize); 2] = [("user", 4), ("team", 2)];
@@ -78,6 +85,7 @@ pub struct Told {
 #[derive(Clone, Debug)]
 pub struct Node {
     pub top: Name,
+    pub also: Option<Name>,
     pub state: Name,
     pub capacity: Set,
     pub free: Set,
@@ -234,7 +242,64 @@ impl Told {
     }
 }
 
+impl Node {
+    /// It has every type, and is mostly full.
+    fn random(random: &mut Rng, top: Name) -> Node {
+        let capacity: Set = TYPES.map(|name| (name, pick(random, &[2000, 4000, 4000]))).into();
+        Node {
+            top,
+            also: sometimes(random, 2, &TOPS[1..]).filter(|_| !top.is_empty()),
+            state: pick(random, &["active", "active", "active", "active", "draining", "off"]),
+            free: capacity.iter().map(|(name, amount)| (*name, amount / pick(random, &[1, 2, 4, 4, 5000]))).collect(),
+            capacity,
+        }
+    }
+}
+
 impl Event {
+    /// Promises, nodes, and tasks that wait or borrow, in amounts that nearly fit.
+    pub fn of_a_busy_cluster(random: &mut Rng, marks: &[usize]) -> Event {
+        let (path, top) = (
+            pick(random, &["r.a", "r.a", "r.a.x", "r.b", "r.b", "s", "p/r.a"]),
+            pick(random, &["", "", "", "p/", "o/"]),
+        );
+        let plain = |random: &mut Rng, state| Told {
+            resources: set(random, 1..4),
+            count: sometimes(random, 2, &[1, 2, 3]),
+            ..Told::plain(StateKind::Task, pick(random, &IDS), path, state)
+        };
+        let setting = |random: &mut Rng, path, state, amounts| Event::ChangeSet {
+            path,
+            state,
+            how: SetChange::Replace,
+            amounts: set(random, amounts),
+        };
+        match random.u8(..24) {
+            0..3 => Event::Advance(1 << 30),
+            3..7 => Event::Report(plain(random, "running")),
+            7..13 => Event::Report(Told {
+                together: random.u8(..5) == 0,
+                spread: random.u8(..20) == 0,
+                app: sometimes(random, 2, &["job"]),
+                cause: sometimes(
+                    random,
+                    2,
+                    &["unknown", "unknown", "placement", "placement", "priority", "queue_limit", "licence"],
+                ),
+                ..plain(random, "pending")
+            }),
+            13 => Event::Report(Told::plain(StateKind::Task, pick(random, &IDS), path, "finished")),
+            14..17 => setting(random, path, "guaranteed", 2..9),
+            17 => setting(random, path, "fair_share", 2..12),
+            18 => {
+                let parent = pick(random, &["r", "r", "r.a", "p/r"]);
+                setting(random, parent, "max", 3..8)
+            }
+            19..22 => Event::Node(pick(random, &IDS[..5]), Some(Node::random(random, top))),
+            _ => Event::random(random, marks),
+        }
+    }
+
     /// `marks` are those that a report may have.
     pub fn random(random: &mut Rng, marks: &[usize]) -> Event {
         let (path, top) = (pick(random, &PATHS), pick(random, &TOPS));
@@ -286,12 +351,11 @@ impl Event {
                 }
             }
             131..139 => {
-                let state = pick(random, &["active", "active", "draining"]);
-                let node = Node { top, state, capacity: set(random, -1..9), free: set(random, -1..5) };
+                let node = Node { capacity: set(random, -1..9), free: set(random, -1..5), ..Node::random(random, top) };
                 Event::Node(pick(random, &IDS[..6]), Some(node).filter(|_| random.u8(..5) > 0))
             }
             139..149 => Event::Mark,
-            149..155 if path.starts_with("p/") => Event::Rename(path, pick(random, &["p/n", "p/n.m", "p/r.a"])),
+            149..155 if path.contains('/') => Event::Rename(path, pick(random, &["p/n", "p/n.m", "p/r.a"])),
             149..155 => Event::Rename(path, pick(random, &["n", "s.n", "t.u", "r.a.n", "r.b", "r.a"])),
             155..179 => Event::Report(Told::of_a_long_run(random, marks)),
             _ => Event::Shape(pick(random, &["small", "large"])),

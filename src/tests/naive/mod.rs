@@ -11,13 +11,14 @@ use super::support;
 use crate::base::limit::Limit;
 use crate::base::options::Options;
 use crate::model::StateKind;
-use event::{Event, IDS, TEXTS};
-use std::collections::BTreeMap;
+use event::{Event, IDS, Name, TEXTS};
+use fastrand::Rng;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// Whether these are there at all is part of their meaning. Any other may be absent for 0.
 fn presence_matters(series: &str) -> bool {
     let families =
-        ["usage_ratio", "starved", "sched_resource{", "queue_resource{", "_info", "user_tasks", "team_tasks"];
+        ["usage_ratio", "starved_seconds", "sched_resource{", "queue_resource{", "_info", "user_tasks", "team_tasks"];
     families.iter().any(|part| series.contains(part))
 }
 
@@ -39,8 +40,9 @@ fn assert_no_counter_fell(before: &BTreeMap<String, f64>, after: &BTreeMap<Strin
     }
 }
 
-fn run(seed: u64, roll_up: bool) {
-    let mut random = fastrand::Rng::with_seed(seed);
+/// Gives each obstacle that some task had, and whether that task starved its queue.
+fn run(seed: u64, roll_up: bool, next_event: fn(&mut Rng, &[usize]) -> Event) -> BTreeSet<(Name, bool)> {
+    let mut random = Rng::with_seed(seed);
     let (queue_histograms, ignored) = (random.bool(), (random.u8(..3) == 0).then_some("memory"));
     let mut options = Options { roll_up, queue_histograms, ..Options::default() };
     options.wait_buckets = vec![1 << 22, 1 << 36, 1 << 43];
@@ -50,9 +52,9 @@ fn run(seed: u64, roll_up: bool) {
     let mut naive = model::Naive { roll_up, ignored, bounds, max_pairs, ..Default::default() };
     naive.queue("");
     let mut real = real::Real::new(options, ignored);
-    let (mut log, mut before) = (Vec::new(), BTreeMap::new());
+    let (mut log, mut before, mut seen) = (Vec::new(), BTreeMap::new(), BTreeSet::new());
     for _ in 0..150 {
-        let mut event = Event::random(&mut random, &naive.recent_marks());
+        let mut event = next_event(&mut random, &naive.recent_marks());
         // A sweep has no stated order, so which of its preemptions would get the last pair is not known.
         if has_few_pairs && let Event::Sweep { kind: Some(StateKind::Task), ending: Some(ending), .. } = &mut event {
             *ending = "finished";
@@ -72,7 +74,10 @@ fn run(seed: u64, roll_up: bool) {
             assert_no_counter_fell(&before, &after);
         }
         before = after;
+        let all_work = naive.all_work();
+        seen.extend(all_work.iter().map(|work| (naive.obstacle(work).0, naive.starves(work, work.path, "guaranteed"))));
     }
+    seen
 }
 
 /// `SEEDS` in the environment lengthens the run.
@@ -82,10 +87,18 @@ fn seeds() -> std::ops::Range<u64> {
 
 #[test]
 fn the_page_is_the_naive_models_with_roll_up() {
-    seeds().for_each(|seed| run(seed, true));
+    seeds().for_each(|seed| drop(run(seed, true, Event::random)));
 }
 
 #[test]
 fn the_page_is_the_naive_models_without_roll_up() {
-    seeds().for_each(|seed| run(seed + 1_000_000, false));
+    seeds().for_each(|seed| drop(run(seed + 1_000_000, false, Event::random)));
+}
+
+#[test]
+fn the_obstacles_and_verdicts_of_a_busy_cluster_are_the_naive_models() {
+    let seen: BTreeSet<_> = seeds().flat_map(|seed| run(seed, seed % 4 < 3, Event::of_a_busy_cluster)).collect();
+    let starving = seen.iter().filter(|(_, starves)| *starves).map(|(obstacle, _)| *obstacle);
+    assert_eq!(starving.collect::<Vec<_>>(), ["fragmented", "full", "limit", "none", "placement"]);
+    assert_eq!(seen.iter().filter(|(_, starves)| !starves).count(), 7);
 }

@@ -18,7 +18,8 @@ pub fn parent(path: Name) -> Option<Name> {
 }
 
 pub fn is_within(path: Name, ancestor: &str) -> bool {
-    let is_whole = |rest: &str| rest.is_empty() || rest.starts_with('.') || ancestor.is_empty() || ancestor == "p/";
+    let is_whole =
+        |rest: &str| rest.is_empty() || rest.starts_with('.') || ancestor.is_empty() || ancestor.ends_with('/');
     path.strip_prefix(ancestor).is_some_and(is_whole)
 }
 
@@ -117,12 +118,17 @@ impl Naive {
 
     fn advance(&mut self, nanos: i64) {
         let seconds = if self.stands_by { 0.0 } else { nanos as f64 / 1e9 };
+        let all_work = self.all_work();
+        for work in &all_work {
+            let labels = format!("obstacle=\"{}\"", self.obstacle(work).0);
+            self.count(work.path, "obstacle_seconds_total", &labels, work.tasks as f64 * seconds);
+        }
         for path in self.paths() {
             for resource in TYPES {
                 let held = self.own_held(path, resource).max(0) as f64 / 1000.0;
                 self.count(path, "resource_seconds_total", &format!("resource=\"{resource}\""), held * seconds);
             }
-            for verdict in self.verdicts(path) {
+            for verdict in self.verdicts(path, &all_work) {
                 raise(&mut self.queue(path).verdict_times, &format!("{verdict}_seconds_total"), "", seconds);
             }
         }
@@ -154,6 +160,7 @@ impl Naive {
         self.ended.extend(ended.map(|(id, _)| (*id, self.marks + 1)));
         self.live.retain(|_, live| !is_within(live.path, top));
         self.nodes.retain(|_, (node, _)| !is_within(node.top, top));
+        self.nodes.values_mut().for_each(|(node, _)| node.also = node.also.filter(|also| *also != top));
         self.rows.iter_mut().for_each(|rows| rows.retain(|row| !is_within(row.path, top)));
         self.queues.retain(|path, _| !is_within(path, top));
     }
@@ -259,6 +266,7 @@ impl Naive {
             }
             Event::Node(id, Some(ref node)) => {
                 self.queue(node.top);
+                node.also.map(|also| self.queue(also));
                 self.nodes.insert(id, (node.clone(), self.marks));
             }
             Event::Node(id, None) => self.nodes.retain(|other, _| *other != id),

@@ -3,14 +3,14 @@
 use super::event::{DIMENSIONS, Name, STATES, TOPS, TYPES, UNLIMITED, USAGE, shape};
 use super::ledger::Live;
 use super::model::{Naive, is_within, noun, parent};
+use super::verdicts::{Work, top};
 use crate::model::Phase;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// Everything but what the library says about itself.
 pub fn is_modelled(series: &str) -> bool {
     let own = ["library_", "refused", "failures", "last_scrape", "start_time", "state_info", "stale", "leader"];
-    let judged = ["obstacle", "starved", "limited", "underused", "shortfall", "borrowed", "unusable"];
-    !own.iter().chain(&judged).any(|part| series.contains(part))
+    !own.iter().any(|part| series.contains(part))
 }
 
 fn units(thousandths: i64) -> f64 {
@@ -39,7 +39,7 @@ impl<'a> Shown<'a> {
     fn add(&mut self, family: &str, labels: &str, value: f64) {
         let level = match self.path {
             "" => "",
-            "p/" => "partition_",
+            "p/" | "o/" => "partition_",
             _ => "queue_",
         };
         self.add_to(&format!("{level}{family}"), labels, value);
@@ -86,7 +86,7 @@ impl<'a> Shown<'a> {
                     / naive.in_force(owner, setting, name).filter(|&amount| amount > 0)? as f64,
             )
         };
-        let top = if is_within(path, "p/") { "p/" } else { "" };
+        let top = top(path);
         // A type that the queue has never held has no share, which matters only beside shares below 0.
         let shares = TYPES.into_iter().filter_map(|name| ratio(top, "total", name));
         self.add("dominant_share_ratio", "", shares.fold(0.0, f64::max));
@@ -106,6 +106,21 @@ impl<'a> Shown<'a> {
         self.add("oldest_wait_seconds", "", oldest.unwrap_or(0) as f64 / 1e9);
         for task in waiting {
             self.add("waiting_tasks", &format!("cause=\"{}\"", task.cause.unwrap()), task.count as f64);
+        }
+    }
+
+    fn judged(&mut self, all_work: &[Work]) {
+        let (naive, path) = (self.naive, self.path);
+        for work in all_work.iter().filter(|work| naive.shows(path, work.path)) {
+            self.add("obstacle_tasks", &format!("obstacle=\"{}\"", naive.obstacle(work).0), work.tasks as f64);
+        }
+        self.add("starved_wait_seconds", "", naive.starved_wait(path, all_work) as f64 / 1e9);
+        for name in TYPES {
+            self.add("borrowed", &format!("resource=\"{name}\""), units(naive.borrowed(path, name)));
+            for promise in ["guaranteed", "fair_share"] {
+                let shortfall = naive.shortfall(path, promise, name, all_work);
+                self.add("shortfall", &format!("promise=\"{promise}\",resource=\"{name}\""), shortfall);
+            }
         }
     }
 
@@ -143,17 +158,27 @@ impl<'a> Shown<'a> {
     }
 
     fn nodes(&mut self) {
-        let nodes: Vec<_> =
-            self.naive.nodes.values().map(|(node, _)| node).filter(|node| is_within(node.top, self.path)).collect();
+        let nodes: Vec<_> = self
+            .naive
+            .nodes
+            .values()
+            .map(|(node, _)| node)
+            .filter(|node| is_within(node.top, self.path) || node.also == Some(self.path))
+            .collect();
         nodes.iter().for_each(|node| self.add("nodes", &format!("state=\"{}\"", node.state), 1.0));
         let active = || nodes.iter().filter(|node| node.state == "active");
         let of = |set: &BTreeMap<Name, i64>, name| *set.get(name).unwrap_or(&0).max(&0);
         for name in TYPES {
             let free = || active().map(|node| of(&node.free, name));
             let capacity = active().map(|node| of(&node.capacity, name)).sum();
-            for (state, amount) in
-                [("capacity", capacity), ("free", free().sum()), ("largest_free", free().max().unwrap_or(0))]
-            {
+            let unusable =
+                nodes.iter().filter(|node| node.state == "draining").map(|node| of(&node.capacity, name)).sum();
+            for (state, amount) in [
+                ("capacity", capacity),
+                ("unusable", unusable),
+                ("free", free().sum()),
+                ("largest_free", free().max().unwrap_or(0)),
+            ] {
                 self.add("node_resource", &format!("state=\"{state}\",resource=\"{name}\""), units(amount));
             }
         }
@@ -164,7 +189,7 @@ impl<'a> Shown<'a> {
         }
     }
 
-    fn write(&mut self, queue_histograms: bool) {
+    fn write(&mut self, queue_histograms: bool, all_work: &[Work]) {
         let (queue, is_top) = (&self.naive.queues[self.path], TOPS.contains(&self.path));
         for (state, _) in STATES.into_iter().filter(|(_, phase)| *phase != Phase::Ended) {
             for kind in ["tasks", "apps"] {
@@ -193,6 +218,7 @@ impl<'a> Shown<'a> {
         self.resources();
         self.ratios();
         self.waiting();
+        self.judged(all_work);
         self.rows();
         if is_top {
             self.nodes();
@@ -203,8 +229,9 @@ impl<'a> Shown<'a> {
 pub fn samples(naive: &Naive, queue_histograms: bool) -> BTreeMap<String, f64> {
     let mut samples = BTreeMap::from([("sched_swept_tasks_total".to_owned(), naive.swept as f64)]);
     samples.extend(naive.last_sweep.map(|time| ("sched_last_sweep_time_seconds".to_owned(), time as f64 / 1e9)));
+    let all_work = naive.all_work();
     for path in naive.paths() {
-        Shown { naive, path, samples: &mut samples }.write(queue_histograms);
+        Shown { naive, path, samples: &mut samples }.write(queue_histograms, &all_work);
     }
     for (state, count) in &naive.statuses {
         samples

@@ -89,7 +89,7 @@ impl Real {
         let (registry, removed) = (&self.registry, support::queue(&self.registry, name));
         match name.split_once('/') {
             Some((partition, "")) => registry.remove_partition(partition),
-            Some((_, path)) => registry.remove_queue(support::queue(registry, "p/"), path),
+            Some((top, path)) => registry.remove_queue(support::queue(registry, &format!("{top}/")), path),
             None => registry.remove_queue(QueueKey::CLUSTER, name),
         }?;
         Ok(removed)
@@ -106,13 +106,15 @@ impl Real {
         found
     }
 
-    fn report_node(&self, id: Name, Node { top, state, capacity, free }: &Node) -> Result<()> {
+    fn report_node(&self, id: Name, Node { top, also, state, capacity, free }: &Node) -> Result<()> {
+        also.map(|also| support::queue(&self.registry, also));
+        let also = also.map(|also| also.trim_end_matches('/'));
         let report = NodeReport {
             id: id.as_bytes(),
             state,
             capacity: self.amounts(capacity),
             free: self.amounts(free),
-            also: &[],
+            also: also.as_slice(),
         };
         let top = support::queue(&self.registry, top);
         self.registry.model()?.report_node(top, &report)
