@@ -51,21 +51,43 @@ def recording(language: str, program: str, work: str, peers: list[str], *targets
 
 def tasks() -> Group:
     peers = [Run("cpp", "tasks", "prometheus-cpp", TASKS)]
+    go_peers = [Run("go", "tasks", "client_golang", TASKS)]
+    guaranteed = ours("tasks-guaranteed", TASKS)
     rows = [
         Row("task-transition", "ns/call", "ns", ours("tasks", TASKS), peers, 4),
-        Row("task-judged", "ns/call", "ns", ours("tasks-judged", TASKS), peers, 2.5),
+        Row("task-judged", "ns/call", "ns", ours("tasks-judged", TASKS), peers, 3),
         Row("task-judged-sizes", "ns/call", "ns", ours("tasks-judged-sizes", TASKS), peers),
-        Row("go-task", "ns/call", "ns", ours("tasks", TASKS, "go"), [Run("go", "tasks", "client_golang", TASKS)], 1.5),
-        Row("task-memory", "bytes/task", "bytes", ours("tasks", TASKS), ceiling=200),
+        Row("go-task", "ns/call", "ns", ours("tasks", TASKS, "go"), go_peers, 0.7),
+        Row("go-task-batch", "ns/call", "ns", ours("tasks-batch", TASKS, "go"), go_peers, 1.2),
+        Row("go-reconcile", "ms/pass", "ms", ours("tasks-reconcile", TASKS, "go"), ceiling=37),
+        Row("rust-task", "ns/call", "ns", ours("tasks", TASKS, "rust"), [Run("rust", "tasks", "prometheus", TASKS)]),
+        Row("task-guaranteed", "ns/call", "ns", guaranteed, [replace(guaranteed, library="no-guarantees")], 0.91),
+        Row("task-threads-2", "ns/call", "ns", ours("tasks-threads", 2), [ours("tasks-threads", 1)], 1),
+        Row("task-memory", "bytes/task", "bytes", ours("tasks", TASKS), ceiling=176),
     ]
     return Group(7, rows)
+
+
+def passes() -> list[Group]:
+    one, ten, ticker = ours("pass", TASKS), ours("pass", 10 * TASKS), ours("ticker", TASKS)
+    of_passes = [
+        Row("pass", "ms", "ms", one, ceiling=50),
+        Row("pass-x10", "ms", "ms", ten, [one]),
+        Row("pass-hold", "ms", "hold_ms", one),
+        Row("pass-page-hold", "ms", "page_hold_ms", one),
+    ]
+    of_ticker = [
+        Row("ticker", "% of a core", "percent", ticker, ceiling=2),
+        Row("ticker-memory", "MB", "megabytes", ticker),
+    ]
+    return [Group(9, of_passes), Group(1, of_ticker)]
 
 
 def many_tasks() -> Group:
     plain, with_dimensions = ours("tasks", 10 * TASKS), ours("tasks-dimensions", 10 * TASKS)
     rows = [
         Row("task-transition-x10", "ns/call", "ns", plain),
-        Row("task-memory-x10", "bytes/task", "bytes", plain, ceiling=200),
+        Row("task-memory-x10", "bytes/task", "bytes", plain, ceiling=176),
         Row("task-dimensions-x10", "bytes/task", "bytes", with_dimensions, ceiling=240),
     ]
     return Group(3, rows)
@@ -134,6 +156,8 @@ GROUPS = [
     *recording("java", "java", "timer", ["client_java", "HdrHistogram", "MutableQuantiles"], 1.2, 6),
     calls("java-by-label", "java", "by-label", 1, ["client_java"], 1),
     tasks(),
+    calls("java-task-batch", "java", "task-batch", 1, ["client_java"], None),
+    *passes(),
     pages("", QUEUES, 9, has_peers=True),
     waits("", QUEUES),
     many_tasks(),

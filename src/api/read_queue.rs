@@ -174,8 +174,8 @@ impl Queue {
     ///     (registry.register_resource("gpu")?, registry.register_queue("ml")?, registry.register_queue("batch")?);
     /// registry.cluster().set_resources(ResourceSet::TOTAL, [(gpu, 8.0)])?;
     /// ml.set_resources(ResourceSet::GUARANTEED, [(gpu, 4.0)])?;
-    /// batch.report_task(Task::new("hog", TaskState::RUNNING).resources(&[(gpu, 8.0)]))?;
-    /// ml.report_task(Task::new("train", TaskState::PENDING).resources(&[(gpu, 2.0)]))?;
+    /// batch.report(Task::new("hog", TaskState::RUNNING).resources(&[(gpu, 8.0)]))?;
+    /// ml.report(Task::new("train", TaskState::PENDING).resources(&[(gpu, 2.0)]))?;
     ///
     /// assert_eq!(ml.read_balance(gpu)?.guaranteed_shortfall, 2.0);
     /// assert_eq!(batch.read_balance(gpu)?.borrowed, 8.0);

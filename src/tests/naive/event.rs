@@ -276,7 +276,7 @@ impl Event {
         };
         match random.u8(..24) {
             0..3 => Event::Advance(1 << 30),
-            3..7 => Event::Report(plain(random, "running")),
+            3..7 => Event::Report(Told { path: pick(random, &["r.b", "s", path]), ..plain(random, "running") }),
             7..13 => Event::Report(Told {
                 together: random.u8(..5) == 0,
                 spread: random.u8(..20) == 0,
@@ -289,7 +289,10 @@ impl Event {
                 ..plain(random, "pending")
             }),
             13 => Event::Report(Told::plain(StateKind::Task, pick(random, &IDS), path, "finished")),
-            14..17 => setting(random, path, "guaranteed", 2..9),
+            14..17 => {
+                let path = pick(random, &["r.a", "r.a", "r.a.x", path]);
+                setting(random, path, "guaranteed", 4..12)
+            }
             17 => setting(random, path, "fair_share", 2..12),
             18 => {
                 let parent = pick(random, &["r", "r", "r.a", "p/r"]);
