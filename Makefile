@@ -3,6 +3,7 @@
 # make test       every linter and test
 # make soak       the long forms of the stress tests
 # make bench      this library beside its peers
+# make docs       the API reference of each language, in build/docs
 # make install    to PREFIX, under DESTDIR
 # make dist       the release, for each of PLATFORMS, in build/dist
 #
@@ -14,17 +15,18 @@ SHELL := bash
 .SECONDEXPANSION:
 .DEFAULT_GOAL := all
 
-# Each fragment adds its own targets to LINTS, TESTS and SOAKS.
+# Each fragment adds its own targets to LINTS, TESTS, SOAKS and DOCS.
 FIRST_FRAGMENTS := mk/library.mk mk/platforms.mk
 include $(FIRST_FRAGMENTS)
 include $(filter-out $(FIRST_FRAGMENTS),$(sort $(wildcard mk/*.mk)))
 
-.PHONY: all lint test soak clean
+.PHONY: all lint test soak docs clean
 
 all: $(SHARED) $(STATIC)
 lint: $(LINTS)
 test: lint $(TESTS)
 soak: $(SOAKS)
+docs: $(DOCS)
 
 clean:
 	rm -rf build target java/target java/*/target

@@ -106,7 +106,14 @@ def test_waiting_work_is_counted_in_the_states_that_the_host_declared(scraper):
 
 def test_a_registry_without_a_ledger_shows_no_zero_for_tasks_and_waits(scraper):
     assert scraper.value('sched_oldest_wait_seconds{job="sums"}') == 0
-    for title in ("Oldest wait", "Waiting tasks", "Waiting tasks by cause", "Waiting tasks by obstacle", "Tasks", "Work lost"):
+    for title in (
+        "Oldest wait",
+        "Waiting tasks",
+        "Waiting tasks by cause",
+        "Waiting tasks by obstacle",
+        "Tasks",
+        "Work lost",
+    ):
         for query in queries(title, "sums"):
             assert scraper.query(query) == [], query
     assert [value for query in queries("Resources", "sums") for _, value in scraper.query(query)] == [14 / 8]

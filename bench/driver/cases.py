@@ -61,7 +61,7 @@ def tasks() -> Group:
         Row("go-task-batch", "ns/call", "ns", ours("tasks-batch", TASKS, "go"), go_peers, 1.2),
         Row("go-reconcile", "ms/pass", "ms", ours("tasks-reconcile", TASKS, "go"), ceiling=37),
         Row("rust-task", "ns/call", "ns", ours("tasks", TASKS, "rust"), [Run("rust", "tasks", "prometheus", TASKS)]),
-        Row("task-guaranteed", "ns/call", "ns", guaranteed, [replace(guaranteed, library="no-guarantees")], 0.91),
+        Row("task-guaranteed", "ns/call", "ns", guaranteed, [replace(guaranteed, subject="no-guarantees")], 0.91),
         Row("task-threads-2", "ns/call", "ns", ours("tasks-threads", 2), [ours("tasks-threads", 1)], 1),
         Row("task-memory", "bytes/task", "bytes", ours("tasks", TASKS), ceiling=176),
     ]

@@ -19,13 +19,23 @@ LEAF = r'(?=[^}]*queue="root\.tenant\d+\.queue\d+")'
 # By kind of work, the samples that must add up to what was recorded.
 RESOURCES = r"sched_queue_resource\{" + LEAF
 STARTS = r"sched_queue_tasks_entered_total\{" + LEAF + r'(?=[^}]*state="running")'
+TASK_VARIANTS = (
+    "judged",
+    "judged-sizes",
+    "guaranteed",
+    "dimensions",
+    "spread",
+    "siblings",
+    "threads",
+    "batch",
+    "reconcile",
+)
 SAMPLES = {
     "counter": r"sched_messages_total\{",
     "timer": r"sched_latency_seconds_count\{",
     "by-label": r"sched_binds_total\{",
-    **{
-        f"tasks{variant}": STARTS for variant in ("", "-judged", "-judged-sizes", "-dimensions", "-spread", "-siblings")
-    },
+    "tasks": STARTS,
+    **{f"tasks-{variant}": STARTS for variant in TASK_VARIANTS},
 }
 
 
@@ -44,7 +54,7 @@ class Run:
     @property
     def starts_afresh(self) -> bool:
         """Each round has a JMH fork or a registry of its own, and checks its own counts."""
-        return self.program == "java" or self.work.startswith("stall-")
+        return self.program == "java" or self.work.startswith(("stall-", "pass", "ticker"))
 
     def command(self) -> list[str]:
         return [*PROGRAMS[self.program], self.work, self.subject, str(self.number)]
