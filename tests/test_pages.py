@@ -98,10 +98,10 @@ def ordinary_queues(count):
 
 
 def test_a_queue_costs_what_the_docs_say(replay):
-    types, sets, limits, live_states, all_states, causes = 4, 4, 2, 2, 7, 1
+    types, sets, limits, live_states, all_states, causes, obstacles = 4, 4, 2, 2, 7, 1, 1
     page = replay.page("".join(ordinary_queues(1)))
     series = only(page, lambda _, labels: labels.get("queue") == "root.department0.team0")
-    assert len(series) == types * (sets + limits + 1) + live_states + all_states + 2 * causes + 23 == 62
+    assert len(series) == types * (sets + limits + 2) + live_states + all_states + 2 * (causes + obstacles) + 27 == 72
 
 
 def test_gzip_is_no_larger_than_that_of_gzip_1(replay):

@@ -32,12 +32,15 @@ export function isNearScreen(element) {
   return bottom > -innerHeight && top < 2 * innerHeight;
 }
 
+/** Stands for the element with this key, which `patch` then leaves as it is. @param {string} key */
+export const unchanged = (key) => make("div", { "data-key": key, "data-unchanged": "true" });
+
 /** What tells a node from its siblings. Those that share a key are matched in order. @param {Node} node */
 const keyOf = (node) => (node instanceof Element && (node.id || node.getAttribute("data-key"))) || node.nodeName;
 
 /** @param {Node} node @param {Node} wanted */
 function update(node, wanted) {
-  if (node === wanted) return /** @type {ChildNode} */ (node);
+  if (wanted instanceof Element && wanted.hasAttribute("data-unchanged")) return /** @type {ChildNode} */ (node);
   if (node instanceof Element && wanted instanceof Element) {
     for (const name of node.getAttributeNames()) if (!wanted.hasAttribute(name)) node.removeAttribute(name);
     for (const { name, value } of wanted.attributes) {

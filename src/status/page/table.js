@@ -1,6 +1,6 @@
 // The queues: a tree, worst branch first, or the flat results of a search.
 
-import { isNearScreen, make } from "./dom.js";
+import { isNearScreen, make, unchanged } from "./dom.js";
 import { age, counted, joined, whole } from "./format.js";
 import { reasons } from "./obstacles.js";
 import { badge, note, queueLink } from "./parts.js";
@@ -38,7 +38,7 @@ function noteDrawnRows() {
 function queueRow(row, name, level, canFold) {
   const link = linkTo(row);
   const drawn = drawnRows?.get(link);
-  if (drawn && !isNearScreen(drawn)) return drawn;
+  if (drawn && !isNearScreen(drawn)) return unchanged(link);
   if (drawnRows && !drawn) {
     return make("tr", { class: "unfilled", "data-key": link },
       make("th", { scope: "row", style: indent(level) }, queueLink(row, name)));
