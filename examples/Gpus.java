@@ -41,7 +41,7 @@ public final class Gpus {
       System.out.println("starved: " + queue.readVerdicts().starved());
       System.out.println("short of: " + queue.readBalance(gpu).guaranteedShortfall());
 
-      Batch batch = registry.newBatch(); // keep it, as the task
+      Batch batch = registry.newBatch(); // one for each thread, too
       for (String id : Arrays.asList("eval/0", "eval/1")) {
         batch.add(queue, task.clear().id(id).state(State.TASK_PENDING));
       }

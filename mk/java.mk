@@ -63,6 +63,14 @@ dist-java: $$(PLATFORM_SHARED) $(JAVA_GENERATED) | need-java
 		-DaltDeploymentRepository=dist::file:$(abspath $(DIST))/maven deploy >&2
 	cp $(DIST)/maven/schedmetrics/*/$(VERSION)/*-$(VERSION).jar $(DIST)
 
+# The API reference of the binding and the collector.
+build/docs/java: $(JAVA_GENERATED) $(call java_sources,binding) $(call java_sources,prometheus) $(lastword $(NEIGHBOURS))
+	$(RM) -r $@
+	javadoc -quiet -Xdoclint:all,-missing -Werror -notimestamp -d $@ -windowtitle 'schedmetrics $(VERSION)' \
+		-cp $(lastword $(NEIGHBOURS))/prometheus-metrics-model-$(lastword $(subst +, ,$(NEIGHBOURS))).jar \
+		-sourcepath java/binding/src/main/java:java/prometheus/src/main/java:build/java/generated \
+		schedmetrics schedmetrics.prometheus
+
 build/replay-java: $(wildcard tools/replay-java/*) $(JAR)
 	@mkdir -p build/java/replay
 	$(JAVAC) -cp $(JAR) -d build/java/replay $(filter %.java,$^)

@@ -1,5 +1,8 @@
 package schedmetrics;
 
+import schedmetrics.SchedMetricsException.InvalidArgument;
+import schedmetrics.SchedMetricsException.NotFound;
+
 /**
  * One pass over the host's list of all that is live, from {@link Queue#reconcile}. It has taken a mark, so fetch the
  * list after opening it. Its reports never undo a newer event, so other threads need no lock. It is for one thread.
@@ -13,9 +16,9 @@ package schedmetrics;
  * }
  * }</pre>
  *
- * <p>Only a whole list is swept. If fetching it throws, the sweep is never reached. If a report is bad input, the rest
- * are still applied, and the sweep throws that refusal instead of sweeping. A report at a limit is logged as any other
- * is, and keeps a live task from being swept.
+ * <p>Only a whole list is swept: if fetching it throws, the sweep is never reached. A report that the library refuses
+ * still counts as named, so it neither ends its task nor holds up the rest; {@link #close} then throws the first that
+ * was bad input. After a report that could not be sent at all, such as one with no id, a sweep throws instead.
  */
 public final class Reconcile implements AutoCloseable {
   private static final int REPORTS_TO_A_CALL = 256;
@@ -23,9 +26,9 @@ public final class Reconcile implements AutoCloseable {
   private final Queue top;
   private final long mark;
   private final Batch batch;
-  /** Null while the list is whole. */
-  private RuntimeException firstRefusal;
-  private boolean hasThrown;
+  /** Null, or the first one that the caller has not had yet. */
+  private RuntimeException failure;
+  private boolean isWhole = true;
 
   Reconcile(Queue top) {
     this.top = top;
@@ -42,8 +45,8 @@ public final class Reconcile implements AutoCloseable {
   public void report(Queue queue, Task task) {
     try {
       batch.addListed(queue, task, mark);
-    } catch (NullPointerException | SchedMetricsException refusal) {
-      remember(refusal);
+    } catch (NullPointerException | SchedMetricsException unsent) {
+      remember(unsent, false);
     }
     if (batch.size() == REPORTS_TO_A_CALL) {
       flush();
@@ -56,7 +59,7 @@ public final class Reconcile implements AutoCloseable {
       Packer packed = app.complete().pack().setLong(Header.App.MARK, mark);
       Native.reportApp(queue, packed.words, packed.data);
     } catch (NullPointerException | SchedMetricsException refusal) {
-      remember(refusal);
+      remember(refusal, isBadInput(refusal));
     }
   }
 
@@ -65,19 +68,27 @@ public final class Reconcile implements AutoCloseable {
     try {
       batch.report();
     } catch (SchedMetricsException refusal) {
-      remember(refusal);
+      remember(refusal, isBadInput(refusal));
     }
   }
 
-  private void remember(RuntimeException refusal) {
-    firstRefusal = firstRefusal == null ? refusal : firstRefusal;
+  private static boolean isBadInput(RuntimeException refusal) {
+    return refusal instanceof InvalidArgument || refusal instanceof NotFound;
+  }
+
+  private void remember(RuntimeException cause, boolean wasSeen) {
+    if (failure == null || isWhole && !wasSeen) {
+      failure = cause;
+    }
+    isWhole &= wasSeen;
   }
 
   private void requireWhole() {
     flush();
-    if (firstRefusal != null) {
-      hasThrown = true;
-      throw firstRefusal;
+    if (!isWhole) {
+      RuntimeException cause = failure;
+      failure = null;
+      throw new IllegalStateException("the list is not swept, since one of its reports could not be sent", cause);
     }
   }
 
@@ -86,6 +97,7 @@ public final class Reconcile implements AutoCloseable {
    *
    * @param ending an ended state, or null to forget the tasks uncounted
    * @return how many were swept
+   * @throws IllegalStateException if a report could not be sent, so that the list is not whole
    */
   public long sweepTasks(State ending) {
     requireWhole();
@@ -98,12 +110,14 @@ public final class Reconcile implements AutoCloseable {
     return top.sweepApps(mark, ending);
   }
 
-  /** Applies the reports that it still holds, and sweeps nothing. It throws a refusal that no sweep has thrown. */
+  /** Applies the reports that it still holds, and sweeps nothing. It throws the first that was bad input. */
   @Override
   public void close() {
     flush();
-    if (!hasThrown) {
-      requireWhole();
+    RuntimeException first = failure;
+    failure = null;
+    if (first != null) {
+      throw first;
     }
   }
 }

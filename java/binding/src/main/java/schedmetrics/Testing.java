@@ -48,7 +48,7 @@ public final class Testing {
     PageWriter writer = new PageWriter(null, difference);
     Native.testCompare(withLibrary(registry), String.join("\n", expected), writer, new byte[PageWriter.BUFFER_BYTES]);
     if (difference.size() > 0) {
-      throw new AssertionError("the page differs:\n" + new String(difference.toByteArray(), StandardCharsets.UTF_8));
+      throw new AssertionError(new String(difference.toByteArray(), StandardCharsets.UTF_8));
     }
   }
 

@@ -132,21 +132,28 @@ class BatchTest {
   }
 
   @Test
-  void aListWithBadInputIsAppliedAndNotSwept() {
+  void badInputInAListEndsNoTaskAndHoldsUpNoSweep() {
+    queue.reportTask(running("unseen"));
     queue.reportTask(running("bad"));
     refused(InvalidArgument.class, "NaN", () -> {
       try (Reconcile list = queue.reconcile()) {
         list.report(queue, running("bad").resources(new ResourceSet().add(gpu, Double.NaN)));
         IntStream.range(0, 600).forEach(i -> list.report(queue, running(i)));
-        list.sweepTasks(State.TASK_LOST);
+        assertEquals(1, list.sweepTasks(State.TASK_LOST));
       }
     });
-    assertEquals("601 601", counts(State.TASK_RUNNING));
-    refused(NullPointerException.class, "state", () -> {
-      try (Reconcile list = queue.reconcile()) {
-        list.report(queue, new Task().id("bad"));
-      }
-    });
+    assertEquals("601 602", counts(State.TASK_RUNNING));
+  }
+
+  @Test
+  void aListWithAReportThatCannotBeSentIsNotSwept() {
+    queue.reportTask(running("t"));
+    try (Reconcile list = queue.reconcile()) {
+      list.report(queue, new Task().id("t"));
+      Throwable cause = assertThrows(IllegalStateException.class, () -> list.sweepTasks(State.TASK_LOST)).getCause();
+      assertEquals("the report needs an id and a state", cause.getMessage());
+    }
+    assertEquals("1 1", counts(State.TASK_RUNNING));
   }
 
   @Test

@@ -57,6 +57,16 @@ class ExporterTest {
     }
   }
 
+  /** What the flag does beyond loopback is tested in src/http, with no socket. */
+  @Test
+  void theOperatorsWordReachesTheLibrary() {
+    assertEquals(0, options.fields.getInt(Header.ExporterOptions.FLAGS));
+    registry.startExporter(options.publicIds(true)).close();
+    assertEquals(Header.EXPORTER_PUBLIC_IDS, options.fields.getInt(Header.ExporterOptions.FLAGS));
+    options.fields.setFlag(Header.ExporterOptions.FLAGS, 1 << 30, true);
+    refused(InvalidArgument.class, "flags", () -> registry.startExporter(options));
+  }
+
   private KeyStore selfSigned() throws Exception {
     Path file = folder.resolve("keys.p12");
     String keytool = Paths.get(System.getProperty("java.home"), "bin", "keytool").toString();
