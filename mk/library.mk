@@ -25,8 +25,9 @@ CBINDGEN := build/tools/cbindgen-$(CBINDGEN_VERSION)/bin/cbindgen
 LINTS += lint-rust lint-header lint-shell
 TESTS += test-rust
 SOAKS += soak-model
+DOCS += build/docs/rust
 
-.PHONY: cargo-build install header lint-rust lint-header lint-shell test-rust soak-model
+.PHONY: cargo-build install header lint-rust lint-header lint-shell test-rust soak-model build/docs/rust
 
 # Cargo runs only after a change, so that `sudo make install` does not need it.
 $(CARGO_OUT)/libschedmetrics.so: Cargo.toml Cargo.lock build.rs $(shell find src)
@@ -70,13 +71,19 @@ header: $(CBINDGEN)
 lint-header: $(CBINDGEN)
 	$(CBINDGEN) --quiet --config cbindgen.toml src/ffi/mod.rs | diff -u include/schedmetrics.h -
 
-lint-rust:
+# The reference starts at schedmetrics/index.html.
+build/docs/rust:
+	RUSTDOCFLAGS=--deny=warnings cargo doc --quiet --locked --no-deps
+	$(RM) -r $@
+	mkdir -p $(@D)
+	cp -r $(CARGO_TARGET)/doc $@
+
+lint-rust: build/docs/rust
 	cargo fmt --check
 	rustfmt --check --edition 2024 tests/rust/*.rs
 	cargo clippy --locked --all-targets --features capi -- -D warnings
 	cargo clippy --locked --no-default-features -- -D warnings
 	cargo clippy --locked --no-default-features --features capi -- -D warnings
-	RUSTDOCFLAGS=--deny=warnings cargo doc --locked --no-deps
 
 lint-shell:
 	mk/need shellcheck shellcheck

@@ -115,7 +115,7 @@ fn a_page_that_has_begun_sees_nothing_of_a_later_removal_reset_or_close() {
 }
 
 #[test]
-fn a_removed_series_keeps_its_last_value_and_counts_as_little_until_its_handle_goes() {
+fn a_removed_series_keeps_its_last_value_and_counts_for_what_it_can_hold_until_its_handle_goes() {
     for kind in KINDS {
         let registry = registry(Options::default());
         let declaration = Declaration { striped: true, ..Declaration::new(kind, "work", "", &["user"]) };
@@ -130,6 +130,9 @@ fn a_removed_series_keeps_its_last_value_and_counts_as_little_until_its_handle_g
         assert_eq!([&stale, &successor].map(|series| series.removed.load(Relaxed)), [1, 0]);
         registry.remove_one(&successor);
         drop(successor);
+        // A binding's add brings a counter's page back. A histogram's pages stay away.
+        let is_fully_charged = used(&registry, Limit::SeriesBytes) > family.words.bytes_in_use() as u64;
+        assert_eq!(is_fully_charged, kind == Kind::Counter);
         assert!(used(&registry, Limit::SeriesBytes) > 200);
         drop(stale);
         assert_eq!([Limit::Series, Limit::SeriesBytes].map(|limit| used(&registry, limit)), [0, 0]);
