@@ -16,7 +16,7 @@ type Batch struct {
 	registry *Registry
 
 	tasks    []abi.Task
-	store    abi.Store
+	store    store
 	queues   []*abi.Queue
 	owners   []*handle[*abi.Queue] // keep those queues' handles from the garbage collector
 	slips    []slipAt
@@ -49,8 +49,7 @@ func (b *Batch) add(queue *Queue, task *Task, flags uint32, age time.Duration) {
 	index := len(b.tasks)
 	// Beyond its length the slice has only zeros.
 	b.tasks = slices.Grow(b.tasks, 1)[:index+1]
-	report := task.lend(flags, age)
-	report.CopyTo(&b.tasks[index], &b.store)
+	task.copyTo(&b.tasks[index], &b.store, flags, age)
 	owner := orZero(queue).handle
 	b.queues, b.owners = append(b.queues, owner.get()), append(b.owners, owner)
 	if slip := task.slip(); slip != nil {
@@ -82,7 +81,8 @@ func (b *Batch) send() error {
 	b.statuses = append(b.statuses[:0], make([]Status, len(b.tasks))...)
 	var l loan
 	defer l.Unpin()
-	b.store.Pin(&l.Pinner)
+	b.store.texts.pin(&l)
+	b.store.amounts.pin(&l)
 	status := abi.ShimReportTasks(b.registry.c(), firstAs[uintptr](b.queues), firstAs[uintptr](b.tasks), len(b.tasks),
 		firstAs[int32](b.statuses), b.call.begin())
 	err := b.call.end(status, b)
@@ -109,5 +109,6 @@ func (b *Batch) clear() {
 	clear(b.queues)
 	clear(b.owners)
 	b.tasks, b.queues, b.owners, b.slips = b.tasks[:0], b.queues[:0], b.owners[:0], b.slips[:0]
-	b.store.Clear()
+	b.store.texts.clear()
+	b.store.amounts.clear()
 }

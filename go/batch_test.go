@@ -2,6 +2,7 @@ package schedmetrics
 
 import (
 	"fmt"
+	"reflect"
 	"runtime"
 	"strings"
 	"testing"
@@ -97,4 +98,23 @@ func TestBatchesAllocateNothingAndCrossOnce(t *testing.T) {
 	check.Equal(t, testing.AllocsPerRun(20, send), 0)
 	// The others free the handles of other tests.
 	check.Equal(t, runtime.NumCgoCall()-calls < 5000, true)
+}
+
+// A batch names the texts apart from a single report, so it could miss a new one.
+func TestABatchCopiesEveryFieldThatTheLibraryHas(t *testing.T) {
+	task := Task{State: 1, HeldAs: 1, Cause: 1, Mark: 1, Count: 1, Waited: waited(1), Resources: []Amount{{}}, Dimensions: Dimensions{"a", "b", "c", "d"}}
+	fields := reflect.ValueOf(&task).Elem()
+	for i := range fields.NumField() {
+		if field := fields.Field(i); field.Kind() == reflect.String {
+			field.SetString("text")
+		}
+	}
+	var batch Batch
+	batch.RestoreTask(nil, task, 1)
+	report := reflect.ValueOf(batch.tasks[0])
+	for i := range report.NumField() {
+		if report.Field(i).IsZero() {
+			t.Error(report.Type().Field(i).Name, "is not filled in")
+		}
+	}
 }

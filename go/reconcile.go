@@ -1,7 +1,6 @@
 package schedmetrics
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -19,7 +18,7 @@ import (
 // event has named is not swept. For that the list must be fetched inside the function, and not before.
 //
 // The error is list's own, or else a refusal other than [ErrUnknownID] and [ErrAdjusted]. A refused
-// report does not stop the others or the sweep, and its task is not swept.
+// report does not stop the others, and what it names is never swept for that.
 func (q *Queue) Reconcile(ending State, list func(*Listing) error) (swept int, err error) {
 	if list == nil {
 		return 0, &refusal{ErrNullArgument, "the list function is nil"}
@@ -31,15 +30,17 @@ func (q *Queue) Reconcile(ending State, list func(*Listing) error) (swept int, e
 	l := &Listing{top: q, mark: mark, batch: q.registry().NewBatch(), queues: map[string]*Queue{}}
 	err = list(l)
 	l.Flush()
-	if err != nil || l.misplaced {
-		return 0, cmp.Or(err, l.refused)
+	if err != nil {
+		return 0, err
 	}
-	swept, err = q.SweepTasks(mark, ending)
-	l.note(err)
-	if l.sweepsApps {
+	if !l.missesTask {
+		swept, err = q.SweepTasks(mark, ending)
+		l.note(err)
+	}
+	if l.sweepsApps && !l.missesApp {
 		l.note(errorOf(q.SweepApps(mark, l.appEnding)))
 	}
-	if l.sweepsNodes {
+	if l.sweepsNodes && !l.missesNode {
 		l.note(errorOf(q.SweepNodes(mark)))
 	}
 	return swept, l.refused
@@ -59,8 +60,8 @@ type Listing struct {
 	appEnding               State
 
 	refused error
-	// Something that may be live was listed with a nil queue, so a sweep would end it.
-	misplaced bool
+	// One that may be live was listed, but the library has not seen it, so a sweep would end it.
+	missesTask, missesApp, missesNode bool
 }
 
 // Enough to spread the cost of a call, and few enough to stay in the processor's cache.
@@ -111,7 +112,7 @@ func (l *Listing) Flush() {
 	l.note(err)
 	for index, status := range l.batch.statuses {
 		if status == ErrNullArgument && errorOf(l.top.registry().ReadTask(idAt(index))) == nil {
-			l.misplaced = true
+			l.missesTask = true
 		}
 	}
 }
@@ -119,17 +120,22 @@ func (l *Listing) Flush() {
 // ReportApp is [Queue.ReportAppWith].
 func (l *Listing) ReportApp(queue *Queue, app App) {
 	app.Mark = l.mark
-	l.noteOther(queue.ReportAppWith(app))
+	l.noteApp(queue.ReportAppWith(app))
 }
 
 // RestoreApp is [Queue.RestoreAppWith].
 func (l *Listing) RestoreApp(queue *Queue, app App, age time.Duration) {
 	app.Mark = l.mark
-	l.noteOther(queue.RestoreAppWith(app, age))
+	l.noteApp(queue.RestoreAppWith(app, age))
 }
 
 // ReportNode is [Queue.ReportNode].
-func (l *Listing) ReportNode(top *Queue, node Node) { l.noteOther(top.ReportNode(node)) }
+func (l *Listing) ReportNode(top *Queue, node Node) {
+	err := top.ReportNode(node)
+	l.note(err)
+	// At a limit only the sweep can make room.
+	l.missesNode = l.missesNode || err != nil && !errors.Is(err, ErrLimit)
+}
 
 // SweepApps says that the list has every application too, so that the others get the ending if it is whole.
 func (l *Listing) SweepApps(ending State) { l.sweepsApps, l.appEnding = true, ending }
@@ -143,9 +149,9 @@ func (l *Listing) note(err error) {
 	}
 }
 
-func (l *Listing) noteOther(err error) {
+func (l *Listing) noteApp(err error) {
 	l.note(err)
-	l.misplaced = l.misplaced || errors.Is(err, ErrNullArgument)
+	l.missesApp = l.missesApp || errors.Is(err, ErrNullArgument)
 }
 
 func isHarmless(err error) bool { return errors.Is(err, ErrUnknownID) || errors.Is(err, ErrAdjusted) }

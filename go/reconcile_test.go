@@ -54,7 +54,12 @@ func TestOnlyAWholeListIsSwept(t *testing.T) {
 		}))
 	}
 	check.Fails(t, pass(func(*Listing) error { return io.ErrUnexpectedEOF }), io.ErrUnexpectedEOF, "")
-	check.Fails(t, pass(func(list *Listing) error { list.ReportTask(list.Queue("a..b"), running("t")); return nil }), ErrInvalidArgument, "a..b")
+	check.Fails(t, pass(func(list *Listing) error {
+		list.ReportTask(list.Queue("a..b"), running("t"))
+		list.ReportApp(list.Queue("a..b"), App{ID: "a", State: AppRunning})
+		list.ReportNode(top, Node{ID: "n", Also: []string{"typo"}})
+		return nil
+	}), ErrInvalidArgument, "a..b")
 	func() {
 		defer func() { check.Equal(t, recover(), "mine") }()
 		_ = pass(func(*Listing) error { panic("mine") })
@@ -67,17 +72,19 @@ func TestOnlyAWholeListIsSwept(t *testing.T) {
 func TestARefusedReportNeitherStopsTheSweepNorLosesItsTask(t *testing.T) {
 	r := open(t, Options{})
 	q, gpu := r.Cluster(), check.Must(r.RegisterResource("gpu"))
-	check.OK(errors.Join(q.ReportTask(running("bad")), q.ReportTask(running("empty")), q.ReportTask(running("missed"))))
+	check.OK(errors.Join(q.ReportTask(running("bad")), q.ReportTask(running("empty")), q.ReportTask(running("twice")),
+		q.ReportTask(running("missed"))))
 	swept, err := q.Reconcile(TaskLost, func(list *Listing) error {
 		list.ReportTask(q, Task{ID: "never", State: TaskFinished})
 		list.ReportTask(q, Task{ID: "bad", State: TaskRunning, Resources: []Amount{{gpu, math.NaN()}}})
 		list.ReportTask(q, Task{ID: "empty", State: TaskRunning, Count: 0})
+		list.ReportTask(q, Task{ID: "twice", State: TaskRunning, Resources: []Amount{{gpu, 1}, {gpu, 2}}})
 		list.ReportTask(list.Queue("a..b"), running("new"))
 		return nil
 	})
 	check.Fails(t, err, ErrInvalidArgument, "")
 	check.Equal(t, swept, 1)
-	check.Equal(t, []bool{isLive(r, "bad"), isLive(r, "empty"), isLive(r, "missed")}, []bool{true, true, false})
+	check.Equal(t, []bool{isLive(r, "bad"), isLive(r, "empty"), isLive(r, "twice"), isLive(r, "missed")}, []bool{true, true, true, false})
 }
 
 func TestReconcilersAllocateNothingForEachTask(t *testing.T) {

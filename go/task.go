@@ -50,23 +50,52 @@ type Task struct {
 	Spared   bool // with a holding state, the preemption that By announced is off
 }
 
-// lend borrows the task's texts and amounts. It returns a value, so that they can stay on the caller's stack.
-func (t *Task) lend(flags uint32, age time.Duration) (report abi.Task) {
+// fillNumbers fills in all of a report that is not a pointer.
+func (t *Task) fillNumbers(report *abi.Task, flags uint32, age time.Duration) {
 	report.Size = abi.SizeofTask
-	report.Id, report.State, report.HeldAs = lend(t.ID), uint32(t.State), uint32(t.HeldAs)
-	report.Resources, report.ResourceCount = lendAmounts(t.Resources)
-	report.Source, report.Reason = lend(t.Source), lend(t.Reason)
-	report.Cause, report.Count, report.WaitedNs = uint32(t.Cause), t.count(), int64(orZero(t.Waited))
-	report.From, report.By = lend(t.From), lend(t.By)
-	for i := range report.Dimensions {
-		report.Dimensions[i] = lend(t.Dimensions[i])
-	}
-	report.App, report.Name, report.Note = lend(t.App), lend(t.Name), lend(t.Note)
-	report.Mark, report.AgeNs = uint64(t.Mark), int64(age)
+	report.State, report.HeldAs, report.Cause = uint32(t.State), uint32(t.HeldAs), uint32(t.Cause)
+	report.ResourceCount, report.Count, report.Mark = len(t.Resources), t.count(), uint64(t.Mark)
+	report.WaitedNs, report.AgeNs = int64(orZero(t.Waited)), int64(age)
 	report.Flags = flags | bitIf(t.Waited != nil, abi.REPORT_WAITED) | bitIf(t.Existing, abi.REPORT_EXISTING) |
 		bitIf(t.Together, abi.REPORT_TOGETHER) | bitIf(t.Kept, abi.REPORT_KEPT) |
 		bitIf(t.Spread, abi.REPORT_SPREAD) | bitIf(t.Spared, abi.REPORT_SPARED)
-	return report
+}
+
+// send lends the texts and amounts to one call. Only a local report may point to them, or they would move to the heap.
+func (t *Task) send(q *Queue, flags uint32, age time.Duration) error {
+	var report abi.Task
+	t.fillNumbers(&report, flags, age)
+	report.Resources, _ = lendAmounts(t.Resources)
+	report.Id, report.From, report.By = lend(t.ID), lend(t.From), lend(t.By)
+	report.Source, report.Reason = lend(t.Source), lend(t.Reason)
+	report.App, report.Name, report.Note = lend(t.App), lend(t.Name), lend(t.Note)
+	for i := range report.Dimensions {
+		report.Dimensions[i] = lend(t.Dimensions[i])
+	}
+	var c call
+	status := abi.ShimReportTask(q.c(), &report, c.begin())
+	err := c.end(status, q)
+	if slip := t.slip(); slip.explains(Status(status)) {
+		return slip
+	}
+	return err
+}
+
+// copyTo fills a batch's report, which is all zeros, and keeps the texts and amounts in the store.
+func (t *Task) copyTo(report *abi.Task, s *store, flags uint32, age time.Duration) {
+	t.fillNumbers(report, flags, age)
+	report.Resources, _ = lendAmounts(s.amounts.copy(t.Resources))
+	s.copyText(&report.Id, t.ID)
+	s.copyText(&report.From, t.From)
+	s.copyText(&report.By, t.By)
+	s.copyText(&report.Source, t.Source)
+	s.copyText(&report.Reason, t.Reason)
+	s.copyText(&report.App, t.App)
+	s.copyText(&report.Name, t.Name)
+	s.copyText(&report.Note, t.Note)
+	for i := range report.Dimensions {
+		s.copyText(&report.Dimensions[i], t.Dimensions[i])
+	}
 }
 
 // badCount is one that the library refuses, and counts as refused.
@@ -107,23 +136,12 @@ func (slip *refusal) explains(status Status) bool {
 // and another queue moves it. An ending is counted in the task's last queue, whichever of the
 // registry's queues it is reported to; for a task that is not live it gives [ErrUnknownID]. With
 // [ErrAdjusted] the report has been applied, but for a detail.
-func (q *Queue) ReportTask(task Task) error { return q.task(&task, 0, 0) }
+func (q *Queue) ReportTask(task Task) error { return task.send(q, 0, 0) }
 
 // RestoreTask loads a live task after a failover. It moves gauges and no counter. The age is how long a
 // waiting or paused task has waited, or a holding one has run. A negative one is 0.
 func (q *Queue) RestoreTask(task Task, age time.Duration) error {
-	return q.task(&task, abi.REPORT_RESTORE, age)
-}
-
-func (q *Queue) task(task *Task, flags uint32, age time.Duration) error {
-	report := task.lend(flags, age)
-	var c call
-	status := abi.ShimReportTask(q.c(), &report, c.begin())
-	err := c.end(status, q)
-	if slip := task.slip(); slip.explains(Status(status)) {
-		return slip
-	}
-	return err
+	return task.send(q, abi.REPORT_RESTORE, age)
 }
 
 // TaskInfo is a live task, as the ledger has it.

@@ -227,32 +227,6 @@ type Task struct {
 
 const SizeofTask = int(unsafe.Sizeof(Task{}))
 
-// CopyTo fills a task of zeros, and puts the texts and amounts in the store.
-func (t *Task) CopyTo(to *Task, store *Store) {
-	to.Size = t.Size
-	store.copyText(&to.Id, t.Id)
-	to.State = t.State
-	to.HeldAs = t.HeldAs
-	to.Resources = store.amounts.copy(t.Resources, t.ResourceCount)
-	to.ResourceCount = t.ResourceCount
-	store.copyText(&to.Source, t.Source)
-	store.copyText(&to.Reason, t.Reason)
-	to.Flags = t.Flags
-	to.Cause = t.Cause
-	to.Count = t.Count
-	to.WaitedNs = t.WaitedNs
-	store.copyText(&to.From, t.From)
-	store.copyText(&to.By, t.By)
-	for i := range t.Dimensions {
-		store.copyText(&to.Dimensions[i], t.Dimensions[i])
-	}
-	store.copyText(&to.App, t.App)
-	store.copyText(&to.Name, t.Name)
-	store.copyText(&to.Note, t.Note)
-	to.Mark = t.Mark
-	to.AgeNs = t.AgeNs
-}
-
 type App struct {
 	Size     int
 	Id       Str

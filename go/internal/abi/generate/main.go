@@ -64,29 +64,8 @@ func (h header) types() string {
 		if len(s.fields) > 0 && s.fields[0].name == "size" {
 			source += fmt.Sprintf("\nconst Sizeof%[1]s = int(unsafe.Sizeof(%[1]s{}))\n", name)
 		}
-		if name == "Task" {
-			source += copyTask(s)
-		}
 	}
 	return source
-}
-
-// copyTask names each field by itself, so that the compiler sees that no pointer of the original is kept.
-func copyTask(task structure) string {
-	source := "\n// CopyTo fills a task of zeros, and puts the texts and amounts in the store.\nfunc (t *Task) CopyTo(to *Task, store *Store) {\n"
-	for i, field := range task.fields {
-		form := "to.%[1]s = t.%[1]s"
-		switch {
-		case field.pointers > 0:
-			form = "to.%[1]s = store.amounts.copy(t.%[1]s, t." + goName(task.fields[i+1].name) + ")"
-		case field.base == "schedm_str_t" && field.length != "":
-			form = "for i := range t.%[1]s { store.copyText(&to.%[1]s[i], t.%[1]s[i]) }"
-		case field.base == "schedm_str_t":
-			form = "store.copyText(&to.%[1]s, t.%[1]s)"
-		}
-		source += fmt.Sprintf(form+"\n", goName(field.name))
-	}
-	return source + "}\n"
 }
 
 func (h header) preamble() string {
