@@ -8,6 +8,7 @@ import (
 
 // A Status is why the library refused a call. Every such error wraps one, for [errors.Is] and
 // [errors.As], and its text names the cause. A refused call changes nothing but the count of refusals.
+// The statuses of a [Batch] are 0 for success.
 type Status int32
 
 // The statuses. Their numbers are those of the C ABI.
@@ -26,7 +27,7 @@ const (
 	ErrLimit Status = abi.LIMIT
 	// ErrGone means that the call needs an answer from a removed queue or a closed registry.
 	ErrGone Status = abi.GONE
-	// ErrSystem means that the system refused an address or a thread, or that the program lacks the library.
+	// ErrSystem means that the system refused an address or a thread, or that the program lacks the right library.
 	ErrSystem Status = abi.SYSTEM
 	// ErrStopped means that the caller's writer or visitor failed. The error wraps that failure too.
 	ErrStopped Status = abi.STOPPED

@@ -29,7 +29,8 @@ func (r *Registry) RegisterQueue(path string) (*Queue, error) {
 }
 
 // RemoveQueue removes a queue with its subtree, its series, and its live tasks and applications. Each
-// task that was holding counts as a release. An unknown path is no error.
+// task that was holding counts as a release. An unknown path is no error, unless a partition has it: remove
+// that queue through the partition's top.
 func (r *Registry) RemoveQueue(path string) error {
 	var c bulkCall
 	return c.end(abi.RemoveQueue(r.c(), lend(path), c.begin()), r)

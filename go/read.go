@@ -69,7 +69,7 @@ func (q *Queue) ReadTotals(scope Scope) (QueueTotals, error) {
 
 // ReadSample reads any value of the native page: the sum of the samples that have this whole name, such
 // as sched_refused_total, and at least these labels. It costs what a scrape does. If no sample matches,
-// the error is [ErrNotFound].
+// the error is [ErrNotFound], and a sum that would add a queue to its parent is [ErrInvalidArgument].
 func (r *Registry) ReadSample(name string, labels Labels) (float64, error) {
 	var l loan
 	defer l.Unpin()

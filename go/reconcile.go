@@ -33,10 +33,8 @@ func (q *Queue) Reconcile(ending State, list func(*Listing) error) (swept int, e
 	if err != nil {
 		return 0, err
 	}
-	if !l.missesTask {
-		swept, err = q.SweepTasks(mark, ending)
-		l.note(err)
-	}
+	swept, err = q.SweepTasks(mark, ending)
+	l.note(err)
 	if l.sweepsApps && !l.missesApp {
 		l.note(errorOf(q.SweepApps(mark, l.appEnding)))
 	}
@@ -61,7 +59,7 @@ type Listing struct {
 
 	refused error
 	// One that may be live was listed, but the library has not seen it, so a sweep would end it.
-	missesTask, missesApp, missesNode bool
+	missesApp, missesNode bool
 }
 
 // Enough to spread the cost of a call, and few enough to stay in the processor's cache.
@@ -105,16 +103,10 @@ func (l *Listing) Flush() {
 	if !errors.As(err, &gravest) {
 		return
 	}
-	idAt := func(index int) string { return copyText(l.batch.tasks[index].Id) }
 	if index := slices.Index(l.batch.statuses, gravest); index >= 0 {
-		err = fmt.Errorf("the listed task %q: %w", idAt(index), err)
+		err = fmt.Errorf("the listed task %q: %w", copyText(l.batch.tasks[index].Id), err)
 	}
 	l.note(err)
-	for index, status := range l.batch.statuses {
-		if status == ErrNullArgument && errorOf(l.top.registry().ReadTask(idAt(index))) == nil {
-			l.missesTask = true
-		}
-	}
 }
 
 // ReportApp is [Queue.ReportAppWith].

@@ -86,7 +86,7 @@ func (r *Registry) appendAmounts(amounts []Amount, byName map[string]float64) ([
 	return amounts, nil
 }
 
-// SetResources replaces a resource set: a type that it had and that is missing now reads 0. What the
+// SetResources replaces a resource set: a type that it had and that is missing now reads 0, or +Inf in [Max]. What the
 // ledger's tasks contribute is apart, and stays.
 func (q *Queue) SetResources(state State, amounts ...Amount) error {
 	var c call

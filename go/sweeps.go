@@ -7,6 +7,7 @@ import "schedmetrics/internal/abi"
 type Mark uint64
 
 // Mark begins a sweep: a scheduler takes a mark, reports all that it sees, and sweeps what is left.
+// [Queue.Reconcile] does all three.
 func (r *Registry) Mark() (Mark, error) {
 	var c call
 	var mark uint64

@@ -22,9 +22,10 @@ E2E_NEEDS += need-go need-zip
 LINTS += lint-go lint-go-abi
 TESTS += test-go test-go-unlinked
 SOAKS += soak-go test-go-oldest
+DOCS += build/docs/go
 
 .PHONY: need-go go-abi lint-go lint-go-abi test-go test-go-unlinked test-go-oldest soak-go
-.PHONY: build/go-module dist-go need-zip
+.PHONY: build/docs/go build/go-module dist-go need-zip
 
 need-go:
 	@mk/need go golang-go
@@ -51,6 +52,11 @@ build/go-module: $$(GO_ARCHIVES)
 
 dist-go: $$(GO_ARCHIVES) | need-go need-zip
 	mk/go-proxy $(DIST)/go '$(GO_MODULE)' $(VERSION) $^
+
+build/docs/go: | need-go
+	mkdir -p $@
+	for package in . testutil promcollector yunikorn/metrics yunikorn/metrics/history; do \
+		(cd go/$$package && go doc -all) >$@/$$(cd go/$$package && go list | tr / -).txt; done
 
 $(STATICCHECK): | need-go
 	GOBIN=$(CURDIR)/$(@D) go install honnef.co/go/tools/cmd/staticcheck@$(STATICCHECK_VERSION)
