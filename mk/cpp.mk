@@ -8,12 +8,13 @@ CPP_TESTS := $(patsubst c-tests/cpp/%.cpp,build/cpp/%.o,$(wildcard c-tests/cpp/*
 MESOS_MASTER := build/cpp/mesos-master
 
 INSTALLED += $(addprefix build/lib/cmake/schedmetrics/schedmetricsConfig,.cmake Version.cmake)
-E2E_NEEDS += build/cpp/first need-cmake
+DOCS += build/docs/c
+E2E_NEEDS += build/cpp/first need-cmake need-curl
 LINTS += lint-clang-format lint-clang-tidy lint-telegraf
 TESTS += test-cpp test-cpp-misuse test-telegraf
 SOAKS += soak-cpp
 
-.PHONY: lint-clang-format lint-clang-tidy lint-telegraf test-cpp test-cpp-misuse test-telegraf soak-cpp need-cmake need-gtest
+.PHONY: lint-clang-format lint-clang-tidy lint-telegraf test-cpp test-cpp-misuse test-telegraf soak-cpp need-cmake need-curl need-gtest
 
 build/lib/cmake/schedmetrics/%.cmake: mk/%.cmake.in Cargo.toml
 	@mkdir -p $(@D)
@@ -22,8 +23,17 @@ build/lib/cmake/schedmetrics/%.cmake: mk/%.cmake.in Cargo.toml
 need-cmake:
 	mk/need cmake cmake
 
+need-curl:
+	mk/need curl curl
+
 need-gtest:
 	mk/need /usr/include/gtest/gtest.h libgtest-dev
+
+build/docs/c: mk/Doxyfile $(CPP_HEADERS)
+	mk/need doxygen doxygen
+	$(RM) -r $@
+	mkdir -p $(@D)
+	doxygen $<
 
 build/cpp/first: examples/first.cpp
 $(MESOS_MASTER): $(wildcard examples/mesos-master/*pp)

@@ -135,6 +135,13 @@ def test_past_alerts_refuses_a_history_with_too_few_scrapes(replay, tmp_path):
     assert done.returncode == 1 and "--every 60" in done.stderr
 
 
+def test_past_alerts_names_a_starved_queue_and_not_its_ancestors(replay, tmp_path):
+    log = "".join(f"0 set {path} guaranteed gpu=4\n" for path in ("a", "a.b", "a.b.c"))
+    log += "0 set - total gpu=8\n0 task hog other running gpu=8\n0 task t a.b.c pending gpu=4\n1200 tick\n"
+    done = past_alerts(replay, tmp_path, log, ROOT / "monitoring/alerts.yml")
+    assert re.findall(r'SchedulerQueueStarved.queue="(.*?)"', done.stdout) == ["a.b.c"], done.stderr
+
+
 def test_the_docs_three_commands_find_a_hog(tmp_path):
     section = (ROOT / "docs/replay.md").read_text().split("## Trying the alerts on a history")[1]
     log, session = re.findall(r"```\w+\n(.*?)```", section, re.DOTALL)[:2]

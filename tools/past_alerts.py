@@ -80,14 +80,23 @@ def spelled(name: str, labels: Labels) -> str:
 
 
 def record(folder: Path, rule: Json, times: range) -> None:
-    """Adds a recording rule's series to the blocks, for the rules that read them."""
-    with prometheus(folder) as address, (folder / "recorded").open("w", encoding="utf-8") as file:
-        for labels, points in evaluate(address, rule, times).items():
-            name = spelled(rule["name"], labels)
-            file.writelines(f"{name} {value} {at}\n" for at, value in points)
-        file.write("# EOF\n")
-    backfill = ["promtool", "tsdb", "create-blocks-from", "--max-block-duration=1000h", "openmetrics"]
-    subprocess.run([*backfill, "recorded", "data"], cwd=folder, check=True, stdout=subprocess.DEVNULL)
+    """Adds a recording rule's series to the blocks. One that reads its own result is run until it gives no more."""
+    recorded = 0
+    while True:
+        with prometheus(folder) as address:
+            found = evaluate(address, rule, times)
+        if sum(map(len, found.values())) <= recorded:
+            return
+        recorded = sum(map(len, found.values()))
+        with (folder / "recorded").open("w", encoding="utf-8") as file:
+            for labels, points in found.items():
+                name = spelled(rule["name"], labels)
+                file.writelines(f"{name} {value} {at}\n" for at, value in points)
+            file.write("# EOF\n")
+        backfill = ["promtool", "tsdb", "create-blocks-from", "--max-block-duration=1000h", "openmetrics"]
+        subprocess.run([*backfill, "recorded", "data"], cwd=folder, check=True, stdout=subprocess.DEVNULL)
+        if rule["name"] not in rule["query"]:
+            return
 
 
 def firings(rule: Json, true_at: Iterable[int], end: int) -> Iterator[tuple[int, int]]:

@@ -175,7 +175,8 @@ TEST(a_refused_registry_releases_its_log) {
     struct {
         schedm_options_t known;
         uint64_t from_a_newer_header;
-    } options = {{.log = on_log, .log_context = &releases, .log_release = count_release}, 1};
+    } options = {{.size = sizeof options.known, .log = on_log, .log_context = &releases, .log_release = count_release},
+                 1};
     EQUAL(schedm_registry_new(&options.known, NULL, NULL), SCHEDM_NULL_ARGUMENT);
     options.known.size = sizeof options;
     EQUAL(schedm_registry_new(&options.known, &registry, NULL), SCHEDM_INVALID_ARGUMENT);

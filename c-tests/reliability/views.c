@@ -55,7 +55,7 @@ TEST(no_view_mentions_a_removed_queue) {
 
         OK(schedm_remove_queue(registry, schedm_str("root.doomed"), NULL));
         schedm_counter_add(counter, 1);
-        OK(report(queue, "late", SCHEDM_TASK_RUNNING, 1));
+        EQUAL(report(queue, "late", SCHEDM_TASK_RUNNING, 1), SCHEDM_ADJUSTED);
         EQUAL(pages_that_mention(registry, "doomed"), 0);
     }
 }
