@@ -1,6 +1,6 @@
 //! The one rule: what stands in the way of each waiting task, and what follows from that for the queues.
 //!
-//! docs/verdicts.md gives the rule in words. It reads a capture, and takes no lock.
+//! docs/verdicts.md gives the rule in words. It reads nothing but a capture.
 
 mod explain;
 mod holdings;
@@ -37,9 +37,8 @@ impl<'a> Judge<'a> {
         Judge { capture, holdings: OnceCell::new(), gangs: OnceCell::new(), places: OnceCell::new() }
     }
 
-    /// What stands in the way of the kind in this slot of the capture.
-    pub fn finding(&self, kind: u32) -> Finding {
-        let kind: &Kind = self.capture.kinds.get(kind).expect("the kind is of this capture");
+    /// What stands in the way of tasks that wait in the capture.
+    pub fn finding(&self, kind: &Kind) -> Finding {
         let work = self.work_of(kind);
         self.explain(&work, &self.rule(&work))
     }

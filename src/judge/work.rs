@@ -38,7 +38,12 @@ impl<'a> Judge<'a> {
     pub(super) fn all_work(&self) -> impl Iterator<Item = Work<'a>> {
         let alone = self.capture.kinds.iter().filter(|kind| kind.traits.gang.is_none()).map(|kind| self.alone(kind));
         let gangs = self.gangs().values().map(|members| self.gang(members));
-        alone.chain(gangs).chain(self.capture.queues.iter().filter_map(|queue| self.direct_sum(queue)))
+        let mut cursor = 0;
+        let loose = std::iter::from_fn(move || self.capture.loose.as_ref()?(&mut cursor)).flatten();
+        alone
+            .chain(loose.map(|kind| self.alone(&kind)))
+            .chain(gangs)
+            .chain(self.capture.queues.iter().filter_map(|queue| self.direct_sum(queue)))
     }
 
     pub(super) fn work_of(&self, kind: &Kind) -> Work<'a> {

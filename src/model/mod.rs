@@ -22,7 +22,7 @@ pub use amounts::Amounts;
 pub use collections::{Frozen, Row, Shared, Sparse};
 pub use direct::Move;
 pub use key::QueueKey;
-pub use ledger::{DimensionValues, Gang, Kind, Lookahead, PhaseValues, Report, TaskInfo};
+pub use ledger::{DimensionValues, Gang, Kind, Lookahead, PhaseValues, Report, TaskInfo, merge_alike};
 pub use memory::Watch;
 pub use moment::Moment;
 pub use names::{CauseId, Names, Phase, ResourceId, State, StateId, StateKind};
@@ -66,6 +66,9 @@ pub struct Sweeps {
     pub last: Option<i64>,
 }
 
+/// Gives the next of them from a cursor that starts at 0, as kinds, or nothing at the end.
+type ReadLoose = dyn Fn(&mut u32) -> Option<Vec<Kind>> + Send + Sync;
+
 /// The model at one instant, as shared pointers that are quick to take under a lock.
 pub struct Capture {
     pub now: Moment,
@@ -76,6 +79,8 @@ pub struct Capture {
     /// The model's count of the changes that a verdict may depend on.
     pub changes: u64,
     pub kinds: Frozen<Kind>,
+    /// The waiting tasks that are in none of `kinds`. Only a capture that is taken to be judged has them.
+    pub loose: Option<Box<ReadLoose>>,
     pub nodes: Frozen<Node>,
     /// Every node once, whichever partitions it is in.
     pub all_nodes: Shared<NodeTotals>,
@@ -202,12 +207,12 @@ impl Model {
 
     #[inline(always)]
     pub fn has_waiting_work(&self) -> bool {
-        self.ledger.kinds.slab.len() > 0 || self.reported.direct_pending
+        self.ledger.kinds.slab.len() + self.ledger.kinds.loose.len() > 0 || self.reported.direct_pending
     }
 
-    /// The kinds and queues, and the nodes.
+    /// The kinds, loose tasks and queues, and the nodes.
     pub fn size_of_pass(&self) -> (usize, usize) {
-        (self.ledger.kinds.slab.len() + self.tree.len(), self.nodes.slab.len())
+        (self.ledger.kinds.slab.len() + self.ledger.kinds.loose.len() + self.tree.len(), self.nodes.slab.len())
     }
 
     pub fn capture(&mut self, now: Time) -> Capture {
@@ -218,6 +223,7 @@ impl Model {
             roll_up: self.options.roll_up,
             changes: self.changes(),
             kinds: self.ledger.kinds.slab.freeze(),
+            loose: None,
             nodes: self.nodes.slab.freeze(),
             all_nodes: self.nodes.all.clone(),
             statuses: self.statuses.freeze(),

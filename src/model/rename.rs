@@ -62,7 +62,7 @@ impl Model {
             let table = self.ledger.table_mut(kind);
             while let Some(number) = table.unseen(queue, mark) {
                 slice.step()?;
-                table.see(number, queue, self.latest_mark).stale_below = mark;
+                table.see(number, queue, self.latest_mark).outdate_lists_below(mark);
             }
         }
         Ok(())

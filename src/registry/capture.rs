@@ -48,7 +48,7 @@ impl Registry {
         let mut used = Limits::NONE;
         let mut model = self.change(|model, now| {
             model.note_use(&mut used);
-            Ok(model.capture(now))
+            Ok(if model.changes() == passes.judged { model.capture(now) } else { self.capture_work(model, now) })
         })?;
         self.note_series_use(&mut used)?;
         let families: Vec<_> = self.store()?.tables.iter().map(|table| table.family.clone()).collect();
@@ -60,13 +60,14 @@ impl Registry {
         let counters_start_time = self.counters_start_time.load(Relaxed);
         drop(bulk);
         self.judge(&mut passes, &mut model)?;
+        model.loose = None;
         Ok(RegistryCapture { model, families, pulled, counters_start_time, used })
     }
 
     /// Its queues have the answers for just that state.
     pub fn capture_model(&self) -> Result<Capture> {
         let (mut passes, bulk) = (self.passes.lock(), self.bulk.lock());
-        let mut capture = self.change(|model, now| Ok(model.capture(now)))?;
+        let mut capture = self.change(|model, now| Ok(self.capture_work(model, now)))?;
         drop(bulk);
         self.judge(&mut passes, &mut capture)?;
         Ok(capture)

@@ -24,7 +24,7 @@ const LONG_MOVE: u64 = 16;
 #[derive(Default)]
 pub(super) struct Passes {
     /// The model's count of changes at the latest pass.
-    judged: u64,
+    pub judged: u64,
     /// The kinds, queues and nodes that a manual clock's passes have judged on credit.
     spent: u64,
 }
@@ -69,7 +69,7 @@ impl Registry {
 
     /// Nothing if the model has not changed since the latest pass.
     fn capture_news(&self, model: &mut Model, passes: &Passes) -> Option<Capture> {
-        (model.changes() != passes.judged).then(|| model.capture(self.clock.now()))
+        (model.changes() != passes.judged).then(|| self.capture_work(model, self.clock.now()))
     }
 
     /// Brings the model's answers up to date.
@@ -81,10 +81,13 @@ impl Registry {
 
     pub(super) fn judge_before_move(&self, to: Time) -> Result<()> {
         let (mut passes, now) = (self.passes.lock(), self.clock.now());
-        let mut model = self.model()?;
+        let model = self.model()?;
         if to <= now || model.changes() == passes.judged {
             return Ok(());
         }
+        // After this, tasks are loose only beside more kinds than `ALWAYS_JUDGED`.
+        self.in_slices(model, |model, slice, _| model.regroup(slice))?;
+        let mut model = self.model()?;
         let (work, nodes) = model.size_of_pass();
         if work.saturating_mul(nodes + 1) > ALWAYS_JUDGED && elapsed(now, to) <= elapsed(self.started, now) / LONG_MOVE
         {
@@ -94,7 +97,7 @@ impl Registry {
             }
             passes.spent = spent;
         }
-        let capture = model.capture(now);
+        let capture = self.capture_work(&mut model, now);
         drop(model);
         self.judge_model(&mut passes, capture)
     }
@@ -118,7 +121,7 @@ impl Registry {
             Ok((tasks, capture))
         })?;
         let judge = capture.as_ref().map(Judge::new);
-        let finding = |task: &TaskInfo| Some(judge.as_ref()?.finding(task.kind?));
+        let finding = |task: &TaskInfo| Some(judge.as_ref()?.finding(task.kind.as_ref()?));
         Ok(tasks.into_iter().map(|info| JudgedTask { finding: finding(&info), info }).collect())
     }
 }

@@ -7,6 +7,7 @@ mod capture;
 pub mod history;
 mod judging;
 mod ledger;
+mod loose;
 mod opening;
 mod queues;
 mod reads;

@@ -23,8 +23,6 @@ use std::sync::Arc;
 pub struct Snapshot {
     pub options: Arc<Options>,
     pub now: Time,
-    /// `now`, in nanoseconds since 1970.
-    pub wall_time: i64,
     /// When the registry was made, in nanoseconds since 1970.
     pub start_time: i64,
     /// Likewise, or when all its counters were last reset.
@@ -68,7 +66,6 @@ impl Snapshot {
         queues::keep_selected(&mut queues, &selection);
         Ok(Snapshot {
             now: model.now.real,
-            wall_time: registry.clock.wall(model.now.real),
             start_time: registry.start_time,
             counters_start_time,
             uptime: elapsed(registry.started, model.now.real),

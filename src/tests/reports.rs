@@ -4,7 +4,7 @@ use super::support::{SECOND, amounts, queue, registry, report, samples};
 use crate::base::error::ErrorKind;
 use crate::base::limit::Limit;
 use crate::base::options::Options;
-use crate::model::{Move, QueueKey, Reach, Report, Slice, StateKind};
+use crate::model::{Model, Move, QueueKey, Reach, Report, ResetOptions, Slice, StateKind};
 use crate::registry::{Registry, Scope};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
@@ -200,4 +200,27 @@ fn a_pair_that_has_stood_still_for_an_hour_makes_room() {
     let page = samples(registry);
     let count = |by| page.get(&format!(r#"sched_preemption_pairs_total{{by="{by}"}}"#)).copied();
     assert_eq!(["a", "b", "c", "d", "(other)"].map(count), [Some(2.0), None, None, Some(1.0), Some(1.0)]);
+}
+
+#[test]
+fn a_capture_gives_its_loose_tasks_as_they_were_whatever_is_reported_meanwhile() {
+    let registry = &registry(Options::default());
+    let wait = |number: u32, cpu: u32| {
+        let (id, resources) = (number.to_string(), amounts(registry, [("cpu", cpu.into())]));
+        registry.report(QueueKey::CLUSTER, &Report { resources, ..task(registry, &id, "pending") }).unwrap();
+    };
+    (0..200).for_each(|number| wait(number, number));
+    let read =
+        |model: &Model, scan, cursor: &mut u32, found: &mut _| model.scan(scan, cursor, found, &mut Slice::default());
+    let (scan, mut cursor, mut found) = (registry.model().unwrap().begin_scan().unwrap(), 0, Vec::new());
+    let mut random = fastrand::Rng::with_seed(8);
+    while read(&registry.model().unwrap(), scan, &mut cursor, &mut found).is_err() {
+        wait(random.u32(..300), 1000);
+        let (id, state) = (random.u32(..200).to_string(), random.choice(["running", "killed"]).unwrap());
+        registry.report(QueueKey::CLUSTER, &Report { existing: true, ..task(registry, &id, state) }).unwrap();
+        if (100..104).contains(&cursor) {
+            registry.reset(ResetOptions::default()).unwrap();
+        }
+    }
+    assert!(found.iter().map(|kind| kind.resources[0].1.to_f64()).eq((2..200).map(f64::from)));
 }

@@ -17,7 +17,7 @@ pub use multiset::Multiset;
 pub use rows::{IDLE_NANOS, OTHER, Row, Rows};
 pub use slab::{Footprint, Frozen, Shared, Slab};
 pub use sparse::Sparse;
-pub use table::{Mark, Table};
+pub use table::{Mark, Record, Table};
 pub use texts::{TextId, Texts};
 
 use crate::base::label::Label;

@@ -10,6 +10,31 @@ const NONE: u32 = u32::MAX;
 /// Counts the marks that the host has taken.
 pub type Mark = u64;
 
+/// Two marks in one word: the latest when a record was last reported, and how far its `stale_below` lags the next.
+#[derive(Clone, Copy)]
+struct Marks(u64);
+
+impl Marks {
+    /// A longer lag is cut, which only makes stale a list that 65,000 later ones have overtaken.
+    const LAG_BITS: u32 = 16;
+    const MOST_LAG: u64 = (1 << Marks::LAG_BITS) - 1;
+
+    #[inline(always)]
+    fn new(seen: Mark, stale_below: Mark) -> Marks {
+        Marks(seen << Marks::LAG_BITS | (seen + 1 - stale_below).min(Marks::MOST_LAG))
+    }
+
+    #[inline(always)]
+    fn seen(self) -> Mark {
+        self.0 >> Marks::LAG_BITS
+    }
+
+    #[inline(always)]
+    fn stale_below(self) -> Mark {
+        self.seen() + 1 - (self.0 & Marks::MOST_LAG)
+    }
+}
+
 pub struct Record<T> {
     /// The id and then the amounts, so that a record takes one allocation.
     bytes: Box<[u8]>,
@@ -18,16 +43,25 @@ pub struct Record<T> {
     /// Neighbours in the queue's list. `next` also chains the free records.
     previous: u32,
     next: u32,
-    /// The latest mark when it was last reported.
-    seen: Mark,
-    /// A list whose mark is below this is older than the last report.
-    pub stale_below: Mark,
+    marks: Marks,
     pub value: T,
 }
 
 impl<T> Record<T> {
     pub fn id(&self) -> &[u8] {
         &self.bytes[..self.id_len as usize]
+    }
+
+    /// A list whose mark is below this is older than the last report.
+    #[inline(always)]
+    pub fn stale_below(&self) -> Mark {
+        self.marks.stale_below()
+    }
+
+    /// Call it after `Table::see`.
+    #[inline(always)]
+    pub fn outdate_lists_below(&mut self, mark: Mark) {
+        self.marks = Marks::new(self.marks.seen(), self.stale_below().max(mark));
     }
 
     #[inline(always)]
@@ -132,14 +166,14 @@ impl<T> Table<T> {
         self.lists
             .get(queue as usize)
             .map(|list| list.first)
-            .filter(|&first| first != NONE && self.get(first).seen < mark)
+            .filter(|&first| first != NONE && self.get(first).marks.seen() < mark)
     }
 
     /// The id is not empty.
     pub fn insert(&mut self, id: &[u8], amounts: &[Amount], value: T, queue: u32, seen: Mark) -> u32 {
         let (bytes, id_len) = (with_room(id, amounts), id.len() as u32);
         let number =
-            self.store(Record { bytes, id_len, queue, previous: NONE, next: NONE, seen, stale_below: 0, value });
+            self.store(Record { bytes, id_len, queue, previous: NONE, next: NONE, marks: Marks::new(seen, 0), value });
         self.heap_bytes += allocated(self.get(number).bytes.len());
         self.get_mut(number).set_amounts(amounts);
         self.link(number);
@@ -171,11 +205,11 @@ impl<T> Table<T> {
     /// Notes that the record is now in this queue, and was seen after the latest mark.
     #[inline(always)]
     pub fn see(&mut self, number: u32, queue: u32, latest: Mark) -> &mut Record<T> {
-        if self.get(number).queue != queue || self.get(number).seen != latest {
+        if self.get(number).queue != queue || self.get(number).marks.seen() != latest {
             self.unlink(number);
             let record = self.get_mut(number);
             record.queue = queue;
-            record.seen = latest;
+            record.marks = Marks::new(latest, record.stale_below());
             self.link(number);
         }
         self.get_mut(number)

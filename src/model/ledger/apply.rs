@@ -86,7 +86,7 @@ impl Model {
         match checked.origin {
             Some(Origin::Itself(number)) if self.repeats_the_last(number, report, &checked, now) => {
                 let record = self.ledger.table_mut(report.kind).see(number, checked.queue, self.latest_mark);
-                record.stale_below = checked.stale_below;
+                record.outdate_lists_below(checked.stale_below);
                 Ok(adjusted)
             }
             _ => Ok(self.take(report, checked, now)?.or(adjusted)),
@@ -296,7 +296,7 @@ impl Model {
         let table = self.ledger.table_mut(kind);
         let record = table.see(number, after.queue, self.latest_mark);
         record.value = after.standing;
-        record.stale_below = record.stale_below.max(stale_below);
+        record.outdate_lists_below(stale_below);
         if let Some(resources) = resources {
             table.set_amounts(number, resources);
         }
@@ -315,7 +315,7 @@ impl Model {
             return self.store(kind, number, rest, None, stale_below);
         }
         // A reset, which gives 0, forgets the id's reports too.
-        let stale_below = if stale_below == 0 { 0 } else { stale_below.max(record.stale_below) };
+        let stale_below = if stale_below == 0 { 0 } else { stale_below.max(record.stale_below()) };
         ledger.endings.remember(kind, record.id(), stale_below, now);
         table.remove(number);
         if kind == StateKind::Task {

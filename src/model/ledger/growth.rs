@@ -25,7 +25,7 @@ impl Model {
         self.admit_write(checked.queue, bytes, |model| model.needs_room(report, checked))
     }
 
-    /// Whether it makes an id, lengthens a record, makes a kind, or brings a type to a set or a row that lacks it.
+    /// Whether it makes an id, lengthens a record, makes a gang's kind, or brings a type to a set or a row that lacks it.
     #[cold]
     fn needs_room(&self, report: &Report, checked: &Checked) -> bool {
         let Some(Origin::Itself(number)) = checked.origin else { return true };
@@ -34,7 +34,10 @@ impl Model {
             if checked.has_new_resources { checked.resources.into() } else { record.amounts().collect() };
         let set = match checked.phase {
             _ if amounts.len() > record.amounts().len() => return true,
-            Phase::Waiting if report.kind == StateKind::Task && !self.has_kind(number, checked, &amounts) => {
+            Phase::Waiting
+                if (report.together || record.value.together())
+                    && !self.has_kind(number, report, checked, &amounts) =>
+            {
                 return true;
             }
             Phase::Waiting => StateId::PENDING,
@@ -47,12 +50,13 @@ impl Model {
     }
 
     /// Whether other tasks already wait as this one would.
-    fn has_kind(&self, number: u32, checked: &Checked, amounts: &[Amount]) -> bool {
+    fn has_kind(&self, number: u32, report: &Report, checked: &Checked, amounts: &[Amount]) -> bool {
         let mut resources = ExactAmounts::default();
         resources.fill(amounts.iter().copied());
         let mut side = Side { queue: checked.queue, ..self.side(StateKind::Task, number, &resources.0) };
         let cause = checked.cause.or(side.standing.cause()).unwrap_or(CauseId::UNKNOWN);
         side.standing.activity = Activity::Waiting { cause };
+        side.standing.flags = side.standing.flags.with(report.together, report.spread);
         self.ledger.kinds.of(&side, number).is_some()
     }
 }

@@ -7,6 +7,7 @@ mod apply;
 mod endings;
 mod growth;
 mod lookahead;
+mod loose;
 mod pairs;
 mod read;
 mod report;
@@ -17,17 +18,20 @@ mod transition;
 mod wait_order;
 mod work;
 
-pub use accumulators::{DimensionValues, Gang, Kind, PhaseValues};
+pub use accumulators::{DimensionValues, Gang, Kind, PhaseValues, merge_alike};
 pub use lookahead::Lookahead;
 pub use read::TaskInfo;
 pub use report::Report;
 
-use super::collections::Table;
+use super::collections::{Record, Table};
 use super::names::StateKind;
 use accumulators::{Dimensions, Kinds};
 use standing::Standing;
 use std::mem::take;
 use wait_order::WaitOrder;
+
+// With its id, its amounts and its links, this keeps a task within 176 bytes.
+const _: () = assert!(size_of::<Record<Standing>>() == 56);
 
 #[derive(Default)]
 pub(super) struct Ledger {

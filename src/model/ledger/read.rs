@@ -1,10 +1,11 @@
 //! Reading live tasks back.
 
+use super::accumulators::Kind;
 use super::texts::{LONGEST, Named, cut};
 use crate::base::clock::Time;
 use crate::base::error::{ErrorKind, Result, quoted};
 use crate::model::Model;
-use crate::model::amounts::{AmountList, ExactAmounts};
+use crate::model::amounts::AmountList;
 use crate::model::collections::Shared;
 use crate::model::key::QueueKey;
 use crate::model::names::{CauseId, MAX_DIMENSIONS, Names, StateId, StateKind};
@@ -28,8 +29,8 @@ pub struct TaskInfo {
     pub resources: AmountList,
     /// Nothing unless it waits.
     pub cause: Option<CauseId>,
-    /// The slot of its kind, if it waits.
-    pub kind: Option<u32>,
+    /// As a kind of its own, if it waits.
+    pub kind: Option<Kind>,
     /// Empty where it has no value.
     pub dimensions: [String; MAX_DIMENSIONS],
     /// Nanoseconds so far, in the course of a wait.
@@ -41,12 +42,6 @@ pub struct TaskInfo {
 }
 
 impl Model {
-    fn kind_of(&self, number: u32) -> Option<u32> {
-        let mut resources = ExactAmounts::default();
-        resources.fill(self.ledger.tasks.get(number).amounts());
-        self.ledger.kinds.of(&self.side(StateKind::Task, number, &resources.0), number)
-    }
-
     fn task_info(&self, number: u32, now: Time) -> TaskInfo {
         let record = self.ledger.tasks.get(number);
         let mut values = self.ledger.dimensions.values_of(number);

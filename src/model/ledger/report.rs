@@ -234,7 +234,7 @@ impl Model {
     #[inline(always)]
     fn is_stale(&self, report: &Report, number: Option<u32>, mark: Mark) -> bool {
         match number.map(|number| self.ledger.table(report.kind).get(number)) {
-            Some(record) => mark < record.stale_below || self.is_renamed_since(record.queue, mark),
+            Some(record) => mark < record.stale_below() || self.is_renamed_since(record.queue, mark),
             None => self.may_be_live(report.id) && mark < self.ledger.endings.stale_below(report.kind, report.id),
         }
     }

@@ -13,7 +13,7 @@ mod usage;
 mod waits;
 
 pub use dimensions::{DimensionValues, Dimensions, PhaseValues};
-pub use kinds::{Gang, Kind, Kinds};
+pub use kinds::{Gang, Kind, Kinds, merge_alike};
 
 use super::transition::{Side, Transition};
 use crate::base::layout::Layout;
@@ -77,7 +77,8 @@ impl Model {
         match transition.kind {
             StateKind::App => self.record_app_wait(new, transition),
             _ => {
-                self.ledger.kinds.accumulate(transition, &self.ledger.tasks);
+                let most_kinds = self.most_kinds();
+                self.ledger.kinds.accumulate(transition, &self.ledger.tasks, most_kinds);
                 self.record_run(transition);
                 self.count_pair(transition);
                 self.ledger.dimensions.accumulate(transition, &self.names.dimensions, &self.layout);
