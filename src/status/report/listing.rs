@@ -49,12 +49,9 @@ impl Listing {
             };
             let lower = name.to_lowercase();
             let readings = [&*lower_text].into_iter().chain(after_prefix.map(str::trim_start));
-            let closeness_to = |wanted: &str| {
-                let is_last_segment = lower.strip_suffix(wanted)?.ends_with(separator);
-                Some((lower == wanted, is_last_segment))
-            };
+            let is_last_segment = |wanted| lower.strip_suffix(wanted).is_some_and(|rest| rest.ends_with(separator));
             let found = readings.filter(|wanted| lower.contains(wanted));
-            found.map(|wanted| (name == text, closeness_to(wanted).filter(|&(whole, last)| whole || last))).max()
+            found.map(|wanted| (name == text, lower == wanted, is_last_segment(wanted))).max()
         });
         let closeness: Vec<_> = closeness.collect();
         let found = (0..closeness.len()).filter(|&index| closeness[index].is_some());
