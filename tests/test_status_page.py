@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from support.host import ALLOCATED, GUARANTEED, PENDING, hosting
 from support.programs import ROOT, serving
 from support.proxy import proxy
-from support.status_page import names, refresh, row, tile, words
+from support.status_page import PHONE, names, refresh, row, tile, words
 
 
 def test_it_says_which_queue_is_stuck_for_how_long_and_why(page, trouble):
@@ -126,8 +126,11 @@ def test_a_trend_says_what_it_shows_and_shades_what_was_not_sampled(page, replay
 
 def test_the_glossary_is_that_of_the_docs_and_an_obstacle_links_to_it(page, trouble):
     documented = re.findall(r"^\| ([A-Z].*?) \| (.*) \|$", (ROOT / "docs/glossary.md").read_text(), re.MULTILINE)
+    page.set_viewport_size(PHONE)
     page.goto(trouble.url)
-    page.locator("#obstacles .term").first.click()
+    page.locator("#obstacles").get_by_role("link", name="Full").click()
+    expect(page.locator("#glossary .picked")).to_contain_text("FullLess is free")
+    expect(page.locator("#glossary .picked")).to_be_in_viewport(ratio=1)
     expect(page.locator("#glossary dt")).to_have_text([term for term, _ in documented])
     expect(page.locator("#glossary dd")).to_have_text([meaning for _, meaning in documented])
     page.go_back()

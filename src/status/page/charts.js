@@ -37,7 +37,7 @@ function chart(title, points, asText) {
       make("path", { class: "gaps", d: gaps }), make("path", { class: "area", d: area }),
       make("path", { class: "curve", d: curve })),
     make("div", "line axis", make("small", "", at(start)),
-      gaps && make("small", "", make("i", "key gaps"), "not sampled"), make("small", "", at(end))));
+      gaps && make("small", "", make("i", "key"), "not sampled"), make("small", "", at(end))));
 }
 
 /** @param {Detail} detail */

@@ -12,7 +12,7 @@ import { stuckPanel, tiles } from "./overview.js";
 import { panel } from "./parts.js";
 import { savedToken } from "./request.js";
 import { endpointLinks, facts, healthPanel, latencyPanel } from "./scheduler.js";
-import { GLOSSARY_LINK, isCluster, isCurrent, state } from "./state.js";
+import { currentTerm, isCluster, isCurrent, state } from "./state.js";
 import { hasLongTable, resultsPanel, treePanel } from "./table.js";
 import { foundTasksPanel } from "./tasks.js";
 import { fullName } from "./words.js";
@@ -77,7 +77,8 @@ export function draw() {
   drawFrame();
   byId("main").classList.toggle("exact", state.exact);
   const drawMain = () => patch(byId("main"), ...(state.latest ? sections(state.latest) : []));
-  if (location.hash === GLOSSARY_LINK) return patch(byId("main"), glossaryPanel());
+  const term = currentTerm();
+  if (term !== null) return patch(byId("main"), glossaryPanel(term));
   drawMain();
   // Which rows of a long table are near the screen is known only once they are on the page.
   if (hasLongTable()) drawMain();

@@ -36,5 +36,6 @@ const TERMS = [
 
 export const meaningOf = (/** @type {string} */ term) => TERMS.find(([name]) => name === term)?.[1] ?? "";
 
-export const glossaryPanel = () => panel("glossary", "Glossary",
-  make("dl", "", ...TERMS.map(([term, meaning]) => make("div", "", make("dt", "", term), make("dd", "", meaning)))));
+/** @param {string} picked */
+export const glossaryPanel = (picked) => panel("glossary", "Glossary", make("dl", "", ...TERMS.map(([term, meaning]) =>
+  make("div", term === picked ? "picked" : "", make("dt", "", term), make("dd", "", meaning)))));

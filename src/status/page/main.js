@@ -3,7 +3,7 @@
 import { byId } from "./dom.js";
 import { draw, drawFrame } from "./draw.js";
 import { fetchReport, savedToken } from "./request.js";
-import { GLOSSARY_LINK, currentQuestion, linkTo, linkToSearch, state } from "./state.js";
+import { currentQuestion, currentTerm, linkTo, linkToSearch, state } from "./state.js";
 import { hasLongTable } from "./table.js";
 
 const REFRESH_MS = 5000;
@@ -105,18 +105,18 @@ async function refresh() {
 // A page that nobody looks at costs the scheduler nothing.
 function refreshIfWatched() {
   drawFrame();
-  if (!state.paused && !document.hidden) refresh();
+  if (!state.paused && !document.hidden && currentTerm() === null) refresh();
 }
 
-/** @param {HashChangeEvent} [event] */
-function navigate(event) {
+function navigate() {
   findBox.value = currentQuestion().find;
   if (!findBox.value) linkBehindSearch = location.hash || "#";
   state.rowStep = 0;
+  if (currentTerm() === null) return refresh();
   // The glossary needs no report.
-  if (location.hash === GLOSSARY_LINK || event?.oldURL.endsWith(GLOSSARY_LINK)) draw();
-  if (location.hash === GLOSSARY_LINK) scrollTo(0, 0);
-  refresh();
+  cancel();
+  draw();
+  (document.querySelector(".picked") ?? byId("glossary").firstElementChild)?.scrollIntoView({ block: "center" });
 }
 
 /** A search has an address, to share or to come back to. All of its keystrokes make one step of the history. */

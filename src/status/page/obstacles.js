@@ -4,15 +4,17 @@ import { make } from "./dom.js";
 import { bareAmount, counted, listed, namedAmount } from "./format.js";
 import { meaningOf } from "./glossary.js";
 import { note, panel, queueLink } from "./parts.js";
-import { GLOSSARY_LINK, linkTo } from "./state.js";
+import { linkTo, linkToTerm } from "./state.js";
 import { OBSTACLE_WORDS, causeText, inWords, whoWaits } from "./words.js";
 
 /** The types that a sentence has room for. The panel of nodes has the others. */
 const TYPES_IN_SENTENCE = 4;
 
 /** It links to what it means. @param {ObstacleName} name */
-const obstacleWord = (name) =>
-  make("a", { class: "term", href: GLOSSARY_LINK, title: meaningOf(OBSTACLE_WORDS[name]) }, OBSTACLE_WORDS[name]);
+function obstacleWord(name) {
+  const word = OBSTACLE_WORDS[name];
+  return make("a", { class: "term", href: linkToTerm(word), title: meaningOf(word) }, word);
+}
 
 /** @param {{name: ObstacleName, explanation: string}} obstacle */
 export const obstacleLine = ({ name, explanation }) =>

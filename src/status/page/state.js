@@ -33,7 +33,10 @@ export const linkTo = ({ path, partition }) =>
   `#${new URLSearchParams(partition === null ? { queue: path } : { queue: path, partition })}`;
 
 export const linkToSearch = (/** @type {string} */ find) => `#${new URLSearchParams({ find })}`;
-export const GLOSSARY_LINK = "#glossary";
+export const linkToTerm = (/** @type {string} */ glossary) => `#${new URLSearchParams({ glossary })}`;
+
+/** Null unless the glossary is shown. It is empty if no term is picked out. */
+export const currentTerm = () => new URLSearchParams(location.hash.slice(1)).get("glossary");
 
 export const isCluster = (/** @type {Address} */ { path, partition }) => path === "" && partition === null;
 
