@@ -19,6 +19,7 @@ def unindented(text):
     ("language", "program"),
     [
         ("c", "examples/first.c"),
+        ("rust", "examples/first.rs"),
         ("cpp", "examples/first.cpp"),
         ("go", "go/cmd/first/main.go"),
         ("java", "examples/First.java"),
@@ -63,6 +64,9 @@ def test_the_series_reference_lists_what_the_page_has(replay):
         1 leader 1
         1 task t q running cpu=1 D:value waited:1
         1 task waits q pending cpu=1
+        1 set owed guaranteed cpu=2
+        1 task starves owed pending cpu=1
+        1 task hog borrower running cpu=1
         1 task victim q running cpu=1
         1 task barred other pending cause:queue_limit
         1 app a q running waited:1
