@@ -5,20 +5,23 @@ tests:
   - name: a queue that stays short, with its amounts and the borrower, but not a standby's
     interval: 1m
     input_series:
-      - {series: 'sched_queue_shortfall{instance="a:1", partition="gpu", queue="R&D", promise="guaranteed", resource="gpu"}', values: 12x30}
-      - {series: 'sched_queue_limit_usage_ratio{instance="a:1", partition="gpu", queue="R&D", limit="guaranteed", resource="gpu"}', values: 0.25x30}
-      - {series: 'sched_queue_resource{instance="a:1", partition="gpu", queue="R&D", state="guaranteed", resource="gpu"}', values: 16x99}
-      - {series: 'sched_queue_starved_wait_seconds{instance="a:1", partition="gpu", queue="R&D"}', values: 0+60x30}
-      - {series: 'sched_queue_shortfall{instance="a:1", partition="gpu", queue="R&D", promise="guaranteed", resource="cpu"}', values: 48x30}
-      - {series: 'sched_queue_limit_usage_ratio{instance="a:1", partition="gpu", queue="R&D", limit="guaranteed", resource="cpu"}', values: 0.25x30}
-      - {series: 'sched_queue_resource{instance="a:1", partition="gpu", queue="R&D", state="guaranteed", resource="cpu"}', values: 64x99}
+      - {series: 'sched_queue_shortfall{instance="a:1", partition="gpu", queue="root.R&D", promise="guaranteed", resource="gpu"}', values: 12x30}
+      - {series: 'sched_queue_limit_usage_ratio{instance="a:1", partition="gpu", queue="root.R&D", limit="guaranteed", resource="gpu"}', values: 0.25x30}
+      - {series: 'sched_queue_resource{instance="a:1", partition="gpu", queue="root.R&D", state="guaranteed", resource="gpu"}', values: 16x99}
+      - {series: 'sched_queue_starved_wait_seconds{instance="a:1", partition="gpu", queue="root.R&D"}', values: 0+60x30}
+      - {series: 'sched_queue_shortfall{instance="a:1", partition="gpu", queue="root.R&D", promise="guaranteed", resource="cpu"}', values: 48x30}
+      - {series: 'sched_queue_limit_usage_ratio{instance="a:1", partition="gpu", queue="root.R&D", limit="guaranteed", resource="cpu"}', values: 0.25x30}
+      - {series: 'sched_queue_resource{instance="a:1", partition="gpu", queue="root.R&D", state="guaranteed", resource="cpu"}', values: 64x99}
       - {series: 'sched_queue_shortfall{instance="standby", queue="always", promise="guaranteed", resource="gpu"}', values: 12x30}
       - {series: 'sched_queue_limit_usage_ratio{instance="standby", queue="always", limit="guaranteed", resource="gpu"}', values: 0x30}
       - {series: 'sched_queue_resource{instance="standby", queue="always", state="guaranteed", resource="gpu"}', values: 16x99}
       - {series: 'sched_queue_starved_wait_seconds{instance="standby", queue="always"}', values: 900x30}
       - {series: 'sched_queue_borrowed{instance="a:1", partition="gpu", queue="root", resource="gpu"}', values: 20x30}
       - {series: 'sched_queue_borrowed{instance="a:1", partition="gpu", queue="root.batch", resource="gpu"}', values: 12x30}
-      - {series: 'sched_queue_info{instance="a:1", partition="gpu", queue="root.batch", leaf="true"}', values: 1x30}
+      - {series: 'sched_queue_info{instance="a:1", partition="gpu", queue="root.batch", parent="root"}', values: 1x30}
+      - {series: 'sched_queue_info{instance="a:1", partition="gpu", queue="root"}', values: 1x30}
+      - {series: 'sched_queue_borrowed{instance="a:1", partition="gpu", queue="root.web.prod", resource="gpu"}', values: 70x30}
+      - {series: 'sched_queue_info{instance="a:1", partition="gpu", queue="root.web.prod", parent="root.web"}', values: 1x30}
       - {series: 'sched_start_time_seconds{instance="a:1"}', values: 0x30}
       - {series: 'sched_start_time_seconds{instance="standby"}', values: 0x30}
       - {series: 'sched_leader{instance="standby"}', values: 0x40}
@@ -27,12 +30,12 @@ tests:
       - alertname: SchedulerQueueStarved
         eval_time: 20m
         exp_alerts:
-          - exp_labels: {severity: warning, queue: R&D, partition: gpu}
+          - exp_labels: {severity: warning, queue: root.R&D, partition: gpu}
             exp_annotations:
               summary: >-
-                R&D in gpu is short of its guarantee by 48 cpu and 12 gpu.
+                root.R&D in gpu is short of its guarantee by 48 cpu and 12 gpu.
                 root.batch borrows 12 gpu, and preemption is not taking it back.
-              status_page: "http://a:1/#queue=R%26D&partition=gpu"
+              status_page: "http://a:1/#queue=root.R%26D&partition=gpu"
 
   - name: a starved queue fires all through a failover, whose new leader knows no ages, and resolves once it is served
     interval: 1m
@@ -84,6 +87,32 @@ tests:
           - {labels: '{partition="x", queue="a.b.c"}', value: 1}
           - {labels: '{partition="y", queue="a"}', value: 1}
           - {labels: '{cluster="west", partition="x", queue="a"}', value: 1}
+
+  - name: a child that is starved now and then does not hide its parent, and a borrower is not blamed where there is room
+    interval: 1m
+    input_series:
+      - {series: 'sched_queue_shortfall{queue="dept", promise="guaranteed", resource="gpu"}', values: 40x30}
+      - {series: 'sched_queue_limit_usage_ratio{queue="dept", limit="guaranteed", resource="gpu"}', values: 0x30}
+      - {series: 'sched_queue_resource{queue="dept", state="guaranteed", resource="gpu"}', values: 50x30}
+      - {series: 'sched_queue_starved_wait_seconds{queue="dept"}', values: 0+60x30}
+      - {series: 'sched_queue_shortfall{queue="dept.small", promise="guaranteed", resource="gpu"}', values: 1x30}
+      - {series: 'sched_queue_limit_usage_ratio{queue="dept.small", limit="guaranteed", resource="gpu"}', values: 0x30}
+      - {series: 'sched_queue_resource{queue="dept.small", state="guaranteed", resource="gpu"}', values: 50x30}
+      - {series: 'sched_queue_starved_wait_seconds{queue="dept.small"}', values: 1+60x7 1+60x7 1+60x7 1+60x7}
+      - {series: 'sched_queue_info{queue="dept.small", parent="dept"}', values: 1x30}
+      - {series: 'sched_queue_info{queue="batch"}', values: 1x30}
+      - {series: 'sched_queue_borrowed{queue="batch", resource="gpu"}', values: 1x30}
+      - {series: 'sched_queue_obstacle_tasks{queue="dept", obstacle="none"}', values: 2x30}
+    alert_rule_test:
+      - alertname: SchedulerQueueStarved
+        eval_time: 30m
+        exp_alerts:
+          - exp_labels: {severity: warning, queue: dept}
+            exp_annotations:
+              summary: >-
+                dept is short of its guarantee by 40 gpu.
+                No borrower keeps its work out, so something else keeps the scheduler from starting it.
+              status_page: ""
 
   - name: a tenth and an old wait are needed, or for direct sums a borrower
     interval: 1m
@@ -162,6 +191,7 @@ tests:
       - {series: 'sched_start_time_seconds{cluster="standby", instance="h"}', values: 0x30}
       - {series: 'sched_leader{cluster="standby", instance="h"}', values: 0x30}
       - {series: 'up{instance="database"}', values: 0x30}
+      - {series: 'sched_start_time_seconds{cluster="same_address", instance="a"}', values: 0x30}
     alert_rule_test:
       - {alertname: SchedulerDown, eval_time: 15m, exp_alerts: []}
       - alertname: SchedulerDown
@@ -285,13 +315,15 @@ tests:
           - {labels: '{cluster="no_timer_yet"}', value: 40}
           - {labels: '{cluster="again"}', value: 40}
 
-  - name: a host stops sweeping, but not one that sweeps seldom, or only when it takes over
+  - name: a host stops sweeping, but not one that sweeps seldom, only when it takes over, or stood by
     interval: 1m
     input_series:
       - {series: 'sched_last_sweep_time_seconds{instance="stopped"}', values: 0+60x90 5400x30}
       - {series: 'sched_last_sweep_time_seconds{instance="steady"}', values: 0+60x120}
       - {series: 'sched_last_sweep_time_seconds{instance="seldom"}', values: 0x19 1200x19 2400x19 3600x19 4800x19 6000x19}
       - {series: 'sched_last_sweep_time_seconds{instance="took_over"}', values: 0x9 600x110}
+      - {series: 'sched_last_sweep_time_seconds{instance="failed_back"}', values: 0x9 600x9 1200x9 1800x9 2400x79}
+      - {series: 'sched_leader{instance="failed_back"}', values: 1x45 0x58 1x20}
     alert_rule_test:
       - {alertname: SchedulerSweepsStopped, eval_time: 95m, exp_alerts: []}
       - alertname: SchedulerSweepsStopped

@@ -35,25 +35,39 @@ spec:
               unless on (job, cluster, instance) sched_leader == 0
             )
 
-        # The ancestors of the starved. The rule reads its own last result, and so climbs one level at each evaluation.
-        - record: scheduler:queue_starved_within:info
+        # For each of those queues, when the longest wait that starves it began. Direct sums give 0.
+        - record: scheduler:queue_starved_since:time
           expr: |
-            group by (job, cluster, partition, queue) (
+            max by (job, cluster, partition, queue) (
+              timestamp(sched_queue_starved_wait_seconds) - (sched_queue_starved_wait_seconds > 0)
+              and on (job, cluster, partition, queue) scheduler:queue_shortfall:amount
+              unless on (job, cluster, instance) sched_leader == 0
+            )
+            or 0 * group without (resource) (scheduler:queue_shortfall:amount)
+
+        # The earliest of those among a queue's descendants. The rule reads its own last result, and so climbs one
+        # level at each evaluation.
+        - record: scheduler:queue_starved_within:time
+          expr: |
+            min by (job, cluster, partition, queue) (
               label_replace(
-                group by (job, cluster, partition, parent) (
+                min by (job, cluster, partition, parent) (
                   sched_queue_info{parent!=""}
-                  and on (job, cluster, partition, queue)
-                  (scheduler:queue_shortfall:amount or scheduler:queue_starved_within:info)
+                  * on (job, cluster, partition, queue) group_left min by (job, cluster, partition, queue) (
+                    {__name__=~"scheduler:queue_starved_(since|within):time"}
+                  )
                 ),
                 "queue", "$1", "parent", "(?s)(.*)"
               )
             )
 
+        # A parent is left out if a starved descendant has its longest wait. The borrower that the text names is a
+        # sibling of the queue or of an ancestor.
         # It has no `instance`, and outlasts the minutes that a new leader needs to show the same.
         - alert: SchedulerQueueStarved
           expr: |
-            group without (resource) (scheduler:queue_shortfall:amount)
-            unless on (job, cluster, partition, queue) scheduler:queue_starved_within:info
+            scheduler:queue_starved_since:time
+            unless scheduler:queue_starved_within:time <= scheduler:queue_starved_since:time + 60
           for: 10m
           keep_firing_for: 10m
           labels:
@@ -65,12 +79,18 @@ spec:
               {{ $labels.queue }}{{ with $labels.partition }} in {{ . }}{{ end }} is short of its guarantee by
               {{- range $i, $amount := $short | query | sortByLabel "resource" }}{{ if $i }} and{{ end }}
               {{ humanize (value $amount) }} {{ label "resource" $amount }}{{ end }}.
-              {{ $borrowers := printf "sched_queue_borrowed{%s} > 0 and on (resource) %s" $pool $short -}}
-              {{ $leaves := "and on (job, cluster, instance, partition, queue) sched_queue_info{leaf='true'}" -}}
-              {{ with printf "topk(1, %s %s)" $borrowers $leaves | query -}}
-              {{ first . | label "queue" }} borrows {{ first . | value | humanize }} {{ first . | label "resource" }},
-              and preemption is not taking it back.
-              {{- else }}No queue borrows that, so something else keeps the scheduler from starting its work.{{ end }}
+              {{ $borrowed := printf "topk(100, sched_queue_borrowed{%s} > 0 and on (resource) %s)" $pool $short -}}
+              {{ $parents := "on (job, cluster, instance, partition, queue) group_left (parent) sched_queue_info" -}}
+              {{ $tasks := printf "sched_queue_obstacle_tasks{%s, queue=%q," $pool $labels.queue -}}
+              {{ $has_room := printf "sum(%s obstacle='none'} > 0) unless sum(%s obstacle=~'limit|full|fragmented|placement'} > 0)" $tasks $tasks -}}
+              {{ $borrower := "" -}}
+              {{ range printf "sort(%s * %s unless on () (%s))" $borrowed $parents $has_room | query -}}
+              {{ $is_beside := or (eq (label "parent" .) "") (match (printf `^\Q%s\E[./:]` (label "parent" .)) $labels.queue) -}}
+              {{ if and $is_beside (not (match (printf `^\Q%s\E([./:]|$)` (label "queue" .)) $labels.queue)) -}}
+              {{ $borrower = printf "%s borrows %s %s" (label "queue" .) (humanize (value .)) (label "resource" .) -}}
+              {{ end }}{{ end -}}
+              {{ with $borrower }}{{ . }}, and preemption is not taking it back.
+              {{- else }}No borrower keeps its work out, so something else keeps the scheduler from starting it.{{ end }}
             status_page: >-
               {{ $scheduler := printf "{job=%q, cluster=%q}" $labels.job $labels.cluster -}}
               {{ with printf "sched_start_time_seconds%s unless sched_leader == 0" $scheduler | query -}}
@@ -263,8 +283,8 @@ spec:
               )
               or
               scheduler:last_seen:time > time() - 6 * 3600 unless on (job, cluster) sched_start_time_seconds
-            )
-          for: 5m
+            ) > 150
+          for: 3m
           labels:
             severity: critical
           annotations:
@@ -273,12 +293,17 @@ spec:
               and none leads in its place. Its process has most likely died.
 
         # Three times the host's own mean period. One that sweeps only when it takes over has no period.
+        - record: scheduler:sweep_patience:seconds
+          expr: |
+            3 * (sched_last_sweep_time_seconds - min_over_time(sched_last_sweep_time_seconds[1d]))
+            / (changes(sched_last_sweep_time_seconds[1d]) >= 4)
+
+        # Time on standby does not count.
         - alert: SchedulerSweepsStopped
           expr: |
-            time() - sched_last_sweep_time_seconds
-            > 3 * (sched_last_sweep_time_seconds - min_over_time(sched_last_sweep_time_seconds[1d]))
-              / (changes(sched_last_sweep_time_seconds[1d]) >= 4)
+            time() - sched_last_sweep_time_seconds > scheduler:sweep_patience:seconds
             and changes(sched_last_sweep_time_seconds[5m]) == 0
+            unless time() - max_over_time(timestamp(sched_leader == 0)[1d:1m]) <= scheduler:sweep_patience:seconds
             unless on (job, cluster, instance) sched_stale == 1
             unless on (job, cluster, instance) sched_leader == 0
           for: 5m

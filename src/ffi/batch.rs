@@ -23,7 +23,8 @@ impl<'a> Tasks<'a> {
     unsafe fn new(first: *const schedm_task_t<'a>, count: usize) -> Result<Self> {
         required((!first.is_null()).then_some(()), "the array of tasks")?;
         // SAFETY: this function's condition.
-        let stride = unsafe { schedm_task_t::read(first) }?.size;
+        let stride = unsafe { schedm_task_t::read_known(first) }?.0.size;
+        ensure!(stride > 0, InvalidArgument, "the first task's `size` is 0: set it to the struct's sizeof");
         let fits = stride % align_of::<schedm_task_t>() == 0 && count <= isize::MAX as usize / stride;
         ensure!(fits, InvalidArgument, "{count} tasks of the size {stride} are no array");
         Ok(Tasks { first, stride })
