@@ -1,6 +1,6 @@
 # The plugin on a real ResourceManager. tests/yarn plays its nodes and applications.
 #
-# make bench-yarn   the cost of a poll at 1,000 nodes and 50,000 containers
+# make bench-yarn   the cost of a poll at 1,000 nodes and 50,000 containers, and of a heartbeat with 20,000 asks
 
 HADOOP_VERSIONS := 3.3.6 3.4.2 3.5.0
 HADOOP_NEWEST := $(lastword $(HADOOP_VERSIONS))
@@ -11,7 +11,7 @@ SOAKS += soak-yarn
 
 .PHONY: yarn-needs soak-yarn bench-yarn
 
-yarn-needs: $$(JARS) $(YARN_CLUSTER) $$(VENV)/installed
+yarn-needs: $$(JARS) $(YARN_CLUSTER) build/yarn/$(firstword $(HADOOP_VERSIONS)).classpath $$(VENV)/installed
 
 build/yarn/%.classpath: tests/yarn/pom.xml | need-java
 	mvn --batch-mode --quiet --file $< -Dhadoop.version=$* -Dmdep.outputFile=$(CURDIR)/$@ \

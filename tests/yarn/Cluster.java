@@ -16,6 +16,7 @@ import org.apache.hadoop.ha.protocolPB.HAServiceProtocolClientSideTranslatorPB;
 import org.apache.hadoop.yarn.api.ApplicationClientProtocol;
 import org.apache.hadoop.yarn.api.protocolrecords.KillApplicationRequest;
 import org.apache.hadoop.yarn.api.protocolrecords.MoveApplicationAcrossQueuesRequest;
+import org.apache.hadoop.yarn.api.records.FinalApplicationStatus;
 import org.apache.hadoop.yarn.api.records.NodeLabel;
 import org.apache.hadoop.yarn.api.records.Resource;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
@@ -90,12 +91,17 @@ public final class Cluster {
       case "silence", "resume" -> silent = command.equals("silence");
       case "node" -> nodes.put(words.next(), new Node(this, resource(words), label(words)));
       case "stop" -> nodes.remove(words.next()).stop();
-      case "submit", "unmanaged" -> jobs.put(words.next(),
-          new Job(this, words.next(), words.next(), command.equals("unmanaged")));
+      case "spare" -> nodes.put("spare", Node.spare(this, resource(words)));
+      case "sick" -> nodes.get(words.next()).isHealthy = false;
+      case "submit", "unmanaged" -> jobs.put(words.next(), new Job(this, words.next(), words.next(),
+          words.hasNext() ? number(words) : 1024, command.equals("unmanaged")));
       case "ask" -> job(words).ask(number(words), number(words), resource(words), label(words));
+      case "pin" -> job(words).pin(number(words), resource(words), words.next());
+      case "scatter" -> job(words).scatter(number(words));
       case "exit" -> job(words).exitOne(number(words));
       case "resize" -> job(words).resizeOne(resource(words));
-      case "finish" -> jobs.remove(words.next()).finish();
+      case "finish" -> jobs.remove(words.next()).finish(FinalApplicationStatus.SUCCEEDED);
+      case "fail" -> jobs.remove(words.next()).finish(FinalApplicationStatus.FAILED);
       case "kill" -> client().forceKillApplication(KillApplicationRequest.newInstance(jobs.remove(words.next()).id));
       case "move" -> client().moveApplicationAcrossQueues(
           MoveApplicationAcrossQueuesRequest.newInstance(job(words).id, words.next()));

@@ -30,7 +30,7 @@ import org.apache.hadoop.yarn.exceptions.ApplicationMasterNotRegisteredException
 import org.apache.hadoop.yarn.exceptions.YarnException;
 import org.apache.hadoop.yarn.util.Records;
 
-/** An application and its master, which takes 1 GB. An unmanaged one never has a master, and asks for nothing. */
+/** An application and its master. An unmanaged one never has a master, and asks for nothing. */
 final class Job implements Cluster.Heartbeat {
   final ApplicationId id;
 
@@ -44,7 +44,7 @@ final class Job implements Cluster.Heartbeat {
   private boolean registered;
   private int responseId;
 
-  Job(Cluster cluster, String queue, String user, boolean unmanaged) throws IOException, YarnException {
+  Job(Cluster cluster, String queue, String user, int masterMb, boolean unmanaged) throws IOException, YarnException {
     this.cluster = cluster;
     this.user = user;
     ApplicationClientProtocol client =
@@ -52,7 +52,7 @@ final class Job implements Cluster.Heartbeat {
     id = client.getNewApplication(GetNewApplicationRequest.newInstance()).getApplicationId();
     client.submitApplication(SubmitApplicationRequest.newInstance(ApplicationSubmissionContext.newInstance(id, "job",
         queue, Priority.newInstance(0), Records.newRecord(ContainerLaunchContext.class), unmanaged, true, 2,
-        Resource.newInstance(1024, 1))));
+        Resource.newInstance(masterMb, 1))));
   }
 
   void launch(ContainerId container, Token<?> token) {
@@ -73,6 +73,21 @@ final class Job implements Cluster.Heartbeat {
     unsent.add(request);
   }
 
+  /** Asks for one container on this host and no other. */
+  void pin(int priority, Resource each, String host) {
+    for (String place : List.of(host, "/default-rack", ResourceRequest.ANY)) {
+      unsent.add(ResourceRequest.newInstance(Priority.newInstance(priority), place, each, 1, place.equals(host), ""));
+    }
+  }
+
+  /** Asks for so many containers of 8 GB, each under a request id of its own. */
+  void scatter(int count) {
+    for (int i = 1; i <= count; i++) {
+      unsent.add(ResourceRequest.newBuilder().priority(Priority.newInstance(99)).allocationRequestId(i)
+          .resourceName(ResourceRequest.ANY).capability(Resource.newInstance(8192, 1)).numContainers(1).build());
+    }
+  }
+
   void exitOne(int status) {
     Container container = anyWorker();
     node(container).exit(container.getId(), status);
@@ -84,8 +99,8 @@ final class Job implements Cluster.Heartbeat {
         ContainerUpdateType.INCREASE_RESOURCE, larger, null));
   }
 
-  void finish() throws IOException, YarnException, InterruptedException {
-    var request = FinishApplicationMasterRequest.newInstance(FinalApplicationStatus.SUCCEEDED, "", "");
+  void finish(FinalApplicationStatus status) throws IOException, YarnException, InterruptedException {
+    var request = FinishApplicationMasterRequest.newInstance(status, "", "");
     while (!scheduler.finishApplicationMaster(request).getIsUnregistered()) {
       Thread.sleep(50);
     }

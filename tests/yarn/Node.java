@@ -43,6 +43,7 @@ import org.apache.hadoop.yarn.util.Records;
 final class Node implements Cluster.Heartbeat {
   final NodeId id;
   final Map<ContainerId, Container> running = new LinkedHashMap<>();
+  boolean isHealthy = true;
 
   private final Cluster cluster;
   private final Resource capacity;
@@ -91,6 +92,13 @@ final class Node implements Cluster.Heartbeat {
     }
   }
 
+  /** A node under the other name of the loopback. It does not listen, so add it once the masters run. */
+  static Node spare(Cluster cluster, Resource capacity) throws IOException, YarnException {
+    Node node = new Node(cluster, capacity, NodeId.newInstance("localhost", 1));
+    node.register();
+    return node;
+  }
+
   void exit(ContainerId container, int status) {
     if (running.remove(container) != null) {
       exited.add(ContainerStatus.newInstance(container, ContainerState.COMPLETE, "", status));
@@ -106,7 +114,7 @@ final class Node implements Cluster.Heartbeat {
     List<ContainerStatus> statuses = new ArrayList<>(exited);
     running.keySet().forEach(it -> statuses.add(ContainerStatus.newInstance(it, ContainerState.RUNNING, "", 0)));
     NodeStatus status = NodeStatus.newInstance(id, responseId, statuses, List.of(),
-        NodeHealthStatus.newInstance(true, "", 0), null, null, List.of());
+        NodeHealthStatus.newInstance(isHealthy, "", 0), null, null, List.of());
     NodeHeartbeatResponse response = cluster.tracker.nodeHeartbeat(NodeHeartbeatRequest.newInstance(status,
         registration.getContainerTokenMasterKey(), registration.getNMTokenMasterKey(), null));
     if (response.getNodeAction() == NodeAction.RESYNC) {

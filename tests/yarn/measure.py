@@ -1,4 +1,4 @@
-"""Prints the cost of a poll on a large, idle cluster. `make bench-yarn` runs it."""
+"""Prints the cost of a poll on a large, idle cluster, and of a heartbeat with many asks. `make bench-yarn` runs it."""
 
 import os
 import tempfile
@@ -11,6 +11,7 @@ from yarn.resource_manager import PACKAGE, RM, ResourceManager
 
 NODES, CONTAINERS_EACH, QUEUES, APPLICATIONS = 1000, 50, 50, 500
 POLLS = 20
+REQUEST_IDS, HEARTBEATS = 20_000, 200
 
 
 def sample(page: Page, name: str) -> float:
@@ -55,6 +56,21 @@ def measure(folder: Path) -> None:
     print(f"  one hold of a lock: {locked / rise('yarn_lock_seconds_count') * 1e6:.1f} us")
 
 
+def measure_heartbeats(folder: Path) -> None:
+    # Only the first poll runs, so all the time in locks is the listener's.
+    with ResourceManager(folder, properties={"schedmetrics.interval": "1h"}, options=["-Xmx1g"]) as rm:
+        rm.do("active\nnode one 8192 8\nsubmit job default alice")
+        exporter = rm.exporter()
+        wait_for(lambda: sample(exporter.page(), "allocations_total") == 1, "the master")
+        rm.do(f"scatter job {REQUEST_IDS}")
+        wait_for(lambda: sample(exporter.page(), "tasks") == REQUEST_IDS + 1, "the asks")
+        before = sample(exporter.page(), "yarn_lock_seconds_sum")
+        rm.do("\n".join(f"ask job 1 {count} 8192 1" for count in range(HEARTBEATS)))
+        locked = sample(exporter.page(), "yarn_lock_seconds_sum") - before
+    print(f"a heartbeat that changes one of {REQUEST_IDS} asks: {locked / HEARTBEATS * 1e6:.0f} us in Hadoop's lock")
+
+
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as temporary:
-        measure(Path(temporary))
+    for measurement in [measure, measure_heartbeats]:
+        with tempfile.TemporaryDirectory() as temporary:
+            measurement(Path(temporary))

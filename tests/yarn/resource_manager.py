@@ -11,7 +11,7 @@ from xml.etree import ElementTree
 from support.programs import ROOT, Server, wait_for
 
 HOST = "127.0.0.1"
-NEWEST = "3.5.0"
+OLDEST, NEWEST = "3.3.6", "3.5.0"
 JARS = [ROOT / "build/java/schedmetrics.jar", ROOT / "build/java/schedmetrics-hadoop.jar"]
 RM = "yarn.resourcemanager."
 PACKAGE = "org.apache.hadoop.yarn.server.resourcemanager."
@@ -59,7 +59,7 @@ class ResourceManager(contextlib.ExitStack):
         (folder / "log4j.properties").write_text(LOGGING)
         # Hadoop's beans are cached for this long.
         (folder / "hadoop-metrics2.properties").write_text("*.periodMillis=100\n")
-        write_properties(folder / "yarn-site.xml", self._site() | dict(properties))
+        self.configure(dict(properties))
         self.configure_queues(dict(queues) or {"root.queues": "default", "root.default.capacity": 100})
         self.process = self._start("rm", [*java(version, folder, jars, options), PACKAGE + "ResourceManager"])
         self.web = Server(self.process, HOST, self.ports["webapp.address"])
@@ -98,6 +98,9 @@ class ResourceManager(contextlib.ExitStack):
         )
         self.callback(process.kill)
         return process
+
+    def configure(self, properties):
+        write_properties(self.folder / "yarn-site.xml", self._site() | properties)
 
     def configure_queues(self, queues):
         prefixed = {"yarn.scheduler.capacity." + name: value for name, value in queues.items()}

@@ -1,5 +1,6 @@
 """The plugin's page against the ResourceManager's own beans. `make soak` sets HADOOP_VERSIONS, and runs every case."""
 
+import json
 import os
 import socket
 import time
@@ -20,6 +21,7 @@ SITE = {
     RM + "monitor.capacity.preemption.natural_termination_factor": 1,
     RM + "monitor.capacity.preemption.total_preemption_per_round": 1,
     RM + "nodemanagers.heartbeat-interval-ms": 100,
+    "schedmetrics.show-task-ids": "true",
 }
 QUEUES = {
     "root.queues": "hog,prod,small",
@@ -59,7 +61,7 @@ def expected_samples(beans, judged, with_counters):
                 yield bean["AggregateContainersReleased"], "queue_releases_total", queue
         elif source.startswith("QueueMetrics"):
             for prefix, state in {"Guaranteed": "guaranteed", "MaxCapacity": "max"}.items():
-                for suffix in judged:
+                for suffix in judged if queue["queue"] != "root" else []:
                     setting = {"partition": "default", "state": state, "resource": TYPES[suffix]}
                     yield bean[prefix + suffix], "queue_resource", queue | setting
             yield bean["AppsPending"], "queue_apps", queue | {"state": "pending"}
@@ -81,6 +83,13 @@ class Story:
 
     def read(self, name, **labels):
         return total(self.exporter.page(), name, **labels)
+
+    def application(self, user):
+        apps = json.loads(self.rm.web.request(f"/ws/v1/cluster/apps?user={user}").body)["apps"]["app"]
+        return next(app["id"] for app in apps)
+
+    def found(self, text):
+        return json.loads(self.exporter.request(f"/status?find={text}").body)["tasks"]
 
     def settle(self, *expected):
         """Waits for a page that has these (value, name, labels) and equals Hadoop's beans, and gives it."""
@@ -129,7 +138,7 @@ def limits(story):
         submit second root.small dave
         submit lost root.absent erin
     """)
-    story.settle(
+    page = story.settle(
         tasks(5, "running", "root.small"),
         waiting(6, "user_limit", "root.small"),
         waiting(1, "queue_limit", "root.small"),
@@ -137,6 +146,11 @@ def limits(story):
         (1, "apps_entered_total", {"state": "rejected"}),
         (32768, "partition_resource", {"partition": "default", "state": "total", "resource": "memory-mb"}),
     )
+    in_gpu = {labels["queue"] for labels, _ in page.select("sched_queue_info", partition="gpu")}
+    assert in_gpu == {"root", "root.prod", "root.prod.web"}
+    assert not page.select("sched_queue_resource", queue="root", state="guaranteed")
+    [master] = story.found(story.application("dave"))
+    assert master["note"].startswith("maximum-am-resource-percent: Queue's AM resource limit exceeded.")
     assert "root.small" not in story.rising("queue_starved_seconds_total")
     story.rm.do("kill second\nask first 1 0 1024 1")
     story.settle(tasks(0, "pending", "root"))
@@ -196,6 +210,9 @@ def failover(story):
     live = [tasks(12, "running", "root.prod.web"), tasks(4, "pending", "root.prod.web", partition="gpu")]
     story.settle(*live, (1, "leader", {}), (5, "nodes", {"state": "active"}))
     assert [story.read(name) for name in counters] == before
+    cycles = story.read("latency_seconds_count", operation="scheduling_cycle")
+    wait_for(lambda: story.read("latency_seconds_count", operation="scheduling_cycle") > cycles + 100, "new cycles")
+    assert story.rm.beans()["CapacitySchedulerMetrics"]["NodeUpdateNumOps"] > 50
     story.rm.do("stop gpu")
     page = story.settle(tasks(9, "running", "root.prod.web"), (3, "tasks_entered_total", {"state": "lost"}))
     assert total(page, "refused_total") == total(page, "swept_tasks_total") == 0
@@ -233,6 +250,7 @@ FAULTS = {
     "library": ({"options": [*QUICK_START, "-Dschedmetrics.tmpdir=absent"]}, "cannot load the native"),
     "jar": ({"jars": JARS[1:]}, "NoClassDefFoundError"),
     "property": ({"properties": {"schedmetrics.token": "t"}}, "schedmetrics.token is unknown"),
+    "token": ({"properties": {"schedmetrics.token.file": "/dev/null"}}, "the token is empty"),
 }
 
 
@@ -254,7 +272,8 @@ def test_a_fault_costs_one_line_of_the_log(tmp_path, fault):
 
 @only_in_soak
 def test_the_properties_reach_the_exporter_and_a_limit_stops_no_poll(tmp_path):
-    properties = {"schedmetrics.token.secret": " sesame\n", "schedmetrics.max-tasks": 2}
+    (tmp_path / "token").write_bytes(b"\xef\xbb\xbf sesame\r\n")
+    properties = {"schedmetrics.token.file": tmp_path / "token", "schedmetrics.max-tasks": 2}
     with ResourceManager(tmp_path, properties=properties) as rm:
         rm.do("active\nnode one 8192 8\nsubmit job default alice\nask job 1 4 1024 1")
         exporter = rm.exporter()

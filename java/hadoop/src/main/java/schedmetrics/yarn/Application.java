@@ -1,19 +1,26 @@
 package schedmetrics.yarn;
 
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Lock;
 import java.util.function.Supplier;
 import org.apache.hadoop.yarn.api.records.ContainerExitStatus;
 import org.apache.hadoop.yarn.api.records.ContainerId;
 import org.apache.hadoop.yarn.api.records.ExecutionType;
+import org.apache.hadoop.yarn.api.records.FinalApplicationStatus;
 import org.apache.hadoop.yarn.server.resourcemanager.rmapp.RMApp;
 import org.apache.hadoop.yarn.server.resourcemanager.rmapp.RMAppState;
 import org.apache.hadoop.yarn.server.resourcemanager.rmcontainer.RMContainer;
+import org.apache.hadoop.yarn.server.resourcemanager.rmcontainer.RMContainerState;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.SchedulerApplication;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.SchedulerNode;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.SchedulerUtils;
@@ -22,16 +29,20 @@ import org.apache.hadoop.yarn.server.resourcemanager.scheduler.common.fica.FiCaS
 import org.apache.hadoop.yarn.server.scheduler.SchedulerRequestKey;
 import schedmetrics.App;
 import schedmetrics.Queue;
+import schedmetrics.Reconcile;
 import schedmetrics.State;
 import schedmetrics.Task;
 
 /**
  * Reports one application and its containers.
  *
- * <p>This object's monitor orders the reports of polls and events. Events arrive with Hadoop's locks held, so nothing
- * that takes one of those is called inside the monitor.
+ * <p>This object's monitor guards its asks and its state. Events arrive with Hadoop's locks held, so nothing that takes
+ * one of those is called inside the monitor. A poll's list has a mark, and so undoes no event.
  */
 final class Application {
+  /** The asks that are read in one hold of Hadoop's lock. */
+  private static final int KEYS_AT_ONCE = 256;
+
   private final Term term;
   private final Metrics metrics;
   private final RMApp submitted;
@@ -42,6 +53,8 @@ final class Application {
   private final Asks asks;
   /** YARN grants a container's increase as a second container, and drops that without an event once they merge. */
   private final Map<ContainerId, String> labelOfIncrease = new HashMap<>();
+  /** Where Hadoop publishes no grants: the containers that have an id, and are not known to be granted yet. */
+  private final Set<RMContainer> named = ConcurrentHashMap.newKeySet();
   /** Null until it is first reported. */
   private State state;
   /** The scheduler keeps an application a little longer, and a poll must not bring it back. */
@@ -71,7 +84,7 @@ final class Application {
     String label = label(container);
     FiCaSchedulerApp attempt = scheduled.getCurrentAppAttempt();
     synchronized (this) {
-      Task task = running(container);
+      Task task = running(new Task(), container);
       String batch = asks.takeOne(container.getAllocatedSchedulerKey());
       if (batch != null) {
         task.from(batch);
@@ -86,37 +99,71 @@ final class Application {
     }
   }
 
+  /** It may be a grant or a reservation. One that is recovered is made outside the attempt's lock, and is neither. */
+  void named(RMContainer container) {
+    FiCaSchedulerApp attempt = scheduled.getCurrentAppAttempt();
+    if (attempt != null && attempt.getWriteLock().isHeldByCurrentThread()) {
+      confirmGrants(attempt);
+      named.add(container);
+    }
+  }
+
+  /** Runs under the attempt's write lock, and before the asks are read, so a grant is never taken for a withdrawal. */
+  private void confirmGrants(FiCaSchedulerApp attempt) {
+    for (RMContainer container : named) {
+      if (attempt.getRMContainer(container.getContainerId()) != null && named.remove(container)) {
+        granted(container);
+      }
+    }
+    if (!named.isEmpty()) {
+      named.retainAll(new HashSet<>(attempt.getReservedContainers()));
+    }
+  }
+
+  /** The container still has the state that it is leaving. */
   void released(RMContainer container) {
-    String label = label(container);
-    Task ending = ending(container.getContainerId(), endedState(container));
+    if (named.remove(container) && container.getState() != RMContainerState.RESERVED) {
+      granted(container);
+    }
+    report(label(container), ending(container.getContainerId(), endedState(container)));
+  }
+
+  void finished(RMAppState how) {
+    FinalApplicationStatus said = submitted.getFinalApplicationStatus();
     synchronized (this) {
-      report(label, ending);
+      asks.keys().forEach(key -> asks.update(key, null, Duration.ZERO));
+      reportState(false);
+      if (!ended) {
+        ended = true;
+        queue("").reportApp(id, endedState(how, said));
+      }
     }
   }
 
-  synchronized void finished(RMAppState how) {
-    asks.update(Collections.emptyMap(), Duration.ZERO);
-    reportState(false);
-    if (!ended) {
-      ended = true;
-      State ending = how == RMAppState.FINISHED ? State.APP_COMPLETED : State.APP_FAILED;
-      queue("").reportApp(id, how == RMAppState.KILLED ? State.APP_KILLED : ending);
+  /** After a heartbeat of the master, with the keys that it named. A resize has a key that only Hadoop knows. */
+  void asked(Collection<SchedulerRequestKey> keys, boolean resizes) {
+    FiCaSchedulerApp attempt = scheduled.getCurrentAppAttempt();
+    // Most heartbeats bring nothing new.
+    if (resizes || !keys.isEmpty() || !named.isEmpty()) {
+      updateAsks(attempt, resizes ? allKeys(attempt) : keys);
     }
   }
 
-  void asked() {
-    updateAsks(scheduled.getCurrentAppAttempt(), () -> null);
-  }
-
-  void poll() {
+  void poll(Reconcile list) {
     FiCaSchedulerApp attempt = scheduled.getCurrentAppAttempt();
     reportState(attempt != null && !attempt.isPending());
     if (attempt == null) {
       return;
     }
-    Collection<RMContainer> containers = updateAsks(attempt, attempt::getLiveContainers);
-    asks.refresh(label -> Causes.of(term.scheduler, submitted, attempt, label));
-    containers.stream().filter(Application::isGuaranteed).forEach(container -> refresh(attempt, container));
+    updateAsks(attempt, allKeys(attempt));
+    asks.list(new Causes(term, submitted, attempt), list);
+    Task task = new Task();
+    for (RMContainer container : locked(attempt, attempt::getLiveContainers)) {
+      if (isGuaranteed(container)) {
+        // A restore moves no counter, so it serves alike for a container that is known, moved, resized or recovered.
+        list(list, label(container), running(task, container).restored(since(container.getCreationTime())));
+      }
+    }
     finishMergedIncreases(attempt);
   }
 
@@ -130,39 +177,50 @@ final class Application {
     });
   }
 
-  /**
-   * Also gives what {@code alsoRead} finds at the same moment. The write lock is the only one that Hadoop offers, and
-   * it keeps a grant from being seen half done.
-   */
-  private <T> T updateAsks(FiCaSchedulerApp attempt, Supplier<T> alsoRead) {
+  private Set<SchedulerRequestKey> allKeys(FiCaSchedulerApp attempt) {
+    List<SchedulerRequestKey> wanted = locked(attempt, () -> new ArrayList<>(attempt.getSchedulerKeys()));
+    Set<SchedulerRequestKey> keys = new HashSet<>(wanted);
+    synchronized (this) {
+      keys.addAll(asks.keys());
+    }
+    return keys;
+  }
+
+  private void updateAsks(FiCaSchedulerApp attempt, Collection<SchedulerRequestKey> keys) {
+    Iterator<SchedulerRequestKey> unread = keys.iterator();
+    boolean hasMore = !keys.isEmpty() || !named.isEmpty();
+    while (hasMore) {
+      hasMore = locked(attempt, () -> updateSomeAsks(attempt, unread));
+    }
+    synchronized (this) {
+      asks.updated();
+    }
+  }
+
+  /** Returns whether more are left. */
+  private boolean updateSomeAsks(FiCaSchedulerApp attempt, Iterator<SchedulerRequestKey> unread) {
+    Duration waited = Asks.waitBeforeSeen(attempt);
+    for (int i = 0; i < KEYS_AT_ONCE && unread.hasNext(); i++) {
+      SchedulerRequestKey key = unread.next();
+      Asks.Wanted wanted = Asks.read(attempt, key);
+      synchronized (this) {
+        asks.update(key, ended ? null : wanted, waited);
+      }
+    }
+    return unread.hasNext();
+  }
+
+  /** The write lock is the only one that Hadoop offers, and it keeps a grant or an ending from being seen half done. */
+  private <T> T locked(FiCaSchedulerApp attempt, Supplier<T> read) {
     Lock lock = attempt.getWriteLock();
     lock.lock();
     long start = System.nanoTime();
     try {
-      Map<SchedulerRequestKey, Asks.Wanted> wanted = Asks.read(attempt);
-      synchronized (this) {
-        if (!ended) {
-          asks.update(wanted, Asks.waitBeforeSeen(attempt));
-        }
-      }
-      return alsoRead.get();
+      confirmGrants(attempt);
+      return read.get();
     } finally {
       lock.unlock();
       metrics.lockTimer.record(System.nanoTime() - start, TimeUnit.NANOSECONDS);
-    }
-  }
-
-  /** A restore moves no counter, so it serves alike for a container that is known, moved, resized or recovered. */
-  private void refresh(FiCaSchedulerApp attempt, RMContainer container) {
-    String label = label(container);
-    Task task = running(container);
-    synchronized (this) {
-      if (attempt.getRMContainer(container.getContainerId()) != null) {
-        restore(label, task, since(container.getCreationTime()));
-      } else {
-        // It has just ended. If that event is still on its way, the sweep must leave the ending to it.
-        report(label, task.existing(true));
-      }
     }
   }
 
@@ -193,19 +251,23 @@ final class Application {
   }
 
   void report(String label, Task task) {
-    Metrics.tolerateRefusal(() -> queue(label).reportTask(task.dimension(metrics.user, scheduled.getUser())));
+    Metrics.tolerateRefusal(() -> queue(label).reportTask(own(task)));
   }
 
-  void restore(String label, Task task, Duration age) {
-    Metrics.tolerateRefusal(() -> queue(label).restoreTask(task.dimension(metrics.user, scheduled.getUser()), age));
+  void list(Reconcile list, String label, Task task) {
+    Metrics.tolerateRefusal(() -> list.report(queue(label), own(task)));
+  }
+
+  private Task own(Task task) {
+    return task.app(id).name(submitted.getName()).dimension(metrics.user, scheduled.getUser());
   }
 
   private Queue queue(String label) {
     return metrics.queues.queue(label, ((CSQueue) scheduled.getQueue()).getQueuePath());
   }
 
-  private Task running(RMContainer container) {
-    return new Task().id(container.getContainerId().toString()).state(State.TASK_RUNNING)
+  private Task running(Task task, RMContainer container) {
+    return task.clear().id(container.getContainerId().toString()).state(State.TASK_RUNNING)
         .resources(metrics.types.amounts(container.getContainer().getResource()));
   }
 
@@ -217,6 +279,17 @@ final class Application {
 
   private static Task ending(ContainerId container, State state) {
     return new Task().id(container.toString()).state(state).existing(true);
+  }
+
+  /** A master that unregisters is FINISHED to YARN, whatever it says of its work. */
+  private static State endedState(RMAppState how, FinalApplicationStatus said) {
+    if (how != RMAppState.FINISHED) {
+      return how == RMAppState.KILLED ? State.APP_KILLED : State.APP_FAILED;
+    }
+    if (said == FinalApplicationStatus.FAILED) {
+      return State.APP_FAILED;
+    }
+    return said == FinalApplicationStatus.KILLED ? State.APP_KILLED : State.APP_COMPLETED;
   }
 
   private static State endedState(RMContainer container) {

@@ -1,6 +1,8 @@
 package schedmetrics.yarn;
 
 import java.io.IOException;
+import java.util.HashSet;
+import java.util.Set;
 import org.apache.hadoop.yarn.ams.ApplicationMasterServiceContext;
 import org.apache.hadoop.yarn.ams.ApplicationMasterServiceProcessor;
 import org.apache.hadoop.yarn.api.protocolrecords.AllocateRequest;
@@ -11,6 +13,7 @@ import org.apache.hadoop.yarn.api.protocolrecords.RegisterApplicationMasterReque
 import org.apache.hadoop.yarn.api.protocolrecords.RegisterApplicationMasterResponse;
 import org.apache.hadoop.yarn.api.records.ApplicationAttemptId;
 import org.apache.hadoop.yarn.exceptions.YarnException;
+import org.apache.hadoop.yarn.server.scheduler.SchedulerRequestKey;
 
 /**
  * Starts a wait at the moment of its ask, rather than at {@link Monitor}'s next poll. List it in
@@ -35,11 +38,11 @@ public final class AskListener implements ApplicationMasterServiceProcessor {
       throws YarnException {
     next.allocate(attempt, request, response);
     Hooks.onEvent(term -> {
-      // Most heartbeats ask for nothing new.
-      if (!request.getAskList().isEmpty() || !request.getSchedulingRequests().isEmpty()
-          || !request.getUpdateRequests().isEmpty()) {
-        term.withApplication(attempt.getApplicationId(), Application::asked);
-      }
+      Set<SchedulerRequestKey> keys = new HashSet<>();
+      request.getAskList().forEach(ask -> keys.add(SchedulerRequestKey.create(ask)));
+      request.getSchedulingRequests().forEach(ask -> keys.add(SchedulerRequestKey.create(ask)));
+      boolean resizes = !request.getUpdateRequests().isEmpty();
+      term.withApplication(attempt.getApplicationId(), application -> application.asked(keys, resizes));
     });
   }
 

@@ -7,13 +7,16 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.apache.hadoop.yarn.api.records.Resource;
+import org.apache.hadoop.yarn.api.records.ResourceRequest;
+import org.apache.hadoop.yarn.api.records.SchedulingRequest;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.AppSchedulingInfo;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.common.PendingAsk;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.common.fica.FiCaSchedulerApp;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.placement.AppPlacementAllocator;
 import org.apache.hadoop.yarn.server.scheduler.SchedulerRequestKey;
-import schedmetrics.Cause;
+import schedmetrics.Reconcile;
 import schedmetrics.State;
 import schedmetrics.Task;
 
@@ -42,11 +45,20 @@ final class Asks {
     final int count;
     final Resource each;
     final String label;
+    /** Null, or the only hosts and racks where it may run. */
+    final List<String> places;
+    final boolean isConstrained;
 
-    Wanted(PendingAsk ask, String label) {
+    Wanted(PendingAsk ask, AppPlacementAllocator<?> placement) {
       count = Math.min(ask.getCount(), MOST_CONTAINERS);
       each = ask.getPerAllocationResource();
-      this.label = label;
+      String partition = placement.getPrimaryRequestedNodePartition();
+      label = partition == null ? "" : partition;
+      places = placement.canDelayTo(ResourceRequest.ANY) ? null : placement.getResourceRequests().values().stream()
+          .filter(request -> request.getRelaxLocality() && request.getNumContainers() > 0)
+          .map(ResourceRequest::getResourceName).collect(Collectors.toList());
+      SchedulingRequest request = placement.getSchedulingRequest();
+      isConstrained = request != null && request.getPlacementConstraint() != null;
     }
   }
 
@@ -54,7 +66,7 @@ final class Asks {
     final Deque<Batch> batches = new ArrayDeque<>(1);
     int count;
     volatile Wanted latest;
-    Cause cause = Cause.UNKNOWN;
+    Causes.Why why = Causes.Why.UNKNOWN;
 
     void resize(Batch batch, int change) {
       count += change;
@@ -81,18 +93,11 @@ final class Asks {
     expectsRepeats = inherited;
   }
 
-  /** The caller holds the attempt's write lock, and not the monitor. */
-  static Map<SchedulerRequestKey, Wanted> read(FiCaSchedulerApp attempt) {
+  /** Null for a key that wants nothing. The caller holds the attempt's write lock, and not the monitor. */
+  static Wanted read(FiCaSchedulerApp attempt, SchedulerRequestKey key) {
     AppSchedulingInfo info = attempt.getAppSchedulingInfo();
-    Map<SchedulerRequestKey, Wanted> wanted = new HashMap<>();
-    for (SchedulerRequestKey key : info.getSchedulerKeys()) {
-      PendingAsk ask = info.getPendingAsk(key);
-      if (ask.getCount() > 0) {
-        String label = info.getAppPlacementAllocator(key).getPrimaryRequestedNodePartition();
-        wanted.put(key, new Wanted(ask, label == null ? "" : label));
-      }
-    }
-    return wanted;
+    PendingAsk ask = info.getPendingAsk(key);
+    return ask.getCount() > 0 ? new Wanted(ask, info.getAppPlacementAllocator(key)) : null;
   }
 
   /** Only the ask for the application master has a known start: that of its attempt. */
@@ -100,24 +105,33 @@ final class Asks {
     return attempt.isWaitingForAMContainer() ? Application.since(attempt.getStartTime()) : Duration.ZERO;
   }
 
-  /** Reports only the counts that changed, since the caller holds Hadoop's lock. */
-  void update(Map<SchedulerRequestKey, Wanted> wanted, Duration waited) {
-    wanted.forEach((key, latest) -> byKey.computeIfAbsent(key, absent -> new Ask()).latest = latest);
-    byKey.forEach((key, ask) -> {
-      int count = wanted.containsKey(key) ? ask.latest.count : 0;
-      if (count > ask.count) {
-        grow(ask, count - ask.count, waited);
-      }
-      while (count < ask.count) {
-        Batch newest = ask.batches.getLast();
-        int withdrawn = Math.min(ask.count - count, newest.count);
-        ask.resize(newest, -withdrawn);
-        Task ending = new Task().id(newest.id).state(State.TASK_KILLED).count(withdrawn).existing(true);
-        application.report(ask.latest.label, ending);
-      }
-    });
-    byKey.keySet().retainAll(wanted.keySet());
-    expectsRepeats &= wanted.isEmpty();
+  List<SchedulerRequestKey> keys() {
+    return new ArrayList<>(byKey.keySet());
+  }
+
+  /** Reports only a count that changed, since the caller holds Hadoop's lock. Null wants nothing. */
+  void update(SchedulerRequestKey key, Wanted wanted, Duration waited) {
+    Ask ask = wanted == null ? byKey.remove(key) : byKey.computeIfAbsent(key, absent -> new Ask());
+    if (ask == null) {
+      return;
+    }
+    int count = wanted == null ? 0 : wanted.count;
+    ask.latest = wanted == null ? ask.latest : wanted;
+    if (count > ask.count) {
+      grow(ask, count - ask.count, waited);
+    }
+    while (count < ask.count) {
+      Batch newest = ask.batches.getLast();
+      int withdrawn = Math.min(ask.count - count, newest.count);
+      ask.resize(newest, -withdrawn);
+      Task ending = new Task().id(newest.id).state(State.TASK_KILLED).count(withdrawn).existing(true);
+      application.report(ask.latest.label, ending);
+    }
+  }
+
+  /** Ends the updates of one heartbeat or poll. */
+  void updated() {
+    expectsRepeats &= byKey.isEmpty();
   }
 
   /** Gives the id of the batch that a grant comes from, or null if its ask was never seen. */
@@ -131,18 +145,18 @@ final class Asks {
     return oldest.id;
   }
 
-  /** Reports every batch, for the sweep. It takes the monitor for one ask at a time, and not around {@code causeIn}. */
-  void refresh(Function<String, Cause> causeIn) {
+  /** Lists every batch. It takes the monitor for one ask at a time, and not around the causes. */
+  void list(Causes causes, Reconcile list) {
     List<Ask> all;
     synchronized (application) {
       all = new ArrayList<>(byKey.values());
     }
-    Map<String, Cause> causes = new HashMap<>();
+    Task task = new Task();
     for (Ask ask : all) {
-      Cause cause = causes.computeIfAbsent(ask.latest.label, causeIn);
+      Causes.Why why = causes.of(ask.latest);
       synchronized (application) {
-        ask.cause = cause;
-        ask.batches.forEach(batch -> application.report(ask.latest.label, waiting(ask, batch)));
+        ask.why = why;
+        ask.batches.forEach(batch -> application.list(list, ask.latest.label, waiting(task, ask, batch)));
       }
     }
   }
@@ -155,16 +169,12 @@ final class Asks {
     }
     Batch newest = ask.batches.getLast();
     ask.resize(newest, more);
-    Task task = waiting(ask, newest);
-    if (expectsRepeats) {
-      application.restore(ask.latest.label, task, waited);
-    } else {
-      application.report(ask.latest.label, joins ? task : task.waited(waited));
-    }
+    Task task = waiting(new Task(), ask, newest);
+    application.report(ask.latest.label, expectsRepeats ? task.restored(waited) : task.waited(joins ? null : waited));
   }
 
-  private Task waiting(Ask ask, Batch batch) {
-    return new Task().id(batch.id).state(State.TASK_PENDING).count(batch.count).cause(ask.cause)
-        .resources(types.amounts(ask.latest.each));
+  private Task waiting(Task task, Ask ask, Batch batch) {
+    return task.clear().id(batch.id).state(State.TASK_PENDING).count(batch.count).cause(ask.why.cause)
+        .note(ask.why.note).resources(types.amounts(ask.latest.each));
   }
 }

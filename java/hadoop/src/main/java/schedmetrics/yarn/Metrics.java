@@ -1,10 +1,14 @@
 package schedmetrics.yarn;
 
 import java.io.IOException;
+import java.util.TimerTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
+import org.apache.hadoop.ha.HAServiceProtocol.HAServiceState;
 import org.apache.hadoop.yarn.util.resource.ResourceCalculator;
+import schedmetrics.Cause;
+import schedmetrics.CauseKind;
 import schedmetrics.Dimension;
 import schedmetrics.Exporter;
 import schedmetrics.Family;
@@ -17,6 +21,7 @@ import schedmetrics.Timer;
 final class Metrics {
   /** How long a failover waits for a poll to end. */
   private static final long PATIENCE_SECONDS = 2;
+  private static final long WATCH_MILLIS = 1000;
 
   private static Metrics instance;
 
@@ -24,6 +29,7 @@ final class Metrics {
   final ResourceTypes types;
   final Queues queues;
   final Dimension user;
+  final Cause noMatchingNode;
   final Timer lockTimer;
 
   private final Timer pollTimer;
@@ -35,6 +41,7 @@ final class Metrics {
     types = new ResourceTypes(registry, calculator);
     queues = new Queues(registry, types);
     user = registry.declareDimension(settings.users());
+    noMatchingNode = registry.declareCause("no_matching_node", CauseKind.LIMITED);
     pollTimer = timer("yarn_poll", "Time that a poll of the ResourceManager took.");
     lockTimer = timer("yarn_lock", "Time that the plugin held an application's lock, or listed the nodes.");
     registry.setLeader(false);
@@ -51,12 +58,35 @@ final class Metrics {
           registry.close();
         }
       }
+      instance.startWatchdog();
       Hooks.LOG.info("schedmetrics is listening on {}", instance.exporter.address());
     }
     return instance;
   }
 
-  /** Goes on past a refusal, such as a limit's. The registry counts it, and the rest of a poll is still of use. */
+  /** Hadoop does not tell a policy that it was switched off, and the figures would then freeze and look fresh. */
+  private void startWatchdog() {
+    new java.util.Timer("schedmetrics watchdog", true).schedule(new TimerTask() {
+      @Override
+      public void run() {
+        Hooks.guard(() -> checkPolls());
+      }
+    }, WATCH_MILLIS, WATCH_MILLIS);
+  }
+
+  private synchronized void checkPolls() {
+    Term term = Hooks.current;
+    if (term == null || !term.isOverdue()) {
+      return;
+    }
+    if (term.context.getHAServiceState() == HAServiceState.ACTIVE) {
+      registry.setStale("The ResourceManager has stopped polling. Its monitors were switched off, or a poll hangs.");
+    } else {
+      standBy();
+    }
+  }
+
+  /** Goes on past a refusal, as of a queue at a limit. The registry counts it, and the rest is still of use. */
   static void tolerateRefusal(Runnable report) {
     try {
       report.run();
@@ -84,7 +114,8 @@ final class Metrics {
   }
 
   /** Forgets the work, which is now another ResourceManager's to show. Counters stay. */
-  void standBy() {
+  synchronized void standBy() {
+    Hooks.current = null;
     boolean locked = false;
     try {
       locked = polling.tryLock(PATIENCE_SECONDS, TimeUnit.SECONDS);

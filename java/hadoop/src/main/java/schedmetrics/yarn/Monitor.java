@@ -23,6 +23,7 @@ public final class Monitor implements SchedulingEditPolicy {
   @Override
   public void init(Configuration configuration, RMContext rmContext, ResourceScheduler scheduler) {
     try {
+      Settings.hideToken(configuration, rmContext.getYarnConfiguration());
       if (!(scheduler instanceof CapacityScheduler)) {
         throw new IllegalArgumentException("it needs the CapacityScheduler, not " + scheduler.getClass().getName());
       }
@@ -36,10 +37,7 @@ public final class Monitor implements SchedulingEditPolicy {
     }
     // An active ResourceManager also makes policies, for the scheduler with which it validates a configuration.
     if (rmContext.getHAServiceState() != HAServiceState.ACTIVE) {
-      Hooks.guard(() -> {
-        Hooks.current = null;
-        metrics.standBy();
-      });
+      Hooks.guard(metrics::standBy);
     }
   }
 
@@ -53,6 +51,7 @@ public final class Monitor implements SchedulingEditPolicy {
         term = new Term(metrics, context, intervalMillis);
         Hooks.current = term;
         Publisher.install(context);
+        History.install(context);
       }
       metrics.poll(term);
     });

@@ -1,6 +1,6 @@
 package schedmetrics.yarn;
 
-import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -11,6 +11,7 @@ import org.apache.hadoop.yarn.api.records.Resource;
 import org.apache.hadoop.yarn.server.resourcemanager.nodelabels.RMNodeLabelsManager;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.capacity.CSQueue;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.capacity.CapacityScheduler;
+import org.apache.hadoop.yarn.util.resource.Resources;
 import schedmetrics.Queue;
 import schedmetrics.Registry;
 import schedmetrics.State;
@@ -59,34 +60,35 @@ final class Queues {
       Resource total = labelManager.getResourceByLabel(label, cluster);
       Metrics.tolerateRefusal(() -> top(label).setResources(State.TOTAL, types.setting(total)));
     }
-    List<CSQueue> tree = new ArrayList<>();
-    tree.add(scheduler.getRootQueue());
-    for (int i = 0; i < tree.size(); i++) {
-      CSQueue queue = tree.get(i);
-      List<CSQueue> children = queue.getChildQueues();
-      if (children != null) {
-        tree.addAll(children);
-      }
-      for (String label : labels) {
-        boolean shown = gone.containsKey(label) && gone.get(label).remove(queue.getQueuePath());
-        if (shown || mayUse(queue, label)) {
-          Metrics.tolerateRefusal(() -> report(queue, label, children == null));
-        }
-      }
+    for (String label : labels) {
+      reportSubtree(scheduler.getRootQueue(), label, gone.getOrDefault(label, new HashSet<>()));
     }
     return () -> gone.forEach((label, paths) -> remove(label, paths, labels.contains(label)));
   }
 
-  private static boolean mayUse(CSQueue queue, String label) {
-    Set<String> accessible = queue.getAccessibleNodeLabels();
-    return label.isEmpty() || accessible.contains(label) || accessible.contains(RMNodeLabelsManager.ANY);
+  /**
+   * Returns whether the queue is shown in the partition: from when it, or a descendant, first has capacity or work
+   * there. Each queue that is found is taken out of those that were shown.
+   */
+  private boolean reportSubtree(CSQueue from, String label, Set<String> wereShown) {
+    boolean isShown = wereShown.remove(from.getQueuePath()) || !Resources.isNone(from.getEffectiveCapacity(label));
+    List<CSQueue> children = from.getChildQueues();
+    for (CSQueue child : children == null ? Collections.<CSQueue>emptyList() : children) {
+      isShown |= reportSubtree(child, label, wereShown);
+    }
+    // The root is the partition itself, which has a verdict of its own. So it has no guarantee or limit here.
+    if (isShown && from.getParent() != null) {
+      Metrics.tolerateRefusal(() -> report(from, label, children == null));
+    }
+    return isShown;
   }
 
   private void report(CSQueue from, String label, boolean isLeaf) {
     Queue queue = queue(label, from.getQueuePath());
-    Resource step = from.getMinimumAllocation();
-    queue.setResources(State.GUARANTEED, types.setting(from.getEffectiveCapacityDown(label, step)));
-    queue.setResources(State.MAX, types.setting(from.getEffectiveMaxCapacityDown(label, step)));
+    Resource guaranteed = from.getEffectiveCapacityDown(label, from.getMinimumAllocation());
+    queue.setResources(State.GUARANTEED, types.setting(guaranteed));
+    // Rounded down, the whole partition would read as a limit just short of its end.
+    queue.setResources(State.MAX, types.setting(from.getEffectiveMaxCapacity(label)));
     if (isLeaf) {
       queue.setResources(State.RESERVED, types.amounts(from.getQueueResourceUsage().getReserved(label)));
     }
