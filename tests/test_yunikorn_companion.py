@@ -2,17 +2,29 @@
 
 import json
 import random
+import re
 import signal
 import subprocess
 import threading
 import time
+from pathlib import Path
 
 import pytest
 
 from support.programs import PATIENCE, wait_for
-from support.yunikorn import COMPANION, EVENTS_OFF, RecordedCore, SimulatedCore, companion
+from support.yunikorn import (
+    COMPANION,
+    EVENTS_OFF,
+    RecordedCore,
+    SimulatedCore,
+    by,
+    companion,
+    counts,
+    in_queue,
+    outside_a_pod,
+)
 
-STARVED = {"root.prod", "root.prod.ml", "root.research"}
+STARVED = {"root.research"}
 STATES = ["allocated", "pending", "preempting", "guaranteed", "max"]
 NO_MORE_SWEEPS = ["--sweep-interval", "1h"]
 
@@ -32,19 +44,6 @@ def core(recording):
 def simulated():
     with SimulatedCore().serving() as core:
         yield core
-
-
-def by(label, page, name, **labels):
-    """The samples that are not 0, by one of their labels."""
-    return {its[label]: value for its, value in page.select(name, **labels) if value}
-
-
-def in_queue(page, name, queue, **labels):
-    return page.value(f"sched_queue_{name}", partition="default", queue=queue, **labels) or 0
-
-
-def counts(page):
-    return page.value("sched_allocations_total"), page.value("sched_releases_total")
 
 
 def interruptions(page, cause):
@@ -214,6 +213,12 @@ def redirect(handler):
         ("active", (200, [{}]), "an application has no id"),
         ("active", (200, b"[" + b" " * 2_000_000 + b"]"), "--max-reply-bytes"),
         ("nodes", (200, [{"nodeID": "n", "capacity": {"vcore": "many"}}]), "cannot unmarshal"),
+        ("queues", (200, b'{"queuename": "q", "children": [' * 1000), "nested too deeply"),
+        (
+            "metrics",
+            (200, b"yunikorn_scheduler_scheduling_cycle_milliseconds_sum " + "é".encode() * 9000),
+            "ParseFloat",
+        ),
         ("nodes", hang, "Timeout exceeded"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
@@ -382,10 +387,10 @@ def test_a_placeholder_and_its_pod_are_one_allocation(simulated, events):
             simulated.submit("gang")
             simulated.ask("gang", "placeholder", placeholder=True)
             simulated.allocate("gang", "placeholder")
-            simulated.ask("gang", "real")
+            simulated.ask("gang", "real", requestTime=time.time_ns() - 1211 * 10**9)
         follower.settled_page()
         real = simulated.apps["gang"]["requests"].pop("real")
-        assert by("state", follower.settled_page(), "sched_tasks") == {"running": 1, "replacing": 1}
+        assert by("state", follower.settled_page(), "sched_tasks") == {"placeholder": 1, "replacing": 1}
         with simulated.lock:
             simulated.release("gang", "placeholder", 503)
             simulated.allocate("gang", "real", real | {"placeholderUsed": True})
@@ -395,6 +400,25 @@ def test_a_placeholder_and_its_pod_are_one_allocation(simulated, events):
         page = follower.settled_page()
     assert counts(page) == (1, 1)
     assert by("state", page, "sched_tasks") == {} and not page.value("sched_abandoned_total")
+    assert page.value("sched_wait_seconds_count") == 1 and page.value("sched_wait_seconds_sum") > 1211
+    assert by("state", page, "sched_tasks_entered_total").items() > {("replaced", 1), ("running", 1), ("finished", 1)}
+
+
+def test_a_gang_that_times_out_has_run_nothing(simulated):
+    with companion(simulated) as follower:
+        follower.settled_page()
+        with simulated.lock:
+            simulated.submit("gang")
+            for key in ["placed", "waits"]:
+                simulated.ask("gang", key, placeholder=True)
+            simulated.allocate("gang", "placed")
+        assert by("state", follower.settled_page(), "sched_tasks") == {"placeholder": 1, "pending": 1}
+        with simulated.lock:
+            for key in ["placed", "waits"]:
+                simulated.release("gang", key, 502)
+        page = follower.settled_page()
+    assert by("state", page, "sched_tasks_entered_total") == {"pending": 2, "killed": 2}
+    assert counts(page) == (0, 0)
 
 
 def test_each_ending_and_cause_that_the_recording_lacks(simulated):
@@ -459,6 +483,155 @@ def test_a_burst_of_12000_pods_is_counted_exactly(simulated, apps):
     assert simulated.requests.total() - simulated.requests["/ws/v1/events/batch"] < 20
 
 
+@pytest.mark.parametrize(("most_events", "pods"), [(10_000, 2600), (100, 150)])
+def test_counts_are_exact_though_the_ring_wraps(simulated, most_events, pods):
+    simulated.most_events = most_events
+    with companion(simulated, *NO_MORE_SWEEPS) as follower:
+        follower.page_when(lambda page: page.value("sched_stale") == 0, "the first sweep")
+        with simulated.lock:
+            simulated.submit("job")
+            for number in range(pods):
+                for step in (simulated.ask, simulated.allocate, simulated.release):
+                    step("job", f"pod-{number}")
+            simulated.reject("last", "it marks the end")
+            simulated.wraps_at = len(simulated.events) - 150
+        page = follower.page_when(
+            lambda page: page.value("sched_apps_entered_total", state="rejected"), "the last event"
+        )
+    assert by("state", page, "sched_tasks_entered_total") == {"pending": pods, "running": pods, "finished": pods}
+
+
+@pytest.mark.parametrize("version", ["1.5.2", "1.6.3", "2.0.0"])
+def test_another_version_is_refused_by_name(simulated, version):
+    simulated.version = version
+    with companion(simulated) as follower:
+        reason = f"it is version {version}, and the companion works with YuniKorn 1.7"
+        wait_for(lambda: reason.encode() in follower.server.request("/status").body, "the reason")
+        simulated.version = "1.10.0-SNAPSHOT"
+        follower.settled_page()
+
+
+@pytest.mark.parametrize("seen_in", ["events", "listing"])
+def test_a_build_of_1_5_without_a_version_is_refused_by_its_keys(simulated, seen_in):
+    simulated.version = ""
+    with companion(simulated) as follower:
+        follower.settled_page()
+        with simulated.lock:
+            simulated.submit("job")
+            if seen_in == "events":
+                simulated.ask("job", "key")
+                simulated.event(2, 2, 200, "job", "key-0")
+            else:
+                simulated.apps["job"]["allocations"]["key"] = {"allocationKey": "key", "allocationID": "key-0"}
+        wait_for(lambda: b"as version 1.5 does" in follower.server.request("/status").body, "the reason")
+        assert counts(follower.stale_page()) == (0, 0)
+
+
+def test_a_pod_that_the_core_hears_of_late_has_its_name_and_its_whole_wait(simulated):
+    with companion(simulated, *NO_MORE_SWEEPS) as follower:
+        follower.page_when(lambda page: page.value("sched_stale") == 0, "the first sweep")
+        with simulated.lock:
+            simulated.submit("job")
+        follower.page_when(lambda page: page.value("sched_apps", state="pending"), "the application")
+        with simulated.lock:
+            simulated.ask("job", "late", requestTime=time.time_ns() - 1211 * 10**9)
+            simulated.allocate("job", "late")
+        page = follower.page_when(lambda page: counts(page) == (1, 0), "the pod")
+        assert follower.look_up("team/pod-late").keys() == follower.look_up("job").keys() == {"team/pod-late"}
+    assert in_queue(page, "wait_seconds_sum", "root.a") == pytest.approx(1211, abs=5)
+
+
+def test_a_pod_without_a_time_lacks_only_its_own_age(simulated):
+    simulated.submit("job")
+    simulated.ask("job", "timeless", requestTime=None)
+    simulated.ask("job", "old", requestTime=time.time_ns() - 1000 * 10**9)
+    with companion(simulated) as follower:
+        page = follower.settled_page()
+    assert by("state", page, "sched_tasks") == {"pending": 2}
+    assert 1000 <= page.value("sched_oldest_wait_seconds") < 1000 + PATIENCE
+
+
+def test_a_cordoned_cluster_is_full_and_the_cores_words_are_the_note(simulated):
+    simulated.nodes = [{"nodeID": "n", "capacity": {"vcore": 8000}, "available": {"vcore": 8000}, "schedulable": False}]
+    simulated.submit("job")
+    log = [{"message": "node(s) were unschedulable", "lastOccurrence": time.time_ns()}]
+    simulated.ask("job", "waits", allocationLog=log)
+    with companion(simulated) as follower:
+        assert by("obstacle", follower.settled_page(), "sched_obstacle_tasks") == {"full": 1}
+        assert follower.look_up("waits")["team/pod-waits"]["note"] == "node(s) were unschedulable"
+
+
+@pytest.mark.parametrize("events", ["on", "off"])
+def test_a_rejection_is_counted_once_and_logged_with_its_reason(simulated, events, tmp_path):
+    simulated.faults = {"batch": EVENTS_OFF} if events == "off" else {}
+    simulated.reject("earlier", "before the companion")
+    with open(tmp_path / "log", "w") as log, companion(simulated, stderr=log) as follower:
+        follower.settled_page()
+        with simulated.lock:
+            simulated.reject("job", "no placement rule matched")
+        follower.settled_page()
+        page = follower.settled_page()
+    assert page.value("sched_apps_entered_total", state="rejected") == 1
+    assert page.value("sched_partition_rejected_apps", partition="default") == 2
+    assert 'application=job why="no placement rule matched"' in (tmp_path / "log").read_text()
+
+
+def test_the_pulse_is_the_schedulers_own_and_outlasts_its_restart(simulated):
+    def cycles(page, part="count"):
+        return page.value(f"sched_latency_seconds_{part}", operation="scheduling_cycle")
+
+    simulated.cycle_seconds = None
+    with companion(simulated) as follower:
+        follower.settled_page()
+        for restarts, count in [(False, 100), (True, 7)]:
+            with simulated.lock:
+                if restarts:
+                    simulated.restart()
+                simulated.cycles.update({0.002: count, 3: 1})
+            page = follower.settled_page("/ws/v1/metrics", requests=2)
+    assert by("operation", page, "sched_latency_seconds_count") == {"scheduling_cycle": 109}
+    assert cycles(page, "sum") == pytest.approx(6.214)
+
+
+@pytest.mark.parametrize(
+    ("cycle_seconds", "alerts"), [(0.002, set()), (3, {"SchedulerSlow"}), (None, {"SchedulerStalled"})]
+)
+def test_a_loop_that_is_slow_or_hangs_fires_its_alert(simulated, cycle_seconds, alerts):
+    simulated.submit("job")
+    simulated.ask("job", "waits", resource={"vcore": 9000})
+    with companion(simulated) as follower:
+        follower.settled_page()
+        simulated.cycle_seconds = cycle_seconds
+        follower.settled_page("/ws/v1/metrics", requests=2)
+        assert follower.alerts() == alerts
+
+
+def test_a_core_that_dies_fires_an_alert(simulated):
+    with companion(simulated) as follower:
+        follower.settled_page()
+        simulated.faults[""] = (503, b"")
+        follower.stale_page()
+        assert "SchedulerMetricsStale" in follower.alerts()
+
+
+def test_a_reply_is_never_held_whole(simulated):
+    def peak_mib():
+        status = Path(f"/proc/{follower.server.process.pid}/status").read_text()
+        return int(re.search(r"VmHWM:\s*(\d+)", status)[1]) / 1024
+
+    with companion(simulated) as follower:
+        follower.page_when(lambda page: page.value("sched_stale") == 0, "the first sweep")
+        before = peak_mib()
+        pods = [{"allocationKey": str(number), "allocationTags": {"label": "x" * 40_000}} for number in range(1000)]
+        app = {"applicationID": "job", "queueName": "root.a", "applicationState": "Accepted", "requests": pods}
+        simulated.faults["active"] = (200, [app])
+        follower.page_when(lambda page: page.value("sched_tasks", state="pending") == 1000, "the pods")
+        assert peak_mib() - before < 20
+        simulated.restart()  # It calls for a sweep at once.
+        simulated.faults["nodes"] = (200, b'["' + b"x" * 20_000_000 + b'"]')
+        wait_for(lambda: b"one value of the reply is over" in follower.server.request("/status").body, "the refusal")
+
+
 def test_it_logs_json_once_for_an_outage_and_stops_on_sigterm(simulated, tmp_path):
     with open(tmp_path / "log", "w") as log, companion(simulated, "--log-format=json", stderr=log) as follower:
         follower.settled_page()
@@ -470,13 +643,14 @@ def test_it_logs_json_once_for_an_outage_and_stops_on_sigterm(simulated, tmp_pat
         simulated.faults[""] = lambda handler: (asked.set(), handler.rfile.read())
         assert asked.wait(PATIENCE) and follower.server.stop(signal.SIGTERM) == 0
     messages = [json.loads(line)["msg"] for line in (tmp_path / "log").read_text().splitlines()]
-    assert messages == ["started", "cannot read YuniKorn", "reading YuniKorn again", "stopping"]
+    assert messages[1:] == ["started", "cannot read YuniKorn", "reading YuniKorn again", "stopping"]
 
 
 def test_a_token_file_guards_the_pages(simulated, tmp_path):
     (tmp_path / "token").write_text("\ufeffsesame\r\n")
     with companion(simulated, "--token-file", tmp_path / "token") as follower:
         assert follower.server.request().status == 401
+        assert follower.server.request("/healthz").status == 200
         assert follower.server.request(headers={"Authorization": "Bearer sesame"}).status == 200
 
 
@@ -489,9 +663,11 @@ def test_a_token_file_guards_the_pages(simulated, tmp_path):
         (["stray"], 2, "stray"),
         (["--listen", "no port"], 1, "no port"),
         (["--token-file", "/dev/null"], 1, "holds no token"),
+        (["--kubeconfig", "/dev/null"], 1, "no current context"),
+        (["--kubeconfig", "missing"], 1, "missing"),
     ],
 )
 def test_a_bad_flag_is_named(simulated, flags, status, message):
     command = [COMPANION, "--yunikorn", f"http://127.0.0.1:{simulated.port}", "--listen", "127.0.0.1:0", *flags]
-    done = subprocess.run(command, capture_output=True, text=True, timeout=PATIENCE)
+    done = subprocess.run(command, capture_output=True, text=True, timeout=PATIENCE, env=outside_a_pod())
     assert done.returncode == status and message in done.stderr

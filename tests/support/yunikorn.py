@@ -2,12 +2,14 @@
 
 import contextlib
 import json
+import os
 import threading
 import time
 from collections import Counter
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from urllib.parse import parse_qs, urlsplit
+from urllib.parse import parse_qs, urlencode, urlsplit
 
+from support import forecast
 from support.programs import ROOT, serving, wait_for
 
 COMPANION = ROOT / "build/schedmetrics-yunikorn"
@@ -23,6 +25,8 @@ class Core:
         self.events = []
         self.lowest = 0
         self.most_events = 10_000
+        self.wraps_at = None  # the id of the event in the first slot of a full ring
+        self.version = "1.9.0"
         self.faults = {}  # from the end of a path to a status and a body, or to a function of the handler
         self.requests = Counter()
 
@@ -32,6 +36,12 @@ class Core:
 
     def partitions(self):
         raise NotImplementedError
+
+    def clusters(self):
+        return [{"partition": "default", "rmBuildInformation": [{"buildVersion": self.version}]}]
+
+    def metrics(self):
+        return ""
 
     def visible_events(self):
         return len(self.events)
@@ -43,10 +53,16 @@ class Core:
                 visible = self.visible_events()
                 end = min(start + min(count, self.most_events), visible)
                 records = self.events[start:end] if start >= self.lowest else []
+                if records and end < (self.wraps_at or 0):  # The core's subtraction wraps round.
+                    records += self.events[self.wraps_at : visible]
                 ids = {"LowestID": self.lowest, "HighestID": max(visible - 1, 0)}
                 return 200, {"InstanceUUID": self.instance, **ids, "EventRecords": records or None}
             case ["partitions"]:
                 return 200, self.partitions()
+            case ["clusters"]:
+                return 200, self.clusters()
+            case ["metrics"]:
+                return 200, self.metrics().encode()
             case ["partition", name, rest]:
                 replies = self.lists(name)
                 replies |= {f"application/{app['applicationID']}": app for app in replies["applications/active"]}
@@ -116,7 +132,8 @@ class RecordedCore(Core):
         return self.files["partitions"]
 
     def lists(self, _partition):
-        return {"queues": self.files["queues"], "nodes": self.files["nodes"], "applications/active": self.apps}
+        replies = {"queues": self.files["queues"], "nodes": self.files["nodes"], "applications/active": self.apps}
+        return replies | {"applications/rejected": self.files["applications-rejected"] if self.apps else []}
 
 
 class SimulatedCore(Core):
@@ -128,10 +145,26 @@ class SimulatedCore(Core):
         self.started = time.time_ns()
         self.apps = {}
         self.nodes = []
+        self.rejected = []
+        self.cycles = Counter()  # by how many seconds they took
+        self.cycle_seconds = 0.002  # of the ten cycles between two readings; None while the loop hangs
 
     def restart(self):
         with self.lock:
             self.instance, self.started, self.events, self.apps = self.instance + "'", time.time_ns(), [], {}
+            self.cycles.clear()
+
+    def metrics(self):
+        if self.cycle_seconds:
+            self.cycles[self.cycle_seconds] += 10
+        name = "yunikorn_scheduler_scheduling_cycle_milliseconds"
+        lines = [
+            f'{name}_bucket{{le="{bound}"}} {sum(n for took, n in self.cycles.items() if took <= float(bound))}'
+            for bound in ["0.0001", "0.001", "0.01", "0.1", "1", "10", "100", "1000", "+Inf"]
+        ]
+        return "\n".join(
+            [*lines, f"{name}_sum {sum(self.cycles.elements())}", f"{name}_count {self.cycles.total()}", ""]
+        )
 
     def event(self, kind, change, detail, subject, reference="", message=""):
         numbers = {"type": kind, "eventChangeType": change, "eventChangeDetail": detail}
@@ -146,8 +179,13 @@ class SimulatedCore(Core):
         self.event(2, 2, 203, app)
         self.event(4, 2, 405, queue, app)
 
+    def reject(self, app, why):
+        self.rejected.append({"applicationID": app, "rejectedMessage": why, "submissionTime": time.time_ns()})
+        self.event(2, 1, 202, app, message=why)
+
     def ask(self, app, key, **fields):
         pod = {"allocationKey": key, "requestTime": time.time_ns(), "resource": {"vcore": 1000}}
+        pod["allocationTags"] = {"kubernetes.io/meta/namespace": "team", "kubernetes.io/meta/podName": f"pod-{key}"}
         self.apps[app]["requests"][key] = pod | fields
         self.event(2, 2, 201, app, key)
 
@@ -175,6 +213,7 @@ class SimulatedCore(Core):
         return {
             "queues": {"queuename": "root", "maxResource": {"vcore": 8000}, "children": children},
             "nodes": self.nodes,
+            "applications/rejected": self.rejected,
             "applications/active": [
                 app | {kind: list(app[kind].values()) for kind in ("requests", "allocations")} for app in apps
             ],
@@ -198,11 +237,56 @@ class Companion:
         wait_for(lambda: self.core.requests[path] >= wanted, f"requests for {path}")
         return self.page_when(lambda page: page.value("sched_stale") == 0, "the companion to be current")
 
+    def swept_page(self):
+        """Likewise, beside a core that does not count its requests."""
+        for _ in range(3):
+            page = self.page_after_a_change("sched_last_sweep_time_seconds")
+        return page
+
+    def page_after_a_change(self, name, **labels):
+        last = self.server.page().value(name, **labels) or 0
+        return self.page_when(lambda page: (page.value(name, **labels) or 0) > last + 0.001, f"{name} to rise")
+
+    def alerts(self):
+        """The warnings that would fire if all stayed as it is."""
+        before = self.server.page()
+        if before.value("sched_stale"):
+            return forecast.alerts(before, before, 1)
+        time.sleep(0.5)
+        after = self.swept_page()
+        clock = (
+            "sched_oldest_wait_seconds" if after.value("sched_oldest_wait_seconds") else "sched_last_sweep_time_seconds"
+        )
+        return forecast.alerts(before, after, after.value(clock) - before.value(clock))
+
+    def look_up(self, text):
+        """The tasks that the status page finds by an id, an application or a name, by their names."""
+        report = json.loads(self.server.request(f"/status?{urlencode({'find': text})}").body)
+        return {task["name"]: task for task in report["tasks"]}
+
+
+def by(label, page, name, **labels):
+    """The samples that are not 0, by one of their labels."""
+    return {its[label]: value for its, value in page.select(name, **labels) if value}
+
+
+def in_queue(page, name, queue, **labels):
+    return page.value(f"sched_queue_{name}", partition="default", queue=queue, **labels) or 0
+
+
+def counts(page):
+    return page.value("sched_allocations_total"), page.value("sched_releases_total")
+
+
+def outside_a_pod():
+    """The environment, less what would have the companion watch a cluster in which the tests happen to run."""
+    return {name: value for name, value in os.environ.items() if not name.startswith("KUBERNETES_")}
+
 
 @contextlib.contextmanager
 def companion(core, *flags, program=(COMPANION,), **options):
     """Later flags override the quick polling that is set here."""
     quick = ["--poll-interval", "20ms", "--sweep-interval", "40ms", "--timeout", "60s"]
     command = [*program, "--yunikorn", f"http://127.0.0.1:{core.port}", "--listen", "127.0.0.1:0", *quick, *flags]
-    with serving(*command, **options) as server:
+    with serving(*command, env=outside_a_pod(), **options) as server:
         yield Companion(server, core)

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"maps"
+	"slices"
 	"time"
 
 	"schedmetrics"
@@ -42,10 +44,13 @@ const (
 // sweep can be ahead of the events, and a core that restarts announces its work again.
 type update struct {
 	*mirror
-	// What REST said in this poll.
+	// What REST said in this poll, and when it was asked.
 	appInfos map[string]describedApp
-	created  map[string]time.Time // by pod
-	// What only old events tell.
+	podInfos map[string]*podInfo // of those that were not known
+	listedAt time.Time
+	lookedUp map[string]time.Time // by application
+	// What only events tell, old ones too.
+	asked        map[string]bool      // by pod
 	allocated    map[string]time.Time // by pod
 	barredByUser map[string]bool      // by application
 	// The ids whose state these events changed, which a listing of this poll may be too old for.
@@ -59,35 +64,58 @@ type describedApp struct {
 
 func newUpdate(m *mirror) *update {
 	return &update{
-		mirror: m, appInfos: map[string]describedApp{}, created: map[string]time.Time{},
-		allocated: map[string]time.Time{}, barredByUser: map[string]bool{},
+		mirror: m, appInfos: map[string]describedApp{}, podInfos: map[string]*podInfo{}, lookedUp: map[string]time.Time{},
+		asked: map[string]bool{}, allocated: map[string]time.Time{}, barredByUser: map[string]bool{},
 		changedApps: map[string]bool{}, changedPods: map[string]bool{},
 	}
 }
 
 func (u *update) describe(partition string, info *appInfo) {
-	u.appInfos[info.ApplicationID] = describedApp{info, partition}
-	for _, request := range info.Requests {
-		u.created[request.AllocationKey] = request.RequestTime.time()
+	// A sweep keeps to its listing, since the events of a later look have not been read.
+	if u.appInfos[info.id].appInfo == nil {
+		u.appInfos[info.id] = describedApp{info, partition}
 	}
-	for _, allocation := range info.Allocations {
-		if !allocation.PlaceholderUsed { // Then the time is the placeholder's.
-			u.created[allocation.AllocationKey] = allocation.RequestTime.time()
+	for _, pod := range slices.Concat(info.requests, info.allocations) {
+		if p := u.pods[pod.key]; p == nil || !p.described {
+			u.podInfos[pod.key] = pod
 		}
 	}
 }
+
+func (e *event) isOfPod(detail int) bool { return e.Type == typeApp && e.EventChangeDetail == detail }
 
 func (e *event) placesApp() bool {
 	return e.Type == typeQueue && e.EventChangeType == changeAdd && e.EventChangeDetail == queueApp
 }
 
-func (u *update) undescribedApps(events []event) (ids []string) {
+// undescribedApps gives the applications that REST must be asked about, for themselves or for a new pod.
+func (u *update) undescribedApps(events []event) []string {
+	wanted := map[string]bool{}
 	for i := range events {
-		if id := events[i].ReferenceID; events[i].placesApp() && u.apps[id] == nil && u.appInfos[id].appInfo == nil {
-			ids = append(ids, id)
+		switch e := &events[i]; {
+		case e.placesApp() && u.apps[e.ReferenceID] == nil && u.appInfos[e.ReferenceID].appInfo == nil:
+			wanted[e.ReferenceID] = true
+		case !e.isOfPod(appRequest) && !e.isOfPod(appAllocation) || u.knowsPod(e.ReferenceID):
+		case e.TimestampNano.time().After(later(u.listedAt, u.lookedUp[e.ObjectID])): // Otherwise the pod was gone by then.
+			wanted[e.ObjectID] = true
 		}
 	}
-	return ids
+	return slices.Sorted(maps.Keys(wanted))
+}
+
+func (u *update) knowsPod(key string) bool {
+	p := u.pods[key]
+	return p != nil && p.described || u.podInfos[key] != nil || u.cluster.Pod(key).UID != ""
+}
+
+// releasedPods gives the pods that the shim released, which it does for success and failure alike.
+func releasedPods(events []event) (keys []string) {
+	for i := range events {
+		if events[i].isOfPod(allocationCancel) {
+			keys = append(keys, events[i].ReferenceID)
+		}
+	}
+	return keys
 }
 
 // skipHistory gives the events that are later than what the mirror has.
@@ -97,7 +125,7 @@ func (u *update) skipHistory(events []event) []event {
 		case !e.TimestampNano.time().Before(u.upToDate):
 			return events[i:]
 		case e.Type != typeApp:
-		case e.EventChangeDetail == appAllocation:
+		case e.EventChangeDetail == appAllocation && u.asked[e.ReferenceID]: // With no request, it is a recovery.
 			u.allocated[e.ReferenceID] = e.TimestampNano.time()
 		case e.EventChangeDetail == appCannotRunQuota || e.EventChangeDetail == appRunnableQuota:
 			u.barredByUser[e.ObjectID] = e.EventChangeDetail == appCannotRunQuota
@@ -108,15 +136,18 @@ func (u *update) skipHistory(events []event) []event {
 
 func (u *update) apply(e *event) {
 	at := e.TimestampNano.time()
+	if at.IsZero() {
+		at = u.now
+	}
 	switch {
 	case e.placesApp():
 		u.advanceTo(at)
 		u.placeApp(e.ReferenceID, e.ObjectID, at)
 	case e.Type == typeRequest:
 		u.advanceTo(at)
-		u.explainPod(e.ObjectID, e.Message, at)
+		u.explainPod(e)
 	case e.Type == typeApp && e.EventChangeDetail == appRejected:
-		u.countRejection()
+		u.countRejection(u.onlyPartition(), e.ObjectID, e.Message, at)
 	case e.Type == typeApp && e.ReferenceID != "":
 		u.advanceTo(at)
 		u.applyToPod(e, at)
@@ -126,13 +157,19 @@ func (u *update) apply(e *event) {
 	}
 }
 
-// A rejected application has no queue, and its event no partition.
-func (u *update) countRejection() {
-	where := u.registry.Cluster()
+// onlyPartition is for an event that names none. With several it gives the cluster.
+func (u *update) onlyPartition() *schedmetrics.Queue {
 	if len(u.partitions) == 1 {
-		where = u.likelyPartition("").top
+		return u.likelyPartition("").top
 	}
-	u.note(where.MoveCount(schedmetrics.NoState, schedmetrics.AppRejected, 1))
+	return u.registry.Cluster()
+}
+
+// A rejected application has no queue and no pods, so only the log can say why.
+func (m *mirror) countRejection(in *schedmetrics.Queue, id, why string, at time.Time) {
+	m.note(in.MoveCount(schedmetrics.NoState, schedmetrics.AppRejected, 1))
+	m.rejectedUpTo = later(m.rejectedUpTo, at)
+	m.log.Info("YuniKorn rejected an application", "application", id, "why", why)
 }
 
 func (u *update) placeApp(id, path string, at time.Time) {
@@ -142,8 +179,8 @@ func (u *update) placeApp(id, path string, at time.Time) {
 	u.changedApps[id] = true
 	var a *app
 	if info, described := u.appInfos[id]; described {
-		a = u.addApp(id, u.queue(u.partition(info.partition), path), earlier(at, info.SubmissionTime.time()))
-		a.user = info.User
+		a = u.addApp(id, u.queue(u.partition(info.partition), path), earlier(at, info.submitted.time()))
+		a.user = info.user
 	} else {
 		a = u.addApp(id, u.queue(u.likelyPartition(path), path), at)
 	}
@@ -205,14 +242,14 @@ func (u *update) reportCauses(a *app) {
 	}
 }
 
-func (u *update) explainPod(key, message string, at time.Time) {
-	p := u.pods[key]
+func (u *update) explainPod(e *event) {
+	p := u.pods[e.ObjectID]
 	if p == nil {
 		return
 	}
-	if by := preemptor(message); by != "" && p.runs() {
+	if by := preemptor(e.Message); by != "" && p.runs() {
 		u.markPreempted(p, by)
-	} else if !p.runs() && p.learnCause(causeInEvent(message), at) {
+	} else if !p.runs() && p.learn(reasonInEvent(e)) {
 		u.reportPod(p)
 	}
 }
@@ -243,16 +280,22 @@ func (u *update) applyToPod(e *event, at time.Time) {
 	case detail == allocationTimeout || detail == requestTimeout:
 		u.endPod(p, schedmetrics.TaskKilled)
 	case detail == allocationCancel || withdrawn:
-		u.endPod(p, p.plainEnding())
+		u.endPod(p, u.plainEnding(p))
 	}
 	u.changedPods[key] = true
 }
 
-func (u *update) askFor(key string, a *app, e *event, at time.Time) {
-	p := u.addPod(key, a, schedmetrics.TaskPending, at, e.quantities())
-	if created, known := u.created[key]; known {
-		p.since = earlier(at, created)
+// takeFacts gives a pod the size in its event, and what REST has told of it.
+func (u *update) takeFacts(p *pod, e *event) {
+	p.resources = u.types.amounts(e.quantities())
+	if info := u.podInfos[p.key]; info != nil {
+		p.describe(info)
 	}
+}
+
+func (u *update) askFor(key string, a *app, e *event, at time.Time) {
+	p := u.addPod(key, a, schedmetrics.TaskPending, at)
+	u.takeFacts(p, e)
 	if swept, returns := u.sweptPods[key]; returns && swept.state == p.state {
 		p.since = swept.since
 		u.restorePod(p)
@@ -265,18 +308,27 @@ func (u *update) allocate(key string, a *app, e *event, at time.Time) {
 	p := u.pods[key]
 	asked := p != nil
 	if !asked {
-		p = u.addPod(key, a, schedmetrics.TaskRunning, at, e.quantities())
+		p = u.addPod(key, a, schedmetrics.TaskPending, at)
 	}
+	u.takeFacts(p, e)
 	switch {
 	case a.givingWay != nil:
-		u.replace(a.givingWay, p)
+		u.replace(a.givingWay, p, at)
 	case asked:
-		p.resources = u.amounts(e.quantities())
 		u.startPod(p, at)
-	default: // The core has recovered a pod that already ran.
-		if swept, returns := u.sweptPods[key]; returns && swept.state == p.state {
-			p.since = swept.since
-		}
-		u.restorePod(p)
+	default:
+		u.recoverRun(p)
 	}
+}
+
+// recoverRun restores a pod that ran before it was seen to. REST does not tell since when, so failing all else its run
+// counts from its creation.
+func (u *update) recoverRun(p *pod) {
+	p.state = schedmetrics.TaskRunning
+	if swept, returns := u.sweptPods[p.key]; returns && swept.state == p.state {
+		p.since = swept.since
+	} else if started := earlier(u.cluster.Pod(p.key).Started(), u.allocated[p.key]); !started.IsZero() {
+		p.since = started
+	}
+	u.restorePod(p)
 }

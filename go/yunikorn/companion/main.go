@@ -1,34 +1,45 @@
 // Schedmetrics-yunikorn serves the metrics and the status page of an unmodified Apache YuniKorn, which it follows
-// through the core's REST API. See docs/yunikorn.md.
+// through the core's REST API and a watch of Kubernetes. See docs/yunikorn.md.
 package main
 
 import (
 	"context"
 	"errors"
 	"flag"
+	"fmt"
 	"net/url"
+	"os"
+	"runtime/debug"
 	"time"
 
 	"schedmetrics"
+	"schedmetrics-yunikorn/kube"
 	"schedmetrics/companion"
 )
 
 const programName = "schedmetrics-yunikorn"
 
 type settings struct {
-	core          string
-	sweepInterval time.Duration
-	maxReplyBytes int64
+	core, kubeconfig string
+	watch            bool
+	sweepInterval    time.Duration
+	maxReplyBytes    int64
 }
 
 func main() {
+	// Most of the heap lives long, so Go's default would keep as much again in garbage.
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(30)
+	}
 	var s settings
 	flag.StringVar(&s.core, "yunikorn", "http://127.0.0.1:9080", "the `URL` of YuniKorn's REST server")
+	flag.StringVar(&s.kubeconfig, "kubeconfig", "", "watch Kubernetes as this `file` says, and not as the pod's service account")
+	flag.BoolVar(&s.watch, "watch", true, "watch Kubernetes' pods and nodes, given a service account or --kubeconfig")
 	flag.DurationVar(&s.sweepInterval, "sweep-interval", 10*time.Second, "the least pause between reads of all queues, pods and nodes")
 	flag.Int64Var(&s.maxReplyBytes, "max-reply-bytes", 256<<20, "the largest reply that is read")
 	companion.Program{
 		Name: programName, Source: "YuniKorn",
-		PollInterval: time.Second, Timeout: 10 * time.Second, PacesItself: true,
+		PollInterval: time.Second, Timeout: 30 * time.Second, PacesItself: true,
 		Options: schedmetrics.Options{
 			// The mirror moves the clock to each event's time, so that the lengths of runs do not depend on the polls.
 			ManualClock: true, History: true, QueueHistograms: true,
@@ -45,12 +56,22 @@ func (s *settings) check() error {
 	isURL := err == nil && (core.Scheme == "http" || core.Scheme == "https") && core.Host != ""
 	return errors.Join(
 		companion.Require(isURL, "--yunikorn must be a URL, such as http://127.0.0.1:9080"),
+		companion.Require(s.watch || s.kubeconfig == "", "--kubeconfig has no use with --watch=false"),
 		companion.Require(s.sweepInterval > 0, "--sweep-interval must be above 0"),
 		companion.Require(s.maxReplyBytes > 0 && s.maxReplyBytes <= 1<<40, "--max-reply-bytes must be from 1 to 2^40"),
 	)
 }
 
-func (s *settings) start(_ context.Context, session companion.Session) (companion.Poll, error) {
-	f, err := newFollower(*s, session)
+func (s *settings) start(ctx context.Context, session companion.Session) (companion.Poll, error) {
+	var watch *kube.Watch
+	if s.watch {
+		var err error
+		if watch, err = kube.Start(ctx, s.kubeconfig, programName); errors.Is(err, kube.ErrNoAccount) {
+			session.Log.Info("Kubernetes is not watched without a service account or --kubeconfig")
+		} else if err != nil {
+			return nil, fmt.Errorf("cannot watch Kubernetes: %w", err)
+		}
+	}
+	f, err := newFollower(*s, session, watch)
 	return f.poll, err
 }

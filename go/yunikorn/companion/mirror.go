@@ -3,30 +3,61 @@ package main
 import (
 	"errors"
 	"log/slog"
-	"strings"
 	"time"
 
 	"schedmetrics"
+	"schedmetrics-yunikorn/kube"
 )
 
 // A mirror is what the companion knows of the core. The registry's ledger has the same applications and pods.
 type mirror struct {
 	registry *schedmetrics.Registry
+	ledger   ledger
+	cluster  *kube.Watch // nil while Kubernetes is not watched
 	log      *slog.Logger
+	types    *resourceTypes
 	declared
-	resources map[string]schedmetrics.Resource
 
-	started   time.Time
-	now       time.Time // the registry's clock
-	upToDate  time.Time // all that the core did before this is here
-	restarted bool      // since the last sweep
-	warned    time.Time
+	started      time.Time
+	now          time.Time // the registry's clock
+	upToDate     time.Time // all that the core did before this is here
+	rejectedUpTo time.Time // rejections up to this are counted
+	restarted    bool      // since the last sweep
+	warned       time.Time
 
-	partitions map[string]*partition
-	apps       map[string]*app
-	pods       map[string]*pod
+	partitions   map[string]*partition
+	apps         map[string]*app
+	pods         map[string]*pod
+	reservations map[string]string // from a waiting pod to the node that is kept for it
 	// What sweeps took away lately. A core that restarts gets its work back bit by bit, and that is not new work.
 	sweptApps, sweptPods map[string]sweptWork
+}
+
+// A ledger takes reports: one by one for events, and as a [schedmetrics.Listing] for a sweep.
+type ledger interface {
+	ReportTask(*schedmetrics.Queue, schedmetrics.Task)
+	RestoreTask(*schedmetrics.Queue, schedmetrics.Task, time.Duration)
+	ReportApp(*schedmetrics.Queue, schedmetrics.App)
+	RestoreApp(*schedmetrics.Queue, schedmetrics.App, time.Duration)
+}
+
+// oneByOne is a ledger that calls itself with each outcome.
+type oneByOne func(error)
+
+func (done oneByOne) ReportTask(q *schedmetrics.Queue, task schedmetrics.Task) {
+	done(q.ReportTask(task))
+}
+
+func (done oneByOne) RestoreTask(q *schedmetrics.Queue, task schedmetrics.Task, age time.Duration) {
+	done(q.RestoreTask(task, age))
+}
+
+func (done oneByOne) ReportApp(q *schedmetrics.Queue, app schedmetrics.App) {
+	done(q.ReportAppWith(app))
+}
+
+func (done oneByOne) RestoreApp(q *schedmetrics.Queue, app schedmetrics.App, age time.Duration) {
+	done(q.RestoreAppWith(app, age))
 }
 
 type sweptWork struct {
@@ -36,31 +67,63 @@ type sweptWork struct {
 
 // declared is what the companion adds to the model.
 type declared struct {
-	user                schedmetrics.Dimension
+	user           schedmetrics.Dimension
+	noMatchingNode schedmetrics.Cause
+
+	placeholder         schedmetrics.State // of one that holds its place
+	awaitingGang        schedmetrics.State // of a pod that the shim keeps back until all placeholders are placed
 	replacing, replaced schedmetrics.State // of pods, while and once a placeholder gives way
 	completing, failing schedmetrics.State // of applications
-	maxRunningApps      *schedmetrics.Family
+
+	maxRunningApps, draining     *schedmetrics.Family
+	foreignPods, foreignResource *schedmetrics.Family
+	reservedNodes, rejectedApps  *schedmetrics.Family
 }
 
-func newMirror(registry *schedmetrics.Registry, log *slog.Logger, started time.Time) (*mirror, error) {
-	m := &mirror{
-		registry: registry, log: log, started: started, now: started, upToDate: started,
-		resources: map[string]schedmetrics.Resource{}, partitions: map[string]*partition{},
-		apps: map[string]*app{}, pods: map[string]*pod{},
+func declare(registry *schedmetrics.Registry) (d declared, failures error) {
+	state := func(kind schedmetrics.StateKind, name string, phase schedmetrics.Phase) schedmetrics.State {
+		made, err := registry.DeclareState(kind, name, phase)
+		failures = errors.Join(failures, err)
+		return made
+	}
+	gauge := func(name, help string, labels ...string) *schedmetrics.Family {
+		made, err := registry.DeclareFamily(schedmetrics.FamilyOptions{
+			Kind: schedmetrics.KindGauge, Name: name, Help: help, LabelNames: labels, PerQueue: true,
+		})
+		failures = errors.Join(failures, err)
+		return made
+	}
+	d.placeholder = state(schedmetrics.StateOfTask, "placeholder", schedmetrics.PhaseHolding)
+	d.awaitingGang = state(schedmetrics.StateOfTask, "awaiting_gang", schedmetrics.PhasePaused)
+	d.replacing = state(schedmetrics.StateOfTask, "replacing", schedmetrics.PhasePaused)
+	d.replaced = state(schedmetrics.StateOfTask, "replaced", schedmetrics.PhaseEnded)
+	// An application that never ran passes through these too, so they must not end its wait.
+	d.completing = state(schedmetrics.StateOfApp, "completing", schedmetrics.PhasePaused)
+	d.failing = state(schedmetrics.StateOfApp, "failing", schedmetrics.PhasePaused)
+
+	d.maxRunningApps = gauge("max_running_apps", "How many applications a queue may run at once; 0 is no limit.")
+	d.draining = gauge("draining", "1 while a queue has left the configuration, and takes no new application.")
+	d.foreignPods = gauge("foreign_pods", "Pods of other schedulers on the nodes.")
+	d.foreignResource = gauge("foreign_resource", "What the pods of other schedulers take of the nodes.", "resource")
+	d.reservedNodes = gauge("reserved_nodes", "Nodes that are kept for a waiting pod.")
+	d.rejectedApps = gauge("rejected_apps", "Rejected applications that YuniKorn still lists.")
+
+	var userErr, causeErr error
+	d.user, userErr = registry.DeclareDimension(schedmetrics.DimensionOptions{Name: "user", Waits: true})
+	d.noMatchingNode, causeErr = registry.DeclareCause("no_matching_node", schedmetrics.LimitedCause)
+	return d, errors.Join(failures, userErr, causeErr)
+}
+
+func newMirror(registry *schedmetrics.Registry, log *slog.Logger, started time.Time) (m *mirror, err error) {
+	m = &mirror{
+		registry: registry, log: log, started: started, now: started, upToDate: started, rejectedUpTo: started,
+		partitions: map[string]*partition{}, apps: map[string]*app{}, pods: map[string]*pod{},
 		sweptApps: map[string]sweptWork{}, sweptPods: map[string]sweptWork{},
 	}
-	var errs [6]error
-	m.user, errs[0] = registry.DeclareDimension(schedmetrics.DimensionOptions{Name: "user", Waits: true})
-	m.replacing, errs[1] = registry.DeclareState(schedmetrics.StateOfTask, "replacing", schedmetrics.PhasePaused)
-	m.replaced, errs[2] = registry.DeclareState(schedmetrics.StateOfTask, "replaced", schedmetrics.PhaseEnded)
-	// An application that never ran passes through these too, so they must not end its wait.
-	m.completing, errs[3] = registry.DeclareState(schedmetrics.StateOfApp, "completing", schedmetrics.PhasePaused)
-	m.failing, errs[4] = registry.DeclareState(schedmetrics.StateOfApp, "failing", schedmetrics.PhasePaused)
-	m.maxRunningApps, errs[5] = registry.DeclareFamily(schedmetrics.FamilyOptions{
-		Kind: schedmetrics.KindGauge, Name: "max_running_apps", PerQueue: true,
-		Help: "How many applications a queue may run at once; 0 is no limit.",
-	})
-	return m, errors.Join(errs[:]...)
+	m.ledger = oneByOne(m.note)
+	m.types = &resourceTypes{registry, m.note, map[string]schedmetrics.Resource{}, map[string][]schedmetrics.Amount{}}
+	m.declared, err = declare(registry)
+	return m, err
 }
 
 // note logs a refusal by the library, at most one a minute. All of them are counted on the page.
@@ -84,8 +147,9 @@ func (m *mirror) upToDateAt(moment time.Time) {
 	m.upToDate = later(m.upToDate, moment)
 }
 
+// earlier passes over a time that is missing.
 func earlier(a, b time.Time) time.Time {
-	if b.Before(a) {
+	if a.IsZero() || !b.IsZero() && b.Before(a) {
 		return b
 	}
 	return a
@@ -96,32 +160,4 @@ func later(a, b time.Time) time.Time {
 		return b
 	}
 	return a
-}
-
-func (m *mirror) amounts(given quantities) []schedmetrics.Amount {
-	amounts := make([]schedmetrics.Amount, 0, len(given))
-	for name, quantity := range given {
-		resource, known := m.resources[name]
-		if !known {
-			var err error
-			if resource, err = m.registry.DeclareResource(resourceOptions(name)); err != nil {
-				m.note(err)
-				continue
-			}
-			m.resources[name] = resource
-		}
-		amounts = append(amounts, schedmetrics.Amount{Resource: resource, Amount: float64(quantity)})
-	}
-	return amounts
-}
-
-func resourceOptions(name string) schedmetrics.ResourceOptions {
-	options := schedmetrics.ResourceOptions{Name: name}
-	switch {
-	case name == "vcore":
-		options.Unit, options.Scale = "cores", 0.001
-	case name == "memory" || name == "ephemeral-storage" || strings.HasPrefix(name, "hugepages-"):
-		options.Unit = "bytes"
-	}
-	return options
 }

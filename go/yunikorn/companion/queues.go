@@ -14,20 +14,22 @@ type partition struct {
 	top          *schedmetrics.Queue
 	stateChanged timestamp
 	queues       map[string]*queue
+	foreign      quantities // with every type that foreign pods have taken
 }
 
 type queue struct {
 	*schedmetrics.Queue
-	parent         *queue
-	maxRunningApps *schedmetrics.Gauge // nil until it has had that limit
-	info           *queueInfo          // during a sweep that lists it
+	parent *queue
+	info   *queueInfo // during a sweep that lists it
+	// Each is nil until it has been above 0.
+	maxRunningApps, draining *schedmetrics.Gauge
 }
 
 func (m *mirror) partition(name string) *partition {
 	if m.partitions[name] == nil {
 		top, err := m.registry.RegisterPartition(name)
 		m.note(err)
-		m.partitions[name] = &partition{top: top, queues: map[string]*queue{}}
+		m.partitions[name] = &partition{top: top, queues: map[string]*queue{}, foreign: quantities{}}
 	}
 	return m.partitions[name]
 }
@@ -56,27 +58,33 @@ func (m *mirror) likelyPartition(path string) *partition {
 }
 
 func (m *mirror) setQueues(in *partition, info *queueInfo) {
-	q := m.queue(in, info.QueueName)
+	q := m.queue(in, info.name)
 	q.info = info
-	m.note(q.SetResources(schedmetrics.Guaranteed, m.amounts(info.GuaranteedResource)...))
-	m.note(q.SetResources(schedmetrics.Max, m.amounts(info.MaxResource)...))
-	if len(info.Children) == 0 { // A parent's is the sum of these.
-		m.note(q.SetResources(schedmetrics.Preempting, m.amounts(info.PreemptingResource)...))
+	m.note(q.SetResources(schedmetrics.Guaranteed, m.types.amounts(info.guaranteed)...))
+	m.note(q.SetResources(schedmetrics.Max, m.types.amounts(info.max)...))
+	if len(info.children) == 0 { // A parent's is the sum of these.
+		m.note(q.SetResources(schedmetrics.Preempting, m.types.amounts(info.preempting)...))
 	}
-	if info.MaxRunningApps > 0 && q.maxRunningApps == nil {
+	if info.maxRunningApps > 0 && q.maxRunningApps == nil {
 		q.maxRunningApps = m.maxRunningApps.In(q.Queue).Gauge()
 	}
-	q.maxRunningApps.Set(float64(info.MaxRunningApps))
-	for i := range info.Children {
-		m.setQueues(in, &info.Children[i])
+	q.maxRunningApps.Set(float64(info.maxRunningApps))
+	if info.status == "Draining" {
+		q.draining = m.draining.In(q.Queue).Gauge()
+		q.draining.Set(1)
+	} else {
+		q.draining.Set(0)
+	}
+	for i := range info.children {
+		m.setQueues(in, &info.children[i])
 	}
 }
 
 // barsApp tells whether the maxapplications of the queue, or of an ancestor, keeps an application from starting.
 func (q *queue) barsApp(id string) bool {
 	for ; q != nil; q = q.parent {
-		if info := q.info; info != nil && info.MaxRunningApps > 0 && !slices.Contains(info.AllocatingAcceptedApps, id) &&
-			info.RunningApps+len(info.AllocatingAcceptedApps) >= info.MaxRunningApps {
+		if info := q.info; info != nil && info.maxRunningApps > 0 && !slices.Contains(info.allocatingApps, id) &&
+			info.runningApps+len(info.allocatingApps) >= info.maxRunningApps {
 			return true
 		}
 	}

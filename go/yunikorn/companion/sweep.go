@@ -1,10 +1,13 @@
 package main
 
 import (
+	"cmp"
 	"maps"
+	"slices"
 	"time"
 
 	"schedmetrics"
+	"schedmetrics-yunikorn/kube"
 )
 
 // How long a core may take, after a restart, to get its work back.
@@ -21,26 +24,24 @@ type sweep struct {
 // beginSweep takes in the queues, which the events need.
 func (m *mirror) beginSweep(listed *listing) *sweep {
 	s := &sweep{update: newUpdate(m), listed: listed, listedPods: map[string]bool{}, lastSight: m.upToDate}
+	s.listedAt = listed.began
 	clusterTotal := quantities{}
-	for i := range listed.partitions {
-		one := &listed.partitions[i]
+	for _, one := range listed.partitions {
 		partition := m.partition(one.Name)
 		// Without events, this is the only sign of a restart.
 		m.restarted = m.restarted || partition.stateChanged != 0 && partition.stateChanged != one.LastStateTransitionTime
 		partition.stateChanged = one.LastStateTransitionTime
 
 		m.setQueues(partition, &one.root)
-		m.note(partition.top.SetResources(schedmetrics.Total, m.amounts(one.root.MaxResource)...))
-		for name, quantity := range one.root.MaxResource {
-			clusterTotal[name] += quantity
-		}
-		for i := range one.apps {
-			if _, live := m.appState(one.apps[i].ApplicationState); live {
-				s.describe(one.Name, &one.apps[i])
+		m.note(partition.top.SetResources(schedmetrics.Total, m.types.amounts(one.root.max)...))
+		clusterTotal.add(one.root.max)
+		for _, info := range one.apps {
+			if _, live := m.appState(info.state); live {
+				s.describe(one.Name, info)
 			}
 		}
 	}
-	m.note(m.registry.Cluster().SetResources(schedmetrics.Total, m.amounts(clusterTotal)...))
+	m.note(m.registry.Cluster().SetResources(schedmetrics.Total, m.types.amounts(clusterTotal)...))
 	return s
 }
 
@@ -58,30 +59,27 @@ func (m *mirror) appState(name string) (state schedmetrics.State, live bool) {
 	return schedmetrics.AppPending, true // New, Accepted or Resuming
 }
 
-func (s *sweep) finish() {
-	mark, err := s.registry.Mark()
-	s.note(err)
-	for id, info := range s.appInfos {
-		if a := s.app(id); a != nil {
-			s.updateApp(a, info)
-			s.updatePods(a, info.appInfo)
+// finish comes after the events, so no report can be newer than these. The mirror ends each pod in its own way, and the
+// library forgets what is left: after a restart, the core lacks work that still runs.
+func (s *sweep) finish(followsEvents bool) {
+	s.readReservations()
+	_, err := s.registry.Cluster().Reconcile(schedmetrics.NoState, func(reports *schedmetrics.Listing) error {
+		defer func(usual ledger) { s.ledger = usual }(s.ledger)
+		s.ledger = reports
+		for id, info := range s.appInfos {
+			if a := s.app(id); a != nil {
+				s.updateApp(a, info)
+				s.updatePods(a, info.appInfo)
+			}
 		}
-	}
-	s.reviewUnlisted()
-	s.reportNodes()
-
-	// After a restart the core lacks work that still runs, so that is forgotten, not ended.
-	podEnding, appEnding := schedmetrics.TaskFinished, schedmetrics.AppCompleted
-	if s.restarted {
-		podEnding, appEnding = schedmetrics.NoState, schedmetrics.NoState
-	}
-	cluster := s.registry.Cluster()
-	_, err = cluster.SweepTasks(mark, podEnding)
+		s.reviewUnlisted()
+		s.showPodsAwaitingGangs()
+		s.reportNodes(reports)
+		reports.SweepApps(schedmetrics.NoState)
+		return nil
+	})
 	s.note(err)
-	_, err = cluster.SweepApps(mark, appEnding)
-	s.note(err)
-	_, err = cluster.SweepNodes(mark)
-	s.note(err)
+	s.showRejections(followsEvents)
 	s.removeUnlisted()
 
 	expired := func(_ string, swept sweptWork) bool { return s.now.Sub(swept.at) > recoveryTime }
@@ -93,10 +91,10 @@ func (s *sweep) finish() {
 
 // adoptApp takes in an application whose arrival no event told.
 func (u *update) adoptApp(info describedApp) {
-	a := u.addApp(info.ApplicationID, u.queue(u.partition(info.partition), info.QueueName), info.SubmissionTime.time())
-	a.user = info.User
+	a := u.addApp(info.id, u.queue(u.partition(info.partition), info.queue), cmp.Or(info.submitted.time(), u.now))
+	a.user = info.user
 	if _, returns := u.sweptApps[a.id]; returns || a.since.Before(u.started) {
-		a.state, _ = u.appState(info.ApplicationState)
+		a.state, _ = u.appState(info.state)
 		u.restoreApp(a)
 	} else {
 		u.reportApp(a, u.now)
@@ -104,12 +102,12 @@ func (u *update) adoptApp(info describedApp) {
 }
 
 func (s *sweep) updateApp(a *app, info describedApp) {
-	a.user, a.queue = info.User, s.queue(s.partition(info.partition), info.QueueName)
-	a.since = earlier(a.since, info.SubmissionTime.time())
+	a.user, a.queue = info.user, s.queue(s.partition(info.partition), info.queue)
+	a.since = earlier(a.since, info.submitted.time())
 	if barred, known := s.barredByUser[a.id]; known {
 		a.barredByUser = barred
 	}
-	state, _ := s.appState(info.ApplicationState)
+	state, _ := s.appState(info.state)
 	if s.changedApps[a.id] {
 		state = a.state
 	} else {
@@ -119,115 +117,121 @@ func (s *sweep) updateApp(a *app, info describedApp) {
 	case state == schedmetrics.AppPending && a.state != state: // A restarted core does not have its pods yet.
 		a.state = state
 		s.restoreApp(a)
-	case state != schedmetrics.AppPending && a.state == schedmetrics.AppPending && info.StartTime > 0:
-		s.moveApp(a, schedmetrics.AppRunning, time.UnixMilli(info.StartTime))
+	case state != schedmetrics.AppPending && a.state == schedmetrics.AppPending && info.startedMillis > 0:
+		s.moveApp(a, schedmetrics.AppRunning, time.UnixMilli(info.startedMillis))
 	}
 	s.moveApp(a, state, s.now)
 }
 
 func (s *sweep) updatePods(a *app, info *appInfo) {
-	for _, allocation := range info.Allocations {
-		s.listedPods[allocation.AllocationKey] = true
+	a.placedPlaceholders = countPlaceholders(info.allocations)
+	a.placeholders = a.placedPlaceholders + countPlaceholders(info.requests)
+	for _, allocation := range info.allocations {
+		s.listedPods[allocation.key] = true
 	}
 	var gonePlaceholders []*pod
-	for key, p := range a.pods {
-		if p.placeholder && p.runs() && !s.listedPods[key] && !s.changedPods[key] {
+	for _, p := range a.pods {
+		if p.placeholder && p.runs() && !s.listedPods[p.key] && !s.changedPods[p.key] {
 			gonePlaceholders = append(gonePlaceholders, p)
 		}
 	}
-	for i := range info.Allocations {
-		allocation := &info.Allocations[i]
-		key := allocation.AllocationKey
-		if p := s.pods[key]; allocation.PlaceholderUsed && len(gonePlaceholders) > 0 && !s.changedPods[key] && (p == nil || !p.runs()) {
+	for _, allocation := range info.allocations {
+		key := allocation.key
+		if p := s.pods[key]; allocation.placeholderUsed && len(gonePlaceholders) > 0 && !s.changedPods[key] && (p == nil || !p.runs()) {
 			if p == nil {
-				p = s.addPod(key, a, s.replacing, s.now, allocation.Resource)
+				p = s.addPod(key, a, s.replacing, s.now)
 			}
-			s.replace(gonePlaceholders[0], p)
+			p.describe(allocation)
+			p.resources = allocation.resources
+			s.replace(gonePlaceholders[0], p, s.likelyStart(p))
 			gonePlaceholders = gonePlaceholders[1:]
 		}
 		s.updatePod(a, allocation, schedmetrics.TaskRunning)
 	}
-	for i := range info.Requests {
+	for _, request := range info.requests {
 		// A pod that was allocated while the core wrote its reply is in both lists.
-		if request := &info.Requests[i]; !s.listedPods[request.AllocationKey] {
-			s.listedPods[request.AllocationKey] = true
+		if !s.listedPods[request.key] {
+			s.listedPods[request.key] = true
 			s.updatePod(a, request, schedmetrics.TaskPending)
 		}
 	}
 }
 
+func countPlaceholders(pods []*podInfo) (count int) {
+	for _, info := range pods {
+		if info.placeholder {
+			count++
+		}
+	}
+	return count
+}
+
 func (s *sweep) updatePod(a *app, info *podInfo, state schedmetrics.State) {
-	key, created := info.AllocationKey, info.RequestTime.time()
-	p := s.pods[key]
-	if s.changedPods[key] && (p == nil || p.state != state) {
+	p := s.pods[info.key]
+	if s.changedPods[info.key] && (p == nil || p.state != state) {
 		if p != nil {
-			p.placeholder = info.Placeholder
+			p.describe(info)
 			s.reportPod(p)
 		}
 		return
 	}
-	_, returns := s.sweptPods[key]
-	isOld := p == nil && (returns || created.Before(s.started))
+	isOld := false
 	if p == nil {
-		p = s.addPod(key, a, schedmetrics.TaskPending, created, nil)
+		p = s.addPod(info.key, a, schedmetrics.TaskPending, cmp.Or(info.created.time(), s.lastSight))
+		_, returns := s.sweptPods[info.key]
+		isOld = returns || !p.since.After(s.started)
 	} else if p.app != a {
 		s.dropPod(p)
-		p.app = a
-		s.pods[key], a.pods[key] = p, p
+		s.attach(p, a)
 	}
-	p.resources, p.placeholder = s.amounts(info.Resource), info.Placeholder
-	p.preempted = p.preempted || info.Preempted
-	if state == schedmetrics.TaskPending {
-		p.since = earlier(p.since, created)
-		p.learnCause(causeInLog(info.AllocationLog))
-	}
+	p.describe(info)
+	p.resources, p.preempted = info.resources, p.preempted || info.preempted
+	p.learn(info.reason)
 
 	switch {
+	case isOld && state == schedmetrics.TaskRunning:
+		s.recoverRun(p)
 	case isOld:
-		// REST does not tell when a pod was allocated. Without its event, its run counts from its creation.
-		if allocated, known := s.allocated[key]; known && state == schedmetrics.TaskRunning {
-			p.since = allocated
-		}
-		p.state = state
 		s.restorePod(p)
 	case p.state == state:
 		s.reportPod(p)
 	case state == schedmetrics.TaskRunning:
 		s.reportPod(p)
-		// It waited for at least as long as it was seen to.
-		s.startPod(p, later(s.lastSight, p.since))
+		s.startPod(p, s.likelyStart(p))
 	default: // The core has undone a placement.
 		p.state = state
+		p.describe(info)
 		s.restorePod(p)
 	}
 }
 
-// reviewUnlisted reports again what the listing lacks but must stay, and leaves the rest to the library's sweeps.
+// likelyStart is for a pod that started without an event. It waited for at least as long as it was seen to.
+func (s *sweep) likelyStart(p *pod) time.Time {
+	return later(later(s.lastSight, p.since), s.cluster.Pod(p.key).Started())
+}
+
+// reviewUnlisted reports again what the listing lacks but must stay, and ends or drops the rest.
 func (s *sweep) reviewUnlisted() {
 	for id, a := range s.apps {
-		_, listed := s.appInfos[id]
-		holdsPlaceholder := false
-		for key, p := range a.pods {
-			holdsPlaceholder = holdsPlaceholder || p.placeholder && p.runs() && s.listedPods[key]
-		}
-		for key, p := range a.pods {
+		holdsPlaceholder := slices.ContainsFunc(a.pods, func(p *pod) bool { return p.placeholder && p.runs() && s.listedPods[p.key] })
+		for _, p := range slices.Backward(a.pods) {
 			switch {
-			case s.listedPods[key]:
-			case s.changedPods[key]:
+			case s.listedPods[p.key]:
+			case s.changedPods[p.key]:
 				s.reportPod(p)
 			case holdsPlaceholder && !p.placeholder && !p.runs():
 				// The core lists a pod nowhere while it waits for the shim to delete its placeholder.
 				p.state = s.replacing
 				s.restorePod(p)
-			default:
-				s.sweptPods[key] = sweptWork{p.state, p.since, s.now}
-				if ending := p.plainEnding(); ending != schedmetrics.TaskFinished && !s.restarted {
-					s.endPod(p, ending)
-				}
+			case s.restarted && s.cluster.Pod(p.key).Ending == kube.NotEnded:
+				s.sweptPods[p.key] = sweptWork{p.state, p.since, s.now}
 				s.dropPod(p)
+			default:
+				s.sweptPods[p.key] = sweptWork{p.state, p.since, s.now}
+				s.endPod(p, s.plainEnding(p))
 			}
 		}
-		switch {
+		switch _, listed := s.appInfos[id]; {
 		case listed:
 		case s.changedApps[id] || len(a.pods) > 0:
 			s.moveApp(a, a.state, s.now)
@@ -235,20 +239,39 @@ func (s *sweep) reviewUnlisted() {
 			s.sweptApps[id] = sweptWork{a.state, a.since, s.now}
 			if a.state == s.failing && !s.restarted {
 				s.endApp(a, schedmetrics.AppFailed)
+			} else if !s.restarted {
+				s.endApp(a, schedmetrics.AppCompleted)
 			}
 			delete(s.apps, id)
 		}
 	}
 }
 
-func (s *sweep) reportNodes() {
-	for _, one := range s.listed.partitions {
-		for _, info := range one.nodes {
-			node := schedmetrics.Node{ID: info.NodeID, Capacity: s.amounts(info.Capacity), Free: s.amounts(info.Available)}
-			if !info.Schedulable {
-				node.State = "draining"
+// showPodsAwaitingGangs lets a gang's own pods be looked up, though the core hears of them only once all placeholders are
+// placed. They are not in the mirror, so the first sweep that does not name one forgets it.
+func (s *sweep) showPodsAwaitingGangs() {
+	gathers := func(id string) bool {
+		a := s.apps[id]
+		return a != nil && a.placedPlaceholders < a.placeholders
+	}
+	for id, pods := range s.cluster.Unbound(gathers) {
+		for _, watched := range pods {
+			if s.pods[watched.UID] == nil && !watched.Placeholder {
+				s.restorePod(&pod{key: watched.UID, name: watched.Name, app: s.apps[id], state: s.awaitingGang, since: watched.Created()})
 			}
-			s.note(s.partition(one.Name).top.ReportNode(node))
+		}
+	}
+}
+
+func (s *sweep) showRejections(countedByEvents bool) {
+	countedUpTo := s.rejectedUpTo
+	for _, one := range s.listed.partitions {
+		top := s.partition(one.Name).top
+		s.rejectedApps.In(top).Gauge().Set(float64(len(one.rejections)))
+		for _, info := range one.rejections {
+			if at := info.SubmissionTime.time(); !countedByEvents && at.After(countedUpTo) {
+				s.countRejection(top, info.ApplicationID, info.RejectedMessage, at)
+			}
 		}
 	}
 }
