@@ -9,6 +9,10 @@ import (
 // In seconds. A job that has left its run stays as it was for so long, for accounting to say how the run ended.
 const patienceWithAccounting = 120
 
+// Each move of the clock can cost a pass over the cluster. So in one poll, the moves times the jobs and nodes stay
+// below this.
+const clockBudget = 200_000
+
 // A ledger keeps the library's tasks in step with Slurm's jobs. Each attempt of a job is one life of a task, which is
 // counted once whether squeue or sacct tells of it, or both.
 type ledger struct {
@@ -158,7 +162,7 @@ func (l *ledger) unlisted(live map[string]*job, over []*job, apart map[string]in
 		case listed == nil && isInRow && t.start == 0:
 			folded := *row
 			folded.jobID, folded.submit = t.jobID, t.submit
-			live[id] = &folded
+			live[id], s.jobs = &folded, append(s.jobs, &folded)
 			apart[t.app]++
 		case s.blind[partAccounting] == "" && s.now < cmp.Or(t.missingSince, s.now)+patienceWithAccounting:
 			t.missingSince = cmp.Or(t.missingSince, s.now)
@@ -195,8 +199,10 @@ func (l *ledger) play(live map[string]*job, over []*job) {
 		}
 	}
 	slices.SortFunc(events, byTime)
+	from, now := l.clock.Unix(), l.survey.now
+	stride := 1 + max(now-from, 0)*int64(len(l.tasks)+len(l.survey.nodes))/clockBudget
 	for _, e := range events {
-		l.advanceTo(min(e.at, l.survey.now))
+		l.advanceTo(from + (min(e.at, now)-from)/stride*stride)
 		t := l.tasks[e.job.id]
 		switch {
 		case e.step == becameEligible && (t == nil || t.start == 0 && t.state != pending):
@@ -210,9 +216,9 @@ func (l *ledger) play(live map[string]*job, over []*job) {
 }
 
 func (l *ledger) reportLive(live map[string]*job, apart map[string]int) {
-	// Tasks leave their array's row before the row is counted.
-	for _, j := range live {
-		if !j.isArrayRow() {
+	// Tasks leave their array's row before the row is counted. The list's order is that of the jobs in memory.
+	for _, j := range l.survey.jobs {
+		if !j.isArrayRow() && live[j.id] == j {
 			l.report(j, l.stateOf(j))
 		}
 	}

@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"log/slog"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -75,6 +76,16 @@ func TestAShortJobCountsOnceAndAtItsOwnTimes(t *testing.T) {
 	s.poll(1060, rowsOf(short), short)
 	s.poll(2000, rowsOf(short))
 	s.has(`tasks_entered_total{state="finished"} 1`, "wait_seconds_sum 3", "run_seconds_sum 4", `resource_seconds_total{resource="cpu"} 8`)
+}
+
+func TestALargeClusterHasExactWaitsAndRunsOnACoarseClock(t *testing.T) {
+	var waiting []*job
+	for id := range 100 {
+		waiting = append(waiting, row(strconv.Itoa(100+id), "PENDING", 900))
+	}
+	s := newScene(t, waiting...)
+	s.poll(21_000, waiting, row("1", "PREEMPTED", 20_902, 20_905, 20_909))
+	s.has("wait_seconds_sum 3", "run_seconds_sum 4", `lost_resource_seconds_total{resource="cpu"} 8`)
 }
 
 func TestARequeuedJobWaitsForAccounting(t *testing.T) {

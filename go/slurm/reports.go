@@ -90,7 +90,7 @@ func (l *ledger) end(j *job, count int) {
 	}
 	t, queue := l.tasks[j.id], l.queueOf(j)
 	if t.state == running && !t.wasSuspended {
-		// The clock cannot go back for news that came late, but the run's length, and the work lost, can be put right.
+		// The clock may have missed the start or the end, but the run's length, and the work lost, can be put right.
 		run := time.Duration(j.end-t.start) * time.Second
 		l.note(queue.RestoreTask(schedmetrics.Task{ID: j.id, State: l.states[running]}, run))
 	}
