@@ -3,8 +3,9 @@
 TARBALLS = $(PLATFORMS:%=$(DIST)/schedmetrics-$(VERSION)-%.tar.gz)
 # The files of a prefix that are the same on every platform, by their paths under build/.
 PORTABLE = $(patsubst build/%,%,$(filter-out $(STATIC),$(INSTALLED)))
-# The static companion of a platform's architecture, if musl is among PLATFORMS for it.
-companion_for = $(patsubst %,build/platforms/%/schedmetrics-yunikorn,$(filter $(1:-musl=)-musl,$(PLATFORMS)))
+COMPANIONS := schedmetrics-yunikorn schedmetrics-slurm
+# The static companions of a platform's architecture, if musl is among PLATFORMS for it.
+companions_for = $(foreach musl,$(filter $(1:-musl=)-musl,$(PLATFORMS)),$(COMPANIONS:%=build/platforms/$(musl)/%))
 HOST_ARCH := $(shell uname -m)
 # One build for each architecture and for each C library.
 QUICK_PLATFORMS := linux-$(HOST_ARCH) linux-$(filter-out $(HOST_ARCH),x86_64 aarch64)-musl
@@ -24,19 +25,19 @@ clean-dist:
 
 $(DIST)/schedmetrics-$(VERSION)-%.tar.gz: STAGE = build/stage/schedmetrics-$(VERSION)-$*
 $(DIST)/schedmetrics-$(VERSION)-%.tar.gz: build/platforms/%/libschedmetrics.so build/platforms/%/libschedmetrics.a \
-		$$(addprefix build/,$$(PORTABLE)) build/go-module $$(call companion_for,$$*)
+		$$(addprefix build/,$$(PORTABLE)) build/go-module $$(call companions_for,$$*)
 	install -D build/platforms/$*/libschedmetrics.so $(STAGE)/lib/$(SONAME)
 	ln -s $(SONAME) $(STAGE)/lib/libschedmetrics.so
 	install --mode 644 build/platforms/$*/libschedmetrics.a $(STAGE)/lib
 	for file in $(PORTABLE); do install -D --mode 644 build/$$file $(STAGE)/$$file; done
-	$(if $(call companion_for,$*),install -D --target-directory $(STAGE)/bin $(call companion_for,$*))
+	$(if $(call companions_for,$*),install -D --target-directory $(STAGE)/bin $(call companions_for,$*))
 	cp CMakeLists.txt $(STAGE)
 	mkdir -p $(STAGE)/share/schedmetrics
-	cp -r deploy monitoring docs examples tools README.md CONTRIBUTING.md LICENSE $(STAGE)/share/schedmetrics
+	cp -r deploy monitoring docs examples tools README.md CHANGELOG.md CONTRIBUTING.md LICENSE $(STAGE)/share/schedmetrics
 	cp -r build/go-module $(STAGE)/share/schedmetrics/go
 	tar --create --gzip --sort=name --owner=0 --group=0 --file $@ -C $(dir $(STAGE)) $(notdir $(STAGE))
 
-.SECONDARY: $(PLATFORM_SHARED) $(PLATFORM_STATIC) $(PLATFORMS:%=build/platforms/%/schedmetrics-yunikorn)
+.SECONDARY: $(PLATFORM_SHARED) $(PLATFORM_STATIC) $(foreach platform,$(PLATFORMS),$(call companions_for,$(platform)))
 
 # What `make test` tries. It is not optimised, so it stays out of build/dist.
 dist-quick:

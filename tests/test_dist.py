@@ -118,7 +118,7 @@ def test_go_needs_only_its_replace_line(outside, share, tmp_path):
 
 def test_the_jar_runs_alone_and_holds_every_platform(outside, share):
     assert_one_task_runs(outside("java", "-cp", JAR, share / "examples/First.java"))
-    assert (DIST / f"schedmetrics-hadoop-{VERSION}.jar").exists()
+    assert all((DIST / f"schedmetrics-{name}-{VERSION}.jar").exists() for name in ("hadoop", "prometheus"))
     with zipfile.ZipFile(JAR) as jar:
         libraries = {name for name in jar.namelist() if name.endswith(".so")}
     assert libraries == {f"schedmetrics/native/{platform}/libschedmetrics.so" for platform in PLATFORMS}

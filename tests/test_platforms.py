@@ -1,4 +1,4 @@
-"""Each platform's tarball runs the C tests, a trace, a panic and the companion, under qemu if need be."""
+"""Each platform's tarball runs the C tests, a trace, a panic and the companions, under qemu if need be."""
 
 import gzip
 import re
@@ -6,7 +6,7 @@ import re
 import pytest
 
 from support.page import Page
-from support.programs import ROOT, run
+from support.programs import ROOT, run, serving
 from support.release import PLATFORMS, Platform
 from support.yunikorn import SimulatedCore, companion
 
@@ -80,11 +80,22 @@ def test_a_panic_comes_back_as_a_status(build, tmp_path, linking):
     run(*build([tmp_path / "panics.c", ROOT / "c-tests/reliability/support/broken_clock.c"], linking))
 
 
-def test_the_companion_is_one_static_file_that_follows_a_core(platform, release):
+def static_companion(name, platform, release):
     if Platform(platform.arch, "musl") not in PLATFORMS:
         pytest.skip("it is linked with musl, which only make soak builds for this architecture")
-    program = release / "bin/schedmetrics-yunikorn"
+    program = release / f"bin/schedmetrics-{name}"
     assert "no dynamic section" in run("readelf", "--dynamic", program)
+    return program
+
+
+def test_slurms_companion_is_one_static_file_that_serves_a_page(platform, release):
+    program = static_companion("slurm", platform, release)
+    with serving(*platform.emulator, program, "--listen", "127.0.0.1:0") as server:
+        assert server.page().value("sched_start_time_seconds") > 0
+
+
+def test_yunikorns_companion_is_one_static_file_that_follows_a_core(platform, release):
+    program = static_companion("yunikorn", platform, release)
     with SimulatedCore().serving() as core, companion(core, program=[*platform.emulator, program]) as follower:
         with core.lock:
             core.submit("job")

@@ -83,6 +83,13 @@ def passes() -> list[Group]:
     return [Group(9, of_passes), Group(1, of_ticker)]
 
 
+def slurm() -> Group:
+    poll = ours("poll", TASKS, "slurm")
+    return Group(
+        3, [Row("slurm-poll", "ms", "ms", poll, ceiling=2000), Row("slurm-memory", "MiB", "mib", poll, ceiling=256)]
+    )
+
+
 def many_tasks() -> Group:
     plain, with_dimensions = ours("tasks", 10 * TASKS), ours("tasks-dimensions", 10 * TASKS)
     rows = [
@@ -170,4 +177,5 @@ GROUPS = [
     stall("remove-series", 100_000),
     stall("tick", 10_000),
     stall("scrape-timers", 99_000),
+    slurm(),
 ]

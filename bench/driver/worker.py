@@ -11,6 +11,7 @@ PROGRAMS = {
     "rust": ["build/bench/rust"],
     "go": ["build/bench/go"],
     "java": ["java", "-cp", CLASS_PATH, "bench.Worker"],
+    "slurm": ["python3", "bench/slurm_poll.py"],
 }
 
 # Our pages also show the sums of the leaves, in their ancestors.
@@ -54,7 +55,7 @@ class Run:
     @property
     def starts_afresh(self) -> bool:
         """Each round has a JMH fork or a registry of its own, and checks its own counts."""
-        return self.program == "java" or self.work.startswith(("stall-", "pass", "ticker"))
+        return self.program in ("java", "slurm") or self.work.startswith(("stall-", "pass", "ticker"))
 
     def command(self) -> list[str]:
         return [*PROGRAMS[self.program], self.work, self.subject, str(self.number)]
