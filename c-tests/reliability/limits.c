@@ -157,7 +157,13 @@ TEST(max_series_bytes) {
         OK(add_timer(n));
     }
     double each = value_of(registry, "sched_library_used{limit=\"series_bytes\"}");
-    press("max_series_bytes", add_timer, RESERVED + (int)(2147483648.0 / each), 2048 + 128);
+    // The default is less where the process's memory is capped.
+    double most = value_of(registry, "sched_library_limit{limit=\"series_bytes\"}");
+    CHECK(most <= 2147483648.0);
+    // Series keep to a part of a cap on address space, so a close one would be met first.
+    const double before = (double)status_field("/proc/self/status", "VmSize:", 10);
+    press("max_series_bytes", add_timer, RESERVED + (int)(most / each), 32768);
+    CHECK(((double)status_field("/proc/self/status", "VmSize:", 10) - before) * 1024 < most + (128 << 20));
 }
 
 static schedm_status_t add_pull_gauge(int n) {
@@ -248,11 +254,12 @@ TEST(a_vast_text_is_refused_without_being_copied) {
         requests[i].size = sizeof *requests;
         EQUAL(schedm_respond(viewed, &requests[i], no_head, append_text, NULL, NULL), SCHEDM_INVALID_ARGUMENT);
     }
-    schedm_task_t tasks[] = {{.id = vast}, {.id = x, .source = vast, .reason = x}, {.id = x, .reason = vast}};
+    schedm_task_t tasks[] = {
+        {.id = vast}, {.id = x, .source = vast, .reason = x}, {.id = x, .reason = vast, .by = vast}};
     for (size_t i = 0; i < COUNT(tasks); i++) {
         tasks[i].size = sizeof *tasks;
         tasks[i].state = SCHEDM_TASK_RUNNING;
-        EQUAL(schedm_report_task(queue, &tasks[i], NULL), SCHEDM_LIMIT);
+        EQUAL(schedm_report_task(queue, &tasks[i], NULL), i == 0 ? SCHEDM_LIMIT : SCHEDM_ADJUSTED);
     }
     uint32_t id;
     REFUSED(add_path(vast));

@@ -237,13 +237,15 @@ static void report_gang(const schedm_queue_t *queue, const char *id, schedm_stat
     task.cause = SCHEDM_CAUSE_GANG;
     task.by = schedm_str(state == SCHEDM_TASK_PENDING ? id : NULL);
     task.dimensions[user] = schedm_str(id);
-    OK(schedm_report_task(queue, &task, NULL));
+    // Its queue, or the id that it takes from, may have gone.
+    const schedm_status_t status = schedm_report_task(queue, &task, NULL);
+    CHECK(status == SCHEDM_OK || status == SCHEDM_ADJUSTED);
 }
 
 static void report_node(const schedm_queue_t *top, const char *id) {
     const schedm_amount_t amount = {cpu, 2};
-    OK(schedm_report_node(top, &(schedm_node_t){sizeof(schedm_node_t), schedm_str(id), {0}, &amount, 1, &amount, 1},
-                          NULL));
+    OK(schedm_report_node(
+        top, &(schedm_node_t){sizeof(schedm_node_t), schedm_str(id), {0}, &amount, 1, &amount, 1, NULL, 0}, NULL));
 }
 
 // Its list always has the same jobs, and each turn one that the next turn no longer sees.
@@ -279,7 +281,9 @@ static void *use_and_remove_partitions(void *unused) {
         }
         OK(schedm_remove_partition(registry, schedm_str("brief"), NULL));
         removed++;
-        report_gang(queue, "orphan", SCHEDM_TASK_RUNNING, NULL);
+        report_gang(queue, "orphan", SCHEDM_TASK_PENDING, NULL);
+        const schedm_status_t ending = report(queue, "orphan", SCHEDM_TASK_KILLED, 0);
+        CHECK(ending == SCHEDM_OK || ending == SCHEDM_UNKNOWN_ID);
         schedm_queue_free(queue);
         schedm_queue_free(top);
     }
