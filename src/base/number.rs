@@ -116,14 +116,14 @@ impl Fixed {
         let sign = usize::from(self < Fixed::ZERO);
         let (whole, fraction) = self.split();
         let point = match u64::try_from(whole) {
-            Ok(small) => write_integer(small, out, sign),
+            Ok(small) => write_digits(small, out, sign),
             Err(_) => write_integer(whole, out, sign),
         };
         if fraction == 0 {
             return point;
         }
         // The leading 1 keeps the fraction's zeros, and gives its place to the point.
-        let end = write_integer(BILLION as u32 + fraction, out, point);
+        let end = write_digits(BILLION + u64::from(fraction), out, point);
         out[point] = b'.';
         end - out[..end].iter().rev().take_while(|&&digit| digit == b'0').count()
     }
@@ -182,7 +182,8 @@ impl Number {
     #[inline(always)]
     pub fn write(self, out: &mut Digits) -> usize {
         match self {
-            Number::Count(count) => write_integer(count, out, 0),
+            Number::Count(count) => write_digits(count, out, 0),
+            Number::Level(level @ 0..) => write_digits(level as u64, out, 0),
             Number::Level(level) => write_integer(level, out, 0),
             Number::Exact(exact) => exact.write(out),
             Number::Float(float) if float.abs() < 1e18 && float as i64 as f64 == float => {
@@ -212,6 +213,17 @@ type Digits = [u8; ROOM];
 fn write_text(text: &str, out: &mut Digits, at: usize) -> usize {
     out[at..][..text.len()].copy_from_slice(text.as_bytes());
     at + text.len()
+}
+
+/// As `write_integer`, in place. That saves a call to copy a few bytes, for most of a page's numbers.
+#[inline(always)]
+fn write_digits(mut number: u64, out: &mut Digits, at: usize) -> usize {
+    let end = at + number.checked_ilog10().unwrap_or(0) as usize + 1;
+    for digit in out[at..end].iter_mut().rev() {
+        *digit = b'0' + (number % 10) as u8;
+        number /= 10;
+    }
+    end
 }
 
 #[inline(always)]

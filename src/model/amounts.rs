@@ -57,11 +57,12 @@ impl Amounts {
     #[inline(always)]
     pub fn fill(&mut self, given: impl ExactSizeIterator<Item = (ResourceId, f64)>, limits: &Limits) -> Result<()> {
         limits.admit(Limit::ResourceTypes, given.len(), "types in a resource set")?;
-        self.0.extend(given.map(|(resource, given)| Amount { resource, given }));
-        match self.0.is_sorted_by(|before, after| before.resource < after.resource) {
-            true => Ok(()),
-            false => put_in_order(&mut self.0),
+        let (mut last, mut is_in_order) = (ResourceId(0), true);
+        for (resource, given) in given {
+            is_in_order &= std::mem::replace(&mut last, resource) < resource;
+            self.0.push(Amount { resource, given });
         }
+        if is_in_order { Ok(()) } else { put_in_order(&mut self.0) }
     }
 
     pub fn len(&self) -> usize {

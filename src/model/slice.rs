@@ -21,6 +21,7 @@ impl Default for Slice {
 
 impl Slice {
     /// Asks leave for one step, such as a task or a queue. The model must be consistent at each call.
+    #[inline(always)]
     pub fn step(&mut self) -> Progress {
         self.steps_left = self.steps_left.checked_sub(1).ok_or(Unfinished)?;
         Ok(())
@@ -28,6 +29,7 @@ impl Slice {
 
     /// Notes that a step was dearer than most, by so many amounts. It never takes the next step away, so that
     /// work that needs two steps to get anywhere does.
+    #[inline(always)]
     pub fn weigh(&mut self, amounts: usize) {
         self.steps_left -= (amounts / 8).min(self.steps_left.saturating_sub(1));
     }

@@ -70,6 +70,13 @@ impl<T> Record<T> {
     }
 
     #[inline(always)]
+    pub fn has_amounts(&self, amounts: &[Amount]) -> bool {
+        let stored = self.bytes[self.id_len as usize..].as_chunks().0;
+        stored.len() == amounts.len()
+            && stored.iter().zip(amounts).all(|(&stored, amount)| Amount::from_bytes(stored) == *amount)
+    }
+
+    #[inline(always)]
     pub fn fetch_ahead(&self) {
         [self.bytes.first(), self.bytes.last()].into_iter().flatten().for_each(prefetch);
     }
@@ -206,13 +213,17 @@ impl<T> Table<T> {
     #[inline(always)]
     pub fn see(&mut self, number: u32, queue: u32, latest: Mark) -> &mut Record<T> {
         if self.get(number).queue != queue || self.get(number).marks.seen() != latest {
-            self.unlink(number);
-            let record = self.get_mut(number);
-            record.queue = queue;
-            record.marks = Marks::new(latest, record.stale_below());
-            self.link(number);
+            self.move_to_end(number, queue, latest);
         }
         self.get_mut(number)
+    }
+
+    fn move_to_end(&mut self, number: u32, queue: u32, latest: Mark) {
+        self.unlink(number);
+        let record = self.get_mut(number);
+        record.queue = queue;
+        record.marks = Marks::new(latest, record.stale_below());
+        self.link(number);
     }
 
     pub fn remove(&mut self, number: u32) {
@@ -226,6 +237,7 @@ impl<T> Table<T> {
         self.heap_bytes -= allocated(bytes.len());
     }
 
+    #[inline(always)]
     fn link(&mut self, number: u32) {
         let queue = self.get(number).queue as usize;
         if self.lists.len() <= queue {
@@ -241,6 +253,7 @@ impl<T> Table<T> {
         }
     }
 
+    #[inline(always)]
     fn unlink(&mut self, number: u32) {
         let &Record { previous, next, queue, .. } = self.get(number);
         match previous {

@@ -19,6 +19,7 @@ use std::sync::Arc;
 const UNKNOWN_PREEMPTOR: &str = "(unknown)";
 
 /// Clocks differ, so a host's length of time can be a little below 0.
+#[inline(always)]
 fn at_least_zero(nanos: Option<i64>) -> Option<u64> {
     nanos.map(|nanos| nanos.max(0) as u64)
 }
@@ -103,10 +104,12 @@ impl Model {
             && !checked.has_new_resources
             && !is_an_event
             && next_standing(report, checked, Some(record.value), now).0 == record.value
-            && self.ledger.texts.has(number, &checked.texts(report))
-            && self.ledger.dimensions.has(number, &report.dimensions)
+            && (!checked.has_texts
+                || self.ledger.texts.has(number, &checked.texts(report))
+                    && self.ledger.dimensions.has(number, &report.dimensions))
     }
 
+    #[inline(always)]
     fn take(&mut self, report: &Report, mut checked: Checked, now: Time) -> Result<Option<Error>> {
         if checked.phase == Phase::Ended && !matches!(checked.origin, Some(Origin::Itself(_))) {
             if self.may_be_live(report.id) {
@@ -119,7 +122,9 @@ impl Model {
         checked.has_room = self.admit_report(report, &checked)?;
         let refused_status = self.count_status_of(report, &checked, now).err();
         let kept_all = self.apply(report, &checked, self.clock.at(now));
-        self.note_used(checked.resources);
+        if checked.has_new_resources {
+            self.note_used(checked.resources);
+        }
         self.reported.note(report.state);
         self.reported.ledger_tasks |= report.kind == StateKind::Task;
         Ok(refused_status.or_else(|| (!kept_all).then(|| self.no_room("a detail of the report"))))
@@ -186,7 +191,9 @@ impl Model {
             _ => {
                 let before = origin.map(|origin| origin.standing);
                 let (standing, wait) = next_standing(report, checked, before, now.real);
-                if kind == StateKind::Task && (self.ledger.texts.is_used || !checked.texts(report).is_empty()) {
+                if kind == StateKind::Task
+                    && (self.ledger.texts.is_used || checked.has_texts && !checked.texts(report).is_empty())
+                {
                     (texts, kept_all) = self.next_texts(report, checked, before, taken_texts.as_ref());
                 }
                 let rows = self.next_rows(report, checked, origin.as_ref(), now.real);
@@ -222,10 +229,12 @@ impl Model {
         } else if let Some(after) = &after {
             let new_resources = (leaves_origin && checked.has_new_resources).then_some(checked.resources);
             self.store(kind, number, after, new_resources, checked.stale_below);
-            if kind == StateKind::Task {
+            if kind == StateKind::Task && (unsaved.is_some() || !self.ledger.unsaved.is_empty()) {
                 kept_all &=
                     unsaved.take_if(|new| !checked.has_room && self.ledger.unsaved.would_grow(number, new)).is_none();
                 self.ledger.unsaved.set(number, unsaved);
+            }
+            if kind == StateKind::Task {
                 self.ledger.texts.set(number, &texts);
             }
         }
@@ -284,7 +293,8 @@ impl Model {
     fn next_rows(&mut self, report: &Report, checked: &Checked, origin: Option<&Side>, now: Time) -> TaskRows {
         let mut rows = origin.map_or(TaskRows::default(), |origin| origin.rows);
         if !self.names.dimensions.is_empty() {
-            let (key, values) = (self.tree.get(checked.queue).key, report.dimensions.map(|value| self.or_other(value)));
+            let (key, mut values) = (self.tree.get(checked.queue).key, report.dimensions);
+            values.iter_mut().for_each(|value| *value = self.or_other(value));
             self.ledger.dimensions.choose(&mut rows, key, &values, &self.names.dimensions, checked.has_room, now);
         }
         rows

@@ -33,12 +33,14 @@ impl Model {
         if let Some(number) = guess {
             prefetch(tasks.get(number));
             prefetch(&tasks.get(number).value);
+            self.ledger.wait_order.fetch_links(number);
         }
         // The lock may have been let go of since, and the table emptied.
         if let Some(number) =
             std::mem::replace(&mut lookahead.numbers[turn], guess).filter(|&number| number < tasks.end())
         {
             tasks.get(number).fetch_ahead();
+            self.ledger.wait_order.fetch_ahead(number);
         }
     }
 }

@@ -75,6 +75,14 @@ impl<'a> Report<'a> {
             mark: 0,
         }
     }
+
+    /// Most reports have none of these, and pass over all that deals with them.
+    #[inline(always)]
+    fn has_texts(&self) -> bool {
+        let [first, second, third, fourth] = self.dimensions;
+        let of_dimensions = first.len() | second.len() | third.len() | fourth.len();
+        self.from.len() | self.by.len() | self.app.len() | self.name.len() | self.note.len() | of_dimensions != 0
+    }
 }
 
 /// A live id, by its number in the table.
@@ -105,6 +113,8 @@ pub(super) struct Checked<'a> {
     pub has_new_resources: bool,
     pub cause: Option<CauseId>,
     pub by: &'a str,
+    /// Whether it has `from`, `by`, a name, a note or a dimension's value.
+    pub has_texts: bool,
     /// The report outdates the lists whose marks are below this.
     pub stale_below: Mark,
     /// Whether the model may grow by what is only a detail.
@@ -123,6 +133,7 @@ impl<'a> Checked<'a> {
             has_new_resources: false,
             cause: None,
             by: "",
+            has_texts: false,
             stale_below: mark,
             has_room: true,
         }
@@ -164,15 +175,19 @@ impl Model {
         ensure!(is_in_range, InvalidNumber, "the count {} is not from 1 to {MAX_COUNT}", count as i64);
 
         let own = self.find(report.kind, report.id);
+        // This is most likely a start, which takes the task out of the order of waits.
+        if let Some(task) =
+            own.filter(|_| report.kind == StateKind::Task && report.mark == 0 && phase == Phase::Holding)
+        {
+            self.ledger.fetch_ahead(task);
+        }
         let mark = detail(self.check_mark(report.mark), adjusted).filter(|&mark| mark > 0);
         if mark.is_some_and(|mark| self.is_stale(report, own, mark)) {
             return Ok(None);
         }
         let origin = own.map(Origin::Itself).or_else(|| self.find(report.kind, report.from).map(Origin::Other));
-        match origin {
-            None if report.existing && (phase != Phase::Ended || report.restored_age.is_some()) => return Ok(None),
-            Some(origin) if report.kind == StateKind::Task => self.ledger.fetch_ahead(origin.number()),
-            _ => {}
+        if origin.is_none() && report.existing && (phase != Phase::Ended || report.restored_age.is_some()) {
+            return Ok(None);
         }
         let table = self.ledger.table(report.kind);
         let record = origin.map(|origin| table.get(origin.number()));
@@ -180,7 +195,6 @@ impl Model {
             (Some(number), None) => table.get(number).value.count,
             _ => count as u32,
         };
-        detail(self.options.limits.admit_text(report.by, "bytes in the name of a preemptor"), adjusted);
         let mut checked = Checked {
             phase,
             origin,
@@ -189,10 +203,15 @@ impl Model {
             resources,
             has_new_resources: false,
             cause: None,
-            by: self.or_other(report.by),
+            by: report.by,
+            has_texts: report.has_texts(),
             stale_below: mark.unwrap_or(self.latest_mark + 1),
             has_room: true,
         };
+        if !report.by.is_empty() {
+            detail(self.options.limits.admit_text(report.by, "bytes in the name of a preemptor"), adjusted);
+            checked.by = self.or_other(report.by);
+        }
         if phase == Phase::Ended {
             ensure!(report.restored_age.is_none(), InvalidArgument, "an ended {noun} cannot be restored");
             checked.tasks = record.map_or(0, |record| tasks.min(record.value.count));
@@ -211,8 +230,7 @@ impl Model {
             self.options.limits.admit_text(report.id, "bytes in an id")?;
             self.options.limits.admit(limit, table.len() + usize::from(!replaces_another), "live ids")?;
         }
-        checked.has_new_resources =
-            !resources.is_empty() && record.is_none_or(|record| !record.amounts().eq(resources.iter().copied()));
+        checked.has_new_resources = !resources.is_empty() && record.is_none_or(|record| !record.has_amounts(resources));
         checked.queue = match self.tree.is_live(queue) {
             true => queue.slot,
             false => self.redirect(record.map_or(queue, |record| self.tree.get(record.queue).key), adjusted),
@@ -220,7 +238,9 @@ impl Model {
         if let Some(cause) = report.cause.filter(|_| phase == Phase::Waiting) {
             checked.cause = detail(self.names.check_cause(cause), adjusted);
         }
-        detail(self.check_details(report, origin), adjusted);
+        if checked.has_texts {
+            detail(self.check_details(report, origin), adjusted);
+        }
         Ok(Some(checked))
     }
 

@@ -37,8 +37,8 @@ impl<T> Named<T> {
 
     #[inline(always)]
     pub fn map<'a, U>(&'a self, change: impl Fn(&'a T) -> U) -> Named<U> {
-        let [app, name, note, preemptor] = self.each().map(change);
-        Named { app, name, note, preemptor }
+        let Named { app, name, note, preemptor } = self;
+        Named { app: change(app), name: change(name), note: change(note), preemptor: change(preemptor) }
     }
 }
 

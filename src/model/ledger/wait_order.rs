@@ -4,6 +4,7 @@
 //! The rest, such as restored or moved ones, go in a tree.
 
 use crate::base::clock::Time;
+use crate::base::os::prefetch;
 use crate::model::collections::{ByNumber, Link};
 use std::collections::BTreeSet;
 
@@ -72,11 +73,19 @@ impl WaitOrder {
         *next.get().map_or(&mut waiting.last, |next| &mut self.neighbours.get_mut(next).previous) = previous;
     }
 
-    /// Reads the links that removing this task would write.
     #[inline(always)]
-    pub fn fetch_ahead(&self, number: u32) {
-        let Neighbours { previous, next } = self.neighbours.get(number);
-        std::hint::black_box([previous, next].map(|link| link.get().map(|task| self.neighbours.get(task))));
+    pub fn fetch_links(&self, task: u32) {
+        self.neighbours.try_get(task).map(prefetch);
+    }
+
+    /// Has the processor fetch the links that removing this task would write.
+    #[inline(always)]
+    pub fn fetch_ahead(&self, task: u32) {
+        let Neighbours { previous, next } = self.neighbours.get(task);
+        if let Some((previous, next)) = previous.get().zip(next.get()) {
+            self.fetch_links(previous);
+            self.fetch_links(next);
+        }
     }
 
     pub fn bytes(&self) -> usize {

@@ -35,6 +35,11 @@ pub struct UnsavedWork {
 
 impl UnsavedWork {
     #[inline(always)]
+    pub fn is_empty(&self) -> bool {
+        self.stored_bytes == 0
+    }
+
+    #[inline(always)]
     fn get(&self, number: u32) -> Option<&Unsaved> {
         self.of_ids.try_get(number)?.as_deref()
     }
