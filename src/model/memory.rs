@@ -9,7 +9,8 @@ use crate::base::limit::Limit;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-/// Some calls add more than they say, when a container takes a new chunk. A small credit keeps that small.
+/// Some calls add more than they say, when a container takes a new chunk. A small credit keeps that small, and about
+/// as much is held back for it.
 const LARGEST_CREDIT: usize = 1 << 20;
 
 /// The most that one type of a call can add: to a record, a kind, two sets, to what is held and lost, and to four rows.
@@ -117,7 +118,7 @@ impl Model {
     #[cold]
     fn audit(&mut self, wanted: usize) -> Room {
         let (limit, pinned) = (self.max_bytes(), self.memory.pinned(self.copied_bytes()));
-        let free = limit.saturating_sub(self.live_bytes());
+        let free = limit.saturating_sub(self.live_bytes() + LARGEST_CREDIT.min(limit / 128));
         // A full model must still give pages, so copies have an eighth more. Their holders are cut off at half of their
         // room, which leaves them time to let go before any call is refused.
         let for_copies = free.saturating_add(limit / 8);

@@ -3,8 +3,14 @@
 use super::Registry;
 use crate::base::clock::Time;
 use crate::base::error::{Error, Result};
+use crate::base::os;
 use crate::model::{Lookahead, Model, QueueKey, Report, Slice};
 use parking_lot::MappedMutexGuard;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
+
+const QUICK_SUCCESSION_NANOS: i64 = 10_000;
+const PAUSE: Duration = Duration::from_micros(100);
 
 /// Reports that are applied in order. Whoever waits for the model's lock gets it between two slices of them.
 /// Its holder must make no other call on the registry.
@@ -63,7 +69,20 @@ impl Registry {
     /// has been counted.
     #[inline(always)]
     pub fn take_report(&self, queue: QueueKey, report: &Report) -> Result<Option<Error>> {
+        if self.model.is_locked() {
+            self.give_way();
+        }
         Ok(self.count_adjustment(self.change(|model, now| model.report(queue, report, now))?))
+    }
+
+    /// Threads that take turns after every report spend their time moving the model between processors. So when reports
+    /// collide in quick succession, one thread pauses and lets the other do many.
+    #[cold]
+    fn give_way(&self) {
+        let now = os::monotonic_nanos();
+        if now - self.last_collision.swap(now, Relaxed) < QUICK_SUCCESSION_NANOS {
+            std::thread::sleep(PAUSE);
+        }
     }
 
     pub fn batch(&self) -> Batch<'_> {

@@ -68,6 +68,8 @@ pub struct Registry {
     timetable: Mutex<Option<timetable::Timetable>>,
     store: RwLock<Option<Store>>,
     model: Mutex<Option<Model>>,
+    /// When a report last found the model locked.
+    last_collision: AtomicI64,
     is_closed: AtomicBool,
     pull_pool: Arc<PullPool>,
     usage: Arc<Usage>,
@@ -106,6 +108,7 @@ impl Registry {
             timetable: Mutex::new(Some(timetable::Timetable::default())),
             store: RwLock::new(Some(store)),
             model: Mutex::new(Some(Model::new(options.clone(), now))),
+            last_collision: 0.into(),
             is_closed: false.into(),
             pull_pool: Arc::default(),
             usage,
