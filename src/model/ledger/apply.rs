@@ -6,12 +6,10 @@ use super::texts::Named;
 use super::transition::{Event, Preemption, Side, TaskRows, Transition};
 use super::work::Work;
 use crate::base::clock::Time;
-use crate::base::error::{Error, ErrorKind, Result, quoted};
 use crate::base::number::Fixed;
 use crate::model::Model;
 use crate::model::amounts::{Amount, AmountList, ExactAmounts};
 use crate::model::collections::{Mark, TextId};
-use crate::model::key::QueueKey;
 use crate::model::moment::Moment;
 use crate::model::names::{CauseId, Phase, ResourceId, StateId, StateKind};
 use std::sync::Arc;
@@ -26,7 +24,12 @@ fn at_least_zero(nanos: Option<i64>) -> Option<u64> {
 
 /// Where a report of a live state leaves the id, and the wait that it ends.
 #[inline(always)]
-fn next_standing(report: &Report, checked: &Checked, before: Option<Standing>, now: Time) -> (Standing, Option<u64>) {
+pub(super) fn next_standing(
+    report: &Report,
+    checked: &Checked,
+    before: Option<Standing>,
+    now: Time,
+) -> (Standing, Option<u64>) {
     let (age, waited) = (at_least_zero(report.restored_age), at_least_zero(report.waited));
     let wait = before.and_then(|before| before.wait(now));
     let run = before.and_then(|before| before.run(now));
@@ -65,81 +68,6 @@ fn preempted<'a>(report: &Report, checked: &Checked<'a>, held: u32, named: Optio
 }
 
 impl Model {
-    /// If the state changed but something of the report was dropped or redirected, the result says what.
-    #[inline(always)]
-    pub fn report(&mut self, queue: QueueKey, report: &Report, now: Time) -> Result<Option<Error>> {
-        self.try_report(queue, report, now).inspect_err(|_| self.see_refused(report))
-    }
-
-    /// A list shows that its id is still there even if its report is refused, so the list's sweep must not take it.
-    #[cold]
-    fn see_refused(&mut self, report: &Report) {
-        if let Some(number) = self.find(report.kind, report.id).filter(|_| report.mark > 0) {
-            let table = self.ledger.table_mut(report.kind);
-            table.see(number, table.get(number).queue, self.latest_mark);
-        }
-    }
-
-    #[inline(always)]
-    fn try_report(&mut self, queue: QueueKey, report: &Report, now: Time) -> Result<Option<Error>> {
-        let mut adjusted = None;
-        let Some(checked) = self.check(queue, report, &mut adjusted)? else { return Ok(None) };
-        match checked.origin {
-            Some(Origin::Itself(number)) if self.repeats_the_last(number, report, &checked, now) => {
-                let record = self.ledger.table_mut(report.kind).see(number, checked.queue, self.latest_mark);
-                record.outdate_lists_below(checked.stale_below);
-                Ok(adjusted)
-            }
-            _ => Ok(self.take(report, checked, now)?.or(adjusted)),
-        }
-    }
-
-    /// A loop that reports all that it sees mostly changes nothing.
-    #[inline(always)]
-    fn repeats_the_last(&self, number: u32, report: &Report, checked: &Checked, now: Time) -> bool {
-        let record = self.ledger.table(report.kind).get(number);
-        let is_an_event = report.kept || report.spared || report.restored_age.is_some();
-        record.value.state == report.state.index()
-            && record.queue == checked.queue
-            && !checked.has_new_resources
-            && !is_an_event
-            && next_standing(report, checked, Some(record.value), now).0 == record.value
-            && (!checked.has_texts
-                || self.ledger.texts.has(number, &checked.texts(report))
-                    && self.ledger.dimensions.has(number, &report.dimensions))
-    }
-
-    #[inline(always)]
-    fn take(&mut self, report: &Report, mut checked: Checked, now: Time) -> Result<Option<Error>> {
-        if checked.phase == Phase::Ended && !matches!(checked.origin, Some(Origin::Itself(_))) {
-            if self.may_be_live(report.id) {
-                self.ledger.endings.remember(report.kind, report.id, checked.stale_below, now);
-            }
-            if checked.origin.is_none() {
-                return if report.existing { Ok(None) } else { Err(unknown_ending(report)) };
-            }
-        }
-        checked.has_room = self.admit_report(report, &checked)?;
-        let refused_status = self.count_status_of(report, &checked, now).err();
-        let kept_all = self.apply(report, &checked, self.clock.at(now));
-        if checked.has_new_resources {
-            self.note_used(checked.resources);
-        }
-        self.reported.note(report.state);
-        self.reported.ledger_tasks |= report.kind == StateKind::Task;
-        Ok(refused_status.or_else(|| (!kept_all).then(|| self.no_room("a detail of the report"))))
-    }
-
-    #[inline(always)]
-    fn count_status_of(&mut self, report: &Report, checked: &Checked, now: Time) -> Result<()> {
-        let is_there_already =
-            |origin: Origin| self.ledger.tasks.get(origin.number()).value.state == report.state.index();
-        if report.reason.is_empty() || report.restored_age.is_some() || checked.origin.is_some_and(is_there_already) {
-            return Ok(());
-        }
-        self.add_status(report.state, [report.source, report.reason], checked.tasks.into(), now)
-    }
-
     #[inline(always)]
     pub(super) fn side<'a>(&self, kind: StateKind, number: u32, resources: &'a [(ResourceId, Fixed)]) -> Side<'a> {
         let record = self.ledger.table(kind).get(number);
@@ -229,12 +157,10 @@ impl Model {
         } else if let Some(after) = &after {
             let new_resources = (leaves_origin && checked.has_new_resources).then_some(checked.resources);
             self.store(kind, number, after, new_resources, checked.stale_below);
-            if kind == StateKind::Task && (unsaved.is_some() || !self.ledger.unsaved.is_empty()) {
+            if kind == StateKind::Task {
                 kept_all &=
                     unsaved.take_if(|new| !checked.has_room && self.ledger.unsaved.would_grow(number, new)).is_none();
                 self.ledger.unsaved.set(number, unsaved);
-            }
-            if kind == StateKind::Task {
                 self.ledger.texts.set(number, &texts);
             }
         }
@@ -302,7 +228,14 @@ impl Model {
 
     /// Stores where the id stands now.
     #[inline(always)]
-    fn store(&mut self, kind: StateKind, number: u32, after: &Side, resources: Option<&[Amount]>, stale_below: Mark) {
+    pub(super) fn store(
+        &mut self,
+        kind: StateKind,
+        number: u32,
+        after: &Side,
+        resources: Option<&[Amount]>,
+        stale_below: Mark,
+    ) {
         let table = self.ledger.table_mut(kind);
         let record = table.see(number, after.queue, self.latest_mark);
         record.value = after.standing;
@@ -352,10 +285,4 @@ impl Model {
         });
         self.keep_the_rest(kind, number, after.as_ref(), stale_below, now.real);
     }
-}
-
-#[cold]
-fn unknown_ending(report: &Report) -> Error {
-    let unknown = if report.kind == StateKind::App { ErrorKind::UnknownApp } else { ErrorKind::UnknownTask };
-    unknown.because(format!("unknown {} {} cannot end", report.kind.noun(), quoted(report.id)))
 }

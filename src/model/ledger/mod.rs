@@ -1,6 +1,7 @@
 //! Reports by id, from which the gauges and counters are derived.
 //!
-//! A report is checked (`report`), turned into one `Transition` (`apply`), and given to each of the `accumulators`.
+//! A report is taken (`take`): it is checked (`report`), turned into one `Transition` (`apply`), and given to each
+//! of the `accumulators`.
 
 mod accumulators;
 mod apply;
@@ -13,6 +14,7 @@ mod read;
 mod report;
 mod standing;
 mod sweep;
+mod take;
 mod texts;
 mod transition;
 mod wait_order;

@@ -35,8 +35,8 @@ pub struct UnsavedWork {
 
 impl UnsavedWork {
     #[inline(always)]
-    pub fn is_empty(&self) -> bool {
-        self.stored_bytes == 0
+    pub fn has(&self, number: u32) -> bool {
+        self.get(number).is_some()
     }
 
     #[inline(always)]
@@ -62,7 +62,7 @@ impl UnsavedWork {
     /// What to store for the tasks that a report of a live state takes from this id.
     #[inline(always)]
     pub fn after(&self, number: u32, id: &Side, report: &Report, checked: &Checked, now: Time) -> Option<Box<Unsaved>> {
-        let (held, is_stored) = (id.standing.held_as().is_some(), self.get(number).is_some());
+        let (held, is_stored) = (id.standing.held_as().is_some(), self.has(number));
         let goes_on = match checked.phase {
             Phase::Holding if report.restored_age.is_some() => false,
             Phase::Holding if report.kept => return held.then(|| Box::new(Unsaved { work: Work::EMPTY, until: now })),
@@ -81,7 +81,7 @@ impl UnsavedWork {
 
     #[inline(always)]
     pub fn set(&mut self, number: u32, new: Option<Box<Unsaved>>) {
-        if new.is_some() || self.get(number).is_some() {
+        if new.is_some() || self.has(number) {
             self.stored_bytes += new.as_deref().map_or(0, Unsaved::bytes);
             let old = std::mem::replace(self.of_ids.get_mut(number), new);
             self.stored_bytes -= old.as_deref().map_or(0, Unsaved::bytes);
@@ -90,7 +90,7 @@ impl UnsavedWork {
 
     /// Some of the id's tasks have gone with their share.
     pub fn keep_share(&mut self, number: u32, left: u32, count: u32) {
-        if self.get(number).is_some()
+        if self.has(number)
             && let Some(stored) = self.of_ids.get_mut(number)
         {
             scale(&mut stored.work, left, count);

@@ -33,6 +33,7 @@ fn gauges(transition: &Transition, side: &Side, tasks: i64, edit: &mut Edit, ord
     }
 }
 
+#[inline(always)]
 fn leave(transition: &Transition, edit: &mut Edit, order: &mut Order) {
     if let Some(side) = transition.before() {
         gauges(transition, side, -i64::from(side.standing.count), edit, order);
@@ -46,6 +47,13 @@ fn leave(transition: &Transition, edit: &mut Edit, order: &mut Order) {
     }
 }
 
+/// Kept out of the usual case's code.
+#[inline(never)]
+fn leave_for_another_queue(transition: &Transition, edit: &mut Edit, order: &mut Order) {
+    leave(transition, edit, order);
+}
+
+#[inline(always)]
 fn enter(transition: &Transition, edit: &mut Edit, order: &mut Order, layout: &Layout) {
     if let Some(side) = &transition.after {
         gauges(transition, side, side.standing.count.into(), edit, order);
@@ -66,7 +74,7 @@ impl Model {
         let (order, now) =
             (&mut Order { waits: &mut self.ledger.wait_order, tasks: &self.ledger.tasks }, transition.now);
         if let Some(old) = old.filter(|&old| old != new) {
-            self.tree.change(old, &self.names, now, |edit| leave(transition, edit, order));
+            self.tree.change(old, &self.names, now, |edit| leave_for_another_queue(transition, edit, order));
         }
         self.tree.change(new, &self.names, now, |edit| {
             if old == Some(new) {
