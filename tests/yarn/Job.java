@@ -116,7 +116,6 @@ final class Job implements Cluster.Heartbeat {
       scheduler.registerApplicationMaster(RegisterApplicationMasterRequest.newInstance(Cluster.HOST, 0, ""));
       registered = true;
       responseId = 0;
-      unsent.clear();
       unsent.addAll(outstanding.values());
     }
     try {
