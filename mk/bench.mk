@@ -13,6 +13,7 @@ TIDY_NEEDS += need-prometheus-cpp
 bench:
 	@$(MAKE) --no-print-directory PROFILE=release bench-workers >&2
 	@set -f; python3 bench/driver $(CASES)
+	@$(if $(CASES),,$(MAKE) --no-print-directory bench-yunikorn)
 
 bench-workers: build/bench/cpp build/bench/rust build/bench/go $(BENCH_JAVA)/classes
 

@@ -40,10 +40,9 @@ impl<'a> Judge<'a> {
         let gangs = self.gangs().values().map(|members| self.gang(members));
         let mut cursor = 0;
         let loose = std::iter::from_fn(move || self.capture.loose.as_ref()?(&mut cursor)).flatten();
-        alone
-            .chain(loose.map(|kind| self.alone(&kind)))
-            .chain(gangs)
-            .chain(self.capture.queues.iter().filter_map(|queue| self.direct_sum(queue)))
+        let summed = self.capture.queues.iter().take_while(|_| self.capture.reported.direct_pending);
+        let sums = summed.filter_map(|queue| self.direct_sum(queue));
+        alone.chain(loose.map(|kind| self.alone(&kind))).chain(gangs).chain(sums)
     }
 
     pub(super) fn work_of(&self, kind: &Kind) -> Work<'a> {

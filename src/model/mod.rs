@@ -50,7 +50,7 @@ pub struct Reported {
     pub tasks: bool,
     pub apps: bool,
     pub ledger_tasks: bool,
-    direct_pending: bool,
+    pub direct_pending: bool,
 }
 
 impl Reported {

@@ -67,25 +67,22 @@ pub struct Answer {
 }
 
 impl Answer {
-    /// For each obstacle whose tasks the queue has wrong, how many more there are.
-    fn more_tasks(&self, queue: &Queue) -> [Option<(Obstacle, Fixed)>; Obstacle::ALL.len()] {
-        Obstacle::ALL.map(|obstacle| {
-            let known = queue.own.ledger().obstacles.amount(obstacle);
-            let more = Fixed::ONE.times(self.tasks[obstacle as usize] as i64) - known;
-            (more != Fixed::ZERO).then_some((obstacle, more))
-        })
-    }
-
     pub fn is_news_to(&self, queue: &Queue) -> bool {
-        !queue.verdicts.agree_with(self) || self.more_tasks(queue).iter().any(Option::is_some)
+        let known = queue.own.ledger().obstacles.iter().map(|(obstacle, tasks)| (obstacle, tasks.amount()));
+        let found = Obstacle::ALL.into_iter().zip(self.tasks).filter(|&(_, tasks)| tasks > 0);
+        let found = found.map(|(obstacle, tasks)| (obstacle, Fixed::ONE.times(tasks as i64)));
+        !queue.verdicts.agree_with(self) || !known.filter(|&(_, tasks)| tasks != Fixed::ZERO).eq(found)
     }
 }
 
 impl Queue {
     /// From now on, time is charged to this answer.
     pub(in crate::model) fn take_answer(&mut self, answer: &Answer, now: Moment) {
-        for (obstacle, more) in answer.more_tasks(self).into_iter().flatten() {
-            self.own.ledger_mut().obstacles.entry(obstacle).add(more, now);
+        for (obstacle, tasks) in Obstacle::ALL.into_iter().zip(answer.tasks) {
+            let more = Fixed::ONE.times(tasks as i64) - self.own.ledger().obstacles.amount(obstacle);
+            if more != Fixed::ZERO {
+                self.own.ledger_mut().obstacles.entry(obstacle).add(more, now);
+            }
         }
         self.verdicts.set(answer, now);
     }
