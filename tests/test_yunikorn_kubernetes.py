@@ -154,22 +154,26 @@ def test_a_stuck_gang(cluster, follower):
 
 
 def test_a_node_that_is_not_ready(cluster, follower):
+    def wait_until_the_second_is(state):
+        follower.page_when(lambda page: by("state", page, "sched_nodes") == {"active": 1, state: 1}, f"a node {state}")
+
+    cluster.change_node("two", metadata={"labels": {"kubernetes.io/hostname": "two"}})
     cluster.change_node("two", status={"conditions": [{"type": "Ready", "status": "Unknown"}]})
     cluster.change_node("two", spec={"taints": [{"key": "node.kubernetes.io/unreachable", "effect": "NoSchedule"}]})
+    wait_until_the_second_is("not_ready")
     add_pods(cluster, "first", "batch", 2, cores=2)
     settled(follower)
     add_pods(cluster, "second", "batch", 1, cores=2, nodeSelector={"kubernetes.io/hostname": "two"})
-    cluster.change_node("two", metadata={"labels": {"kubernetes.io/hostname": "two"}})
     page = settled(follower)
     assert obstacles(page) == {"full": 1}
-    assert by("state", page, "sched_nodes") == {"active": 1, "not_ready": 1}
+    assert page.value("sched_node_resource", state="unusable", resource="vcore") == 4000
     assert follower.alerts() == {"SchedulerNodesUnusable"}
 
     cluster.change_node("two", status={"conditions": [{"type": "Ready", "status": "True"}]})
     cluster.change_node("two", spec={"unschedulable": True})
+    wait_until_the_second_is("draining")
     page = settled(follower)
     assert obstacles(page) == {"full": 1}
-    assert by("state", page, "sched_nodes") == {"active": 1, "draining": 1}
 
 
 def test_a_failed_pod(cluster, follower):
@@ -291,7 +295,8 @@ def test_a_pod_that_fails_while_the_core_restarts_is_counted(cluster):
         core.faults[""] = (503, b"")
         cluster.set_status("fails", phase="Failed")
         cluster.delete_pod("fails")
-        follower.page_after_a_change("sched_yunikorn_interruptions_total", cause="failure")
+        follower.stale_page()
+        time.sleep(1)  # A core takes longer to start than the watch lags.
         core.restart()
         core.faults.clear()
         page = follower.settled_page()

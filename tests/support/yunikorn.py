@@ -243,9 +243,9 @@ class Companion:
             page = self.page_after_a_change("sched_last_sweep_time_seconds")
         return page
 
-    def page_after_a_change(self, name, **labels):
-        last = self.server.page().value(name, **labels) or 0
-        return self.page_when(lambda page: (page.value(name, **labels) or 0) > last + 0.001, f"{name} to rise")
+    def page_after_a_change(self, name):
+        last = self.server.page().value(name) or 0
+        return self.page_when(lambda page: (page.value(name) or 0) > last + 0.001, f"{name} to rise")
 
     def alerts(self):
         """The warnings that would fire if all stayed as it is."""
