@@ -13,6 +13,8 @@ import (
 const (
 	// RestFactor is how many times as long as a poll took the pause after it is, so that a slow source is asked less.
 	RestFactor = 10
+	// After ten minutes without a pulse, the alerts take the scheduler for hung.
+	longestRest = 4 * time.Minute
 	// The library refuses a reason that is over its limit for texts, and an error can quote a whole reply.
 	longestReason = 1000
 )
@@ -79,7 +81,7 @@ func (l *loop) pause(took time.Duration, err error) time.Duration {
 	case l.pacesItself:
 		return l.PollInterval
 	}
-	return max(l.PollInterval, RestFactor*took)
+	return max(l.PollInterval, min(RestFactor*took, longestRest))
 }
 
 // publish shows how a poll ended, and logs an outage once.

@@ -19,6 +19,7 @@ pub fn give_handle<T>(out: Option<&mut MaybeUninit<*mut T>>, make: impl FnOnce()
     give(out, || Ok(Box::into_raw(Box::new(make()?))))
 }
 
+#[inline(always)]
 fn check_array<T>(items: *const T, count: usize, what: &str) -> Result<()> {
     ensure!(!items.is_null(), NullArgument, "{what} is NULL, but its length is {count}");
     ensure!(count <= isize::MAX as usize / size_of::<T>(), InvalidArgument, "{what} has the impossible length {count}");
@@ -27,6 +28,7 @@ fn check_array<T>(items: *const T, count: usize, what: &str) -> Result<()> {
 
 /// # Safety
 /// `items` is NULL, or points to `count` items that stay unchanged for `'a`.
+#[inline(always)]
 pub unsafe fn array<'a, T>(items: *const T, count: usize, what: &str) -> Result<&'a [T]> {
     if count == 0 {
         return Ok(&[]);
@@ -99,19 +101,18 @@ pub unsafe trait Versioned: Sized {
     #[inline(always)]
     unsafe fn read_known(given: *const Self) -> Result<(Self, bool)> {
         const LARGEST: usize = 4096;
-        let mut copy = Self::zeroed();
         if given.is_null() {
-            return Ok((copy, true));
+            return Ok((Self::zeroed(), true));
         }
         // SAFETY: every version starts with the size.
         let stated = unsafe { given.cast::<usize>().read() };
         let size = if stated == 0 { Self::FIRST_SIZE } else { stated };
         ensure!((Self::FIRST_SIZE..=LARGEST).contains(&size), InvalidArgument, "{size} is not the size of the struct");
-        let known = size.min(size_of::<Self>());
         if size == size_of::<Self>() {
             // SAFETY: the caller's struct is whole. A copy of a fixed length needs no call.
             return Ok((unsafe { given.read_unaligned() }, true));
         }
+        let (mut copy, known) = (Self::zeroed(), size.min(size_of::<Self>()));
         // SAFETY: the caller's struct has `size` bytes, and ours has at least `known`.
         let unknown = unsafe {
             std::ptr::copy_nonoverlapping(given.cast::<u8>(), (&raw mut copy).cast(), known);

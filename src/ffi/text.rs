@@ -26,6 +26,7 @@ impl<'a> schedm_str_t<'a> {
         schedm_str_t { data: address(text.as_ref()).cast(), len: text.as_ref().len(), borrowed: PhantomData }
     }
 
+    #[inline(always)]
     pub fn bytes(self, what: &str) -> Result<&'a [u8]> {
         // SAFETY: the fields are private, so they come from `new` or from a caller bound by the header.
         unsafe { array(self.data.cast(), self.len, what) }

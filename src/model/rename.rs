@@ -3,11 +3,11 @@
 //! The subtree moves in one step. Its paths and counters follow in slices, and the registry keeps pages away meanwhile.
 
 use super::Model;
-use super::collections::Mark;
+use super::collections::{Footprint, Mark};
 use super::key::QueueKey;
 use super::names::StateKind;
 use super::slice::{Progress, Slice};
-use super::tree::{Reach, Walk};
+use super::tree::{Queue, Reach, Walk};
 use crate::base::clock::Time;
 use crate::base::error::Result;
 
@@ -28,7 +28,10 @@ impl Model {
     pub fn begin_rename(&mut self, queue: QueueKey, new_path: &str, reach: &Reach, now: Time) -> Result<Rename> {
         let slot = self.tree.live(queue)?;
         let longer_by = new_path.len().saturating_sub(self.tree.get(slot).path().len());
-        self.admit_bytes(reach.queues * longer_by, "the new paths")?;
+        let levels = new_path.split(self.options.separator.as_str()).count();
+        // The new ancestors, and the counters that stay with the old parent.
+        let added = levels * (size_of::<Queue>() + new_path.len()) + self.tree.get(slot).bytes();
+        self.admit_bytes(reach.queues * longer_by + added, "the renamed queues")?;
         let old_parent = self.tree.relocate(slot, new_path, reach, &self.options, now)?;
         let mark = self.next_mark();
         self.renaming = Some((queue, mark));

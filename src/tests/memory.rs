@@ -108,3 +108,11 @@ fn what_a_slow_page_keeps_is_charged_until_it_is_cut_off() {
     queues.iter().try_for_each(write).unwrap();
     Snapshot::take(registry, Selection::ALL).unwrap().watch().check().unwrap();
 }
+
+#[test]
+fn renames_that_leave_queues_behind_are_refused_at_the_limit() {
+    let registry = &small_registry();
+    let renamed = queue(registry, &format!("{}.q", "p".repeat(500)));
+    registry.take_report(renamed, &task(registry, "t", "running")).unwrap();
+    fill(registry, |parent| registry.rename_queue(renamed, &format!("{parent}.q")));
+}

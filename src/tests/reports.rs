@@ -4,7 +4,7 @@ use super::support::{SECOND, amounts, queue, registry, report, samples};
 use crate::base::error::ErrorKind;
 use crate::base::limit::Limit;
 use crate::base::options::Options;
-use crate::model::{Model, Move, QueueKey, Reach, Report, ResetOptions, Slice, StateKind};
+use crate::model::{Model, Move, QueueKey, Reach, Report, ResetOptions, Slice, StateId, StateKind};
 use crate::registry::{Registry, Scope};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
@@ -223,4 +223,13 @@ fn a_capture_gives_its_loose_tasks_as_they_were_whatever_is_reported_meanwhile()
         }
     }
     assert!(found.iter().map(|kind| kind.resources[0].1.to_f64()).eq((2..200).map(f64::from)));
+}
+
+#[test]
+fn an_ending_is_not_refused_for_a_set_that_it_does_not_use() {
+    let registry = &registry(Options::default());
+    registry.take_report(QueueKey::CLUSTER, &task(registry, "t", "running")).unwrap();
+    let ending = Report { held_as: Some(StateId::MAX), ..task(registry, "t", "finished") };
+    registry.take_report(QueueKey::CLUSTER, &ending).unwrap();
+    assert_eq!(path_of(registry, "t"), None);
 }

@@ -87,7 +87,7 @@ func parseKeys(fields []string, complaint string, take func(key, value string) e
 
 func cutType(field string) (name, rest string, _ error) {
 	sign := strings.LastIndexByte(field, '=')
-	if sign < 0 {
+	if sign <= 0 {
 		return "", "", fmt.Errorf("%q is not TYPE=AMOUNT", field)
 	}
 	return field[:sign], field[sign+1:], nil

@@ -153,7 +153,11 @@ void remove_queue(replay_t *replay) {
         schedm_queue_free(partition->top);
         partition->top = NULL;
     } else if (partition->top) {
-        check(replay, schedm_remove_queue_in(partition->top, path, &replay->error));
+        schedm_queue_t *queue = find_queue(replay, partition, path);
+        if (queue) {
+            check(replay, schedm_remove_queue_in(partition->top, path, &replay->error));
+        }
+        schedm_queue_free(queue);
     }
 }
 

@@ -172,6 +172,10 @@ func (m *mirror) markPreempted(p *pod, by string) {
 }
 
 func (m *mirror) endPod(p *pod, ending schedmetrics.State) {
+	// Otherwise each scale-in would count as the cluster's failure.
+	if ending == schedmetrics.TaskLost && m.cluster.Pod(p.key).Pinned {
+		ending = schedmetrics.TaskKilled
+	}
 	// A pause comes first, so that what was no allocation is no release. Only a preemption is counted all the same.
 	if p.placeholder && p.runs() && !p.counted && ending != schedmetrics.TaskEvicted {
 		p.state, p.since = m.replacing, m.now // With an age, it would have a wait to abandon.

@@ -165,7 +165,7 @@ impl Model {
         let noun = report.kind.noun();
         let phase = self.names.state(report.kind, report.state)?.phase;
         let resources = report.resources.checked(&self.names)?;
-        if let Some(held_as) = report.held_as {
+        if let Some(held_as) = report.held_as.filter(|_| phase != Phase::Ended) {
             let set = self.names.state(StateKind::Set, held_as)?;
             ensure!(set.phase == Phase::Usage, InvalidArgument, "{} is a setting, not usage", quoted(set.name()));
         }

@@ -33,6 +33,7 @@ type Pod struct {
 	Name        string // namespace/name
 	Ending      Ending
 	Placeholder bool
+	Pinned      bool // it belongs to its node, and goes with it
 
 	created, started int64 // in seconds since 1970, or 0
 	deleting         Ending
@@ -88,6 +89,7 @@ func trimPod(whole *core.Pod) *Pod {
 	p := &Pod{
 		UID: string(whole.UID), Name: whole.Namespace + "/" + whole.Name, created: whole.CreationTimestamp.Unix(),
 		Placeholder: cmp.Or(whole.Annotations["internal.yunikorn.apache.org/placeholder"], whole.Annotations["yunikorn.apache.org/placeholder"]) == "true",
+		Pinned:      isPinned(whole),
 		deleting:    Vanished,
 	}
 	if whole.Status.StartTime != nil {
@@ -156,7 +158,8 @@ func (w *Watch) changePod(before, after *Pod) {
 	defer w.mutex.Unlock()
 	if before != nil && (after == nil || after.UID != before.UID) {
 		w.keep(&Pod{
-			UID: before.UID, Name: before.Name, Placeholder: before.Placeholder, created: before.created, started: before.started,
+			UID: before.UID, Name: before.Name, Placeholder: before.Placeholder, Pinned: before.Pinned,
+			created: before.created, started: before.started,
 			Ending: cmp.Or(before.Ending, before.deleting),
 		})
 		w.deletions = append(w.deletions, deletion{before.UID, time.Now()})

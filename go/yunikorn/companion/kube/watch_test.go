@@ -121,3 +121,14 @@ func TestADaemonSetsPodPinsItsRequestsUntilItEnds(t *testing.T) {
 		t.Errorf("after its deletion: %v", w.Pinned())
 	}
 }
+
+func TestADeletedPodIsStillKnownToHaveBelongedToItsNode(t *testing.T) {
+	whole := podWith(core.PodSpec{NodeName: "a"}, core.PodStatus{})
+	whole.OwnerReferences = []metav1.OwnerReference{{Kind: "DaemonSet"}}
+	w, pod := newWatch(), trimPod(whole)
+	w.changePod(nil, pod)
+	w.changePod(pod, nil)
+	if !w.Pod("uid").Pinned {
+		t.Error("it would count as lost with its node")
+	}
+}
