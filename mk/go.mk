@@ -75,7 +75,7 @@ test-go: $(GO_NEEDS) | need-go
 test-go-unlinked: | need-go
 	CGO_ENABLED=0 go test -C go -run 'Unlinked|NilOrZero' .
 	CGO_ENABLED=0 go build -C go/promcollector ./...
-	GOOS=windows GOARCH=386 go build -C go ./...
+	GOOS=windows GOARCH=386 go build -C go $$(go list -C go ./... | grep -v /slurm)
 
 soak-go: $(GO_NEEDS) | need-go
 	MALLOC_PERTURB_=165 $(GO) test -C go $(GO_TEST_FLAGS) -run Stress -skip 'Churn|TakeAThread' . -collect -rounds 200

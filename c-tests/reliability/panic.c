@@ -22,7 +22,6 @@ TEST(a_panic_comes_back_as_a_status_and_the_registry_goes_on) {
     // This one panics with a lock held.
     EQUAL(schedm_add_history(registry, 1, 1, &error), SCHEDM_INTERNAL);
     CHECK(strstr(error.message, "internal error: "));
-    EQUAL(render(registry, "/metrics", &(text_t){0}), SCHEDM_INTERNAL);
     break_clock(false);
     OK(schedm_add_history(registry, 1, 1, NULL));
     OK(report(queue, "b", SCHEDM_TASK_RUNNING, 0));

@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 /// On the real clock a pass runs at most once in `PERIOD`, and rests so many times its own length: 2% of a core.
 const PERIOD: Duration = Duration::from_secs(1);
 const REST: u32 = 49;
-/// How long the ticker waits for the model. It has other work, which must go on.
+/// How long the ticker, or a move of the clock, waits for the model. It has other work, which must go on.
 const PATIENCE: Duration = Duration::from_secs(1);
 
 /// On a manual clock, no pass is left out while (kinds + queues) × (nodes + 1) is at most this.
@@ -81,6 +81,9 @@ impl Registry {
 
     pub(super) fn judge_before_move(&self, to: Time) -> Result<()> {
         let (mut passes, now) = (self.passes.lock(), self.clock.now());
+        // The clock moves even while the model cannot be read.
+        let Some(free) = self.model.try_lock_for(PATIENCE) else { return Ok(()) };
+        drop(free);
         let model = self.model()?;
         if to <= now || model.changes() == passes.judged {
             return Ok(());

@@ -1,14 +1,13 @@
 //! The parents of the queues that were removed last, for reports that still come through their handles.
 
 use crate::model::key::QueueKey;
-use hashbrown::HashMap;
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 
 const MOST: usize = 10_000;
 
 #[derive(Default)]
 pub struct Heirs {
-    by_serial: HashMap<u64, QueueKey>,
+    by_serial: BTreeMap<u64, QueueKey>,
     /// The earliest removal first.
     serials: VecDeque<u64>,
 }
@@ -28,6 +27,7 @@ impl Heirs {
     }
 
     pub fn bytes(&self) -> usize {
-        self.by_serial.allocation_size() + self.serials.capacity() * size_of::<u64>()
+        // The nodes of a B-tree are about half full.
+        2 * self.by_serial.len() * size_of::<(u64, QueueKey)>() + self.serials.capacity() * size_of::<u64>()
     }
 }

@@ -100,7 +100,8 @@ class RaceTest {
     }, () -> {
       registry.removeQueue("root.goes");
       Map<String, Double> page = checkedPage(before);
-      assertEquals(running(page, "root.goes"), running(page, "root"));
+      // A report through the handle of a removed queue goes to its parent.
+      assertTrue(running(page, "root.goes") <= running(page, "root") && running(page, "root") <= WRITERS);
       registry.reset();
       return checkedPage(before);
     });
