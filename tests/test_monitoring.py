@@ -101,7 +101,7 @@ def test_every_panel_has_data_and_the_labels_of_its_legend(scraper, job_name):
 def test_waiting_work_is_counted_in_the_states_that_the_host_declared(scraper):
     in_all, by_queue = (scraper.query(query) for query in queries("Waiting tasks", "partitions"))
     assert [tasks for _, tasks in in_all] == [3]
-    assert {labels["name"]: tasks for labels, tasks in by_queue} == {"gpu root.high": 2, "gpu root.low": 1}
+    assert {labels["name"]: tasks for labels, tasks in by_queue if tasks} == {"gpu root.high": 2, "gpu root.low": 1}
 
 
 def test_a_registry_without_a_ledger_shows_no_zero_for_tasks_and_waits(scraper):

@@ -7,7 +7,7 @@ import pytest
 
 from support.page import Page
 from support.programs import ROOT, run, serving
-from support.release import PLATFORMS, Platform
+from support.release import PLATFORMS, SOAK, Platform
 from support.yunikorn import SimulatedCore, companion
 
 GLIBC_FLOOR = (2, 17)
@@ -66,7 +66,9 @@ def test_the_c_tests_pass(build):
     assert "tests passed" in run(*build(sorted(sources), "shared"), env={"LOCPATH": ROOT / "build/c-tests"})
 
 
-def test_a_trace_gives_its_expected_samples(build, shared, tmp_path):
+def test_a_trace_gives_its_expected_samples(platform, build, shared, tmp_path):
+    if platform.emulator and not SOAK:
+        pytest.skip("unoptimised and emulated it takes minutes, so it is left to make soak")
     trace = shared / "traces/alibaba-gpu-2023"
     (tmp_path / "log").write_bytes(gzip.decompress(trace.with_suffix(".events.gz").read_bytes()))
     page = Page(run(*build(ROOT.glob("tools/replay/*.c"), "static"), tmp_path / "log"))
