@@ -5,12 +5,12 @@ use super::holdings::{Promise, in_force};
 use super::work::Work;
 use crate::base::number::Fixed;
 use crate::model::{Queue, ResourceId, Shared, Sparse};
+use hashbrown::HashMap;
 use smallvec::SmallVec;
-use std::collections::BTreeMap;
 
 /// The asks of the work that one promise owes a start, summed for each set of promised types that they have.
 #[derive(Default)]
-pub struct Owed(BTreeMap<SmallVec<[ResourceId; 4]>, SmallVec<[Fixed; 4]>>);
+pub struct Owed(HashMap<SmallVec<[ResourceId; 4]>, SmallVec<[Fixed; 4]>>);
 
 impl Owed {
     pub fn add(&mut self, work: &Work, queue: &Queue, promise: Promise) {

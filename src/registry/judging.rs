@@ -4,12 +4,14 @@ use super::Registry;
 use crate::base::clock::{Time, elapsed};
 use crate::base::error::Result;
 use crate::judge::{self, Finding, Judge};
-use crate::model::{Capture, Model, TaskInfo};
+use crate::model::{Answer, Capture, Model, QueueKey, TaskInfo};
+use parking_lot::MappedMutexGuard;
 use std::time::{Duration, Instant};
 
-/// On the real clock a pass runs at most once in `PERIOD`, and rests so many times its own length: 2% of a core.
+/// On the real clock a pass runs at most once in `PERIOD`, and rests so many times its own length.
+/// That is 1.5% of a core, and leaves room under 2% for the ticker's other work.
 const PERIOD: Duration = Duration::from_secs(1);
-const REST: u32 = 49;
+const REST: u32 = 66;
 /// How long the ticker, or a move of the clock, waits for the model. It has other work, which must go on.
 const PATIENCE: Duration = Duration::from_secs(1);
 
@@ -48,11 +50,19 @@ impl Registry {
     pub(super) fn judge(&self, passes: &mut Passes, capture: &mut Capture) -> Result<()> {
         if capture.changes != passes.judged {
             for (queue, answer) in judge::pass(capture) {
-                self.model()?.take_answer(queue, &answer, self.clock.now());
+                self.hand_over(queue, &answer)?;
                 capture.take_answer(queue, &answer);
             }
             passes.judged = capture.changes;
         }
+        Ok(())
+    }
+
+    /// A pass may have an answer for every queue, so whoever waits for the lock gets it after each.
+    fn hand_over(&self, queue: QueueKey, answer: &Answer) -> Result<()> {
+        let mut model = self.model()?;
+        model.take_answer(queue, answer, self.clock.now());
+        MappedMutexGuard::unlock_fair(model);
         Ok(())
     }
 
@@ -61,7 +71,7 @@ impl Registry {
         let (news, changes) = (judge::pass(&capture), capture.changes);
         drop(capture);
         for (queue, answer) in news {
-            self.model()?.take_answer(queue, &answer, self.clock.now());
+            self.hand_over(queue, &answer)?;
         }
         passes.judged = changes;
         Ok(())
