@@ -93,8 +93,10 @@ def ordinary_queues(count):
     for number in range(count):
         queue = f"root.department{number % 100}.team{number}"
         amounts = f"cpu={number % 61 + 1} memory={number * 7919 % 10**6 + 1}e6 gpu={number % 7 + 1} disk={number + 1}"
-        yield f"{number} set {queue} guaranteed {amounts}\n{number} set {queue} max {amounts}\n"
-        yield f"{number} task w{number} {queue} pending {amounts}\n{number} task r{number} {queue} running {amounts}\n"
+        # Each move of the clock can cost a pass over all queues, so there are few.
+        at = number * 100 // count
+        yield f"{at} set {queue} guaranteed {amounts}\n{at} set {queue} max {amounts}\n"
+        yield f"{at} task w{number} {queue} pending {amounts}\n{at} task r{number} {queue} running {amounts}\n"
 
 
 def test_a_queue_costs_what_the_docs_say(replay):
