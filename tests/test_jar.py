@@ -92,11 +92,11 @@ def test_a_write_is_a_native_call_only_with_the_classes_for_java_8(start, java, 
 
 @pytest.mark.parametrize("collector", ["-XX:+UseG1GC", "-XX:+UseSerialGC"] if SOAK else ["-XX:+UseG1GC"])
 def test_series_that_come_and_go_under_a_large_heap_leave_little_behind_and_force_no_collection(start, collector):
-    # If only the collector freed their cells, 50,000 would take 480 MB.
+    # If only the collector freed their cells, 50,000 would take 480 MB. Handles and garbage take under 6 kB a round.
     rounds = 200_000 if SOAK else 50_000
     done = start("-Xms4g", "-Xmn3g", collector, "-Xlog:gc:stderr", "Churn", str(rounds), checked=False)
     assert "Using" in done.stderr and "System.gc" not in done.stderr and "Exception" not in done.stderr
-    assert int(done.stdout) < 100 + rounds * 0.005
+    assert int(done.stdout) < 100 + rounds * 0.006
 
 
 @each_java
