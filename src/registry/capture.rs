@@ -75,7 +75,7 @@ impl Registry {
 
     /// Nothing if the model stays locked for so long, or is closed.
     pub fn capture_model_within(&self, patience: Duration) -> Option<Capture> {
-        Some(self.model.try_lock_for(patience)?.as_mut()?.capture(self.clock.now()))
+        Some(self.model_within(patience)?.capture(self.clock.now()))
     }
 
     pub fn capture_family(&self, family: Arc<Family>, charge: &mut Charge) -> Result<FamilyCapture> {

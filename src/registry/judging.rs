@@ -92,9 +92,7 @@ impl Registry {
     pub(super) fn judge_before_move(&self, to: Time) -> Result<()> {
         let (mut passes, now) = (self.passes.lock(), self.clock.now());
         // The clock moves even while the model cannot be read.
-        let Some(free) = self.model.try_lock_for(PATIENCE) else { return Ok(()) };
-        drop(free);
-        let model = self.model()?;
+        let Some(model) = self.model_within(PATIENCE) else { return Ok(()) };
         if to <= now || model.changes() == passes.judged {
             return Ok(());
         }
@@ -118,8 +116,7 @@ impl Registry {
     /// Gives the time until the next. A pass that is under way for a page serves as well.
     pub(super) fn judge_on_ticker(&self) -> Result<Duration> {
         let Some(mut passes) = self.passes.try_lock() else { return Ok(PERIOD) };
-        let capture =
-            self.model.try_lock_for(PATIENCE).and_then(|mut model| self.capture_news(model.as_mut()?, &passes));
+        let capture = self.model_within(PATIENCE).and_then(|mut model| self.capture_news(&mut model, &passes));
         let began = Instant::now();
         capture.map_or(Ok(()), |capture| self.judge_model(&mut passes, capture))?;
         Ok(PERIOD.max(began.elapsed() * REST))

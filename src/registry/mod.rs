@@ -41,6 +41,7 @@ use parking_lot::{MappedMutexGuard, MappedRwLockReadGuard, MappedRwLockWriteGuar
 use parking_lot::{Mutex, MutexGuard, RwLock, RwLockReadGuard, RwLockWriteGuard};
 use std::sync::atomic::{AtomicBool, AtomicI64, Ordering::Relaxed};
 use std::sync::{Arc, Weak};
+use std::time::Duration;
 use store::{Store, Usage};
 
 pub struct Registry {
@@ -138,6 +139,11 @@ impl Registry {
 
     pub fn model(&self) -> Result<MappedMutexGuard<'_, Model>> {
         MutexGuard::try_map(self.model.lock(), Option::as_mut).map_err(|_| closed())
+    }
+
+    /// Nothing if the model stays locked for so long, or is closed.
+    fn model_within(&self, patience: Duration) -> Option<MappedMutexGuard<'_, Model>> {
+        MutexGuard::try_map(self.model.try_lock_for(patience)?, Option::as_mut).ok()
     }
 
     /// One model call. The time is read under the lock, so calls take effect in the order of their times.

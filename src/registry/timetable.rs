@@ -5,7 +5,7 @@ use crate::base::clock::{Clock, Time, elapsed, nanos};
 use crate::base::error::{ErrorKind, Result, ensure};
 use crate::base::log::Level;
 use crate::base::options::HistoryOptions;
-use crate::model::{Model, Running};
+use crate::model::Running;
 use crate::registry::history::{History, MAX_CAPACITY, MISSING, Record};
 use crate::registry::ticker::{Control, Period, Ticker};
 use parking_lot::{MappedMutexGuard, MutexGuard};
@@ -186,7 +186,7 @@ impl Registry {
         if due.len() == 0 {
             return None;
         }
-        let running = self.model.try_lock_for(MODEL_PATIENCE).and_then(|model| model.as_ref().map(Model::running));
+        let running = self.model_within(MODEL_PATIENCE).map(|model| model.running());
         let Running { apps, containers } = running.unwrap_or(Running { apps: MISSING, containers: MISSING });
         due.for_each(|time| history.push(Record { time: self.clock.wall(time), apps, containers }));
         match running {
