@@ -24,9 +24,12 @@ include $(filter-out $(FIRST_FRAGMENTS),$(sort $(wildcard mk/*.mk)))
 
 all: $(SHARED) $(STATIC)
 lint: $(LINTS)
-test: lint $(TESTS)
 soak: $(SOAKS)
 docs: $(DOCS)
+
+# The end-to-end tests take longest. As a prerequisite they would start last, and run alone.
+test: e2e-needs
+	$(MAKE) --no-print-directory run-e2e lint $(TESTS)
 
 clean:
 	rm -rf build target java/target java/*/target

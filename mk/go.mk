@@ -6,6 +6,9 @@
 
 GO_ENV := PKG_CONFIG_PATH=$(CURDIR)/build/lib/pkgconfig LD_LIBRARY_PATH=$(CURDIR)/build/lib
 GO := $(GO_ENV) go
+# Go's cache does not see what pkg-config says, nor, with -trimpath, where the checkout is. It does see this, and so
+# links no library that another checkout had.
+GO_TRIMPATH_ENV := CGO_LDFLAGS=-L$(CURDIR)/build/lib
 GO_NEEDS := $(SHARED) $(PKG_CONFIG_FILE) build/include/schedmetrics.h
 GO_MODULES += go go/promcollector tests/go tools/replay-go
 GO_SOURCES = $(shell find go -type f)

@@ -6,7 +6,6 @@ VENV := build/venv
 PYTEST = REPLAYS='$(REPLAYS)' PROFILE='$(PROFILE)' $(VENV)/bin/pytest
 
 LINTS += lint-python
-TESTS += test-e2e
 
 define NEED_VENV
 mk/need python3 python3
@@ -19,7 +18,7 @@ $(VENV)/installed: tests/requirements.txt
 	$(VENV)/bin/pip install --quiet --disable-pip-version-check --requirement $<
 	touch $@
 
-.PHONY: lint-python test-e2e need-prometheus
+.PHONY: lint-python e2e-needs run-e2e test-e2e need-prometheus
 
 lint-python: $(VENV)/installed
 	$(VENV)/bin/ruff check --config tests/ruff.toml .
@@ -29,5 +28,10 @@ need-prometheus:
 	mk/need prometheus prometheus
 	mk/need promtool prometheus
 
-test-e2e: $(VENV)/installed need-prometheus $$(REPLAYS) $$(E2E_NEEDS)
+e2e-needs: $(VENV)/installed need-prometheus $$(REPLAYS) $$(E2E_NEEDS)
+
+run-e2e:
 	$(PYTEST) tests $(PYTEST_ARGS)
+
+test-e2e: e2e-needs
+	$(MAKE) --no-print-directory run-e2e

@@ -14,7 +14,7 @@ lint-slurm: $$(VENV)/installed
 	$(VENV)/bin/mypy --strict --cache-dir build/mypy bench/slurm_poll.py
 
 $(SLURM_COMPANION): $$(GO_NEEDS) $$(GO_SOURCES) | need-go
-	$(GO) build -C go $(SLURM_BUILD) -ldflags '-extldflags -Wl,-rpath,$(CURDIR)/build/lib' -o $(CURDIR)/$@ ./slurm
+	$(GO_TRIMPATH_ENV) $(GO) build -C go $(SLURM_BUILD) -ldflags '-extldflags -Wl,-rpath,$(CURDIR)/build/lib' -o $(CURDIR)/$@ ./slurm
 
 # For a release: one static file, linked with musl.
 build/platforms/%/schedmetrics-slurm: build/go-module | need-go

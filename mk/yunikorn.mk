@@ -9,7 +9,8 @@ COMPANION_MODULE := go/yunikorn/companion
 # With Go's own resolver, so that the static file needs nothing of the system's. The tests and the linters take the same
 # flags, and so compile client-go no second time.
 COMPANION_FLAGS := GOFLAGS='-buildvcs=false -trimpath -tags=netgo,osusergo'
-COMPANION_GO = $(COMPANION_FLAGS) $(GO) -C $(COMPANION_MODULE)
+COMPANION_ENV = $(COMPANION_FLAGS) $(GO_TRIMPATH_ENV) $(GO_ENV)
+COMPANION_GO = $(COMPANION_ENV) go -C $(COMPANION_MODULE)
 
 KUBERNETES_VERSION := 1.34.3
 KUBERNETES := build/tools/kubernetes
@@ -42,7 +43,7 @@ need-kubernetes: $(KUBERNETES)/$(KUBERNETES_VERSION)
 
 lint-yunikorn: $$(GO_NEEDS) $$(STATICCHECK) $$(VENV)/installed
 	$(COMPANION_GO) vet ./...
-	cd $(COMPANION_MODULE) && $(COMPANION_FLAGS) $(GO_ENV) $(CURDIR)/$(STATICCHECK) ./...
+	cd $(COMPANION_MODULE) && $(COMPANION_ENV) $(CURDIR)/$(STATICCHECK) ./...
 	$(VENV)/bin/mypy --strict --cache-dir build/mypy bench/yunikorn.py
 
 test-yunikorn-units: $$(GO_NEEDS) | need-go
