@@ -144,7 +144,7 @@ impl Queue {
     /// Its verdicts.
     pub fn read_verdicts(&self) -> Result<Verdicts> {
         self.read_judged(Scope::Own, |reading| {
-            let (verdict, seconds) = (reading.queue.verdicts.current, reading.verdict_seconds());
+            let (verdict, seconds) = (reading.verdicts.current, reading.verdict_seconds());
             Ok(Verdicts {
                 starved: verdict.starved,
                 limited: verdict.limited,

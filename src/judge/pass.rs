@@ -3,78 +3,98 @@
 use super::Judge;
 use super::holdings::Promise;
 use super::shortfall::Owed;
-use crate::base::number::Fixed;
-use crate::model::{Answer, Capture, Figure, QueueKey, StateId};
-use hashbrown::{HashMap, HashSet};
+use crate::model::{Answer, Capture, Figure, FigureAmount, Queue, QueueKey, ResourceId, StateId};
+use hashbrown::HashSet;
 
-/// By slot. A queue with nothing to say has none.
-type Answers = HashMap<u32, Answer>;
+/// What the waiting work says of one queue.
+#[derive(Default)]
+struct Tally {
+    /// Its figures follow once all the work has been seen.
+    answer: Answer,
+    /// By promise.
+    owed: [Owed; 2],
+}
+
+/// By slot. Most queues of a large tree have none.
+#[derive(Default)]
+struct Tallies(Vec<Option<Box<Tally>>>);
+
+impl Tallies {
+    fn of(&mut self, slot: u32) -> &mut Tally {
+        self.0.resize_with(self.0.len().max(slot as usize + 1), || None);
+        self.0[slot as usize].get_or_insert_default()
+    }
+
+    fn take(&mut self, slot: u32) -> Option<Box<Tally>> {
+        self.0.get_mut(slot as usize)?.take()
+    }
+}
 
 /// The answers that differ from what the capture's queues have.
 pub fn pass(capture: &Capture) -> Vec<(QueueKey, Answer)> {
-    let (judge, mut answers) = (Judge::new(capture), Answers::new());
-    judge.answer_for_work(&mut answers);
-    judge.answer_for_borrowers(&mut answers);
+    let judge = Judge::new(capture);
+    let (mut tallies, guaranteed) = (judge.tally_work(), judge.guaranteed_types());
+    let mut found = Vec::new();
     let news = capture.queues.iter().filter_map(|queue| {
-        let answer = answers.remove(&{ queue.key.slot }).unwrap_or_default();
-        answer.is_news_to(queue).then_some((queue.key, answer))
+        let mut answer = Answer::default();
+        if let Some(tally) = tallies.take(queue.key.slot) {
+            for (promise, owed) in Promise::ALL.into_iter().zip(&tally.owed) {
+                judge.find_shortfalls(queue, promise, owed, &mut found);
+            }
+            answer = tally.answer;
+        }
+        if !guaranteed.is_empty() && !queue.is_top() {
+            found.extend(judge.borrowings(queue, &guaranteed));
+        }
+        let known = capture.verdicts.of(queue);
+        answer.figures = known.figures.followed_by(found.drain(..));
+        answer.is_news_to(queue, known).then_some((queue.key, answer))
     });
     news.collect()
 }
 
+/// A pool's top, and a type that some queue of the pool is guaranteed. No other type can be borrowed.
+type GuaranteedTypes = HashSet<(u32, ResourceId)>;
+
 impl Judge<'_> {
-    fn answer_for_work(&self, answers: &mut Answers) {
-        let mut owed = HashMap::<u32, [Owed; 2]>::new();
+    fn tally_work(&self) -> Tallies {
+        let mut tallies = Tallies::default();
         for work in self.all_work() {
             let ruling = self.rule(&work);
-            answers.entry(work.queue.key.slot).or_default().tasks[ruling.obstacle() as usize] += work.tasks;
+            tallies.of(work.queue.key.slot).answer.tasks[ruling.obstacle() as usize] += work.tasks;
             if let Some(queue) = ruling.limiting_queue() {
-                answers.entry(queue.key.slot).or_default().verdict.limited = true;
+                tallies.of(queue.key.slot).answer.verdict.limited = true;
             }
             if self.could_start(&work, &ruling) {
-                answers.entry(work.queue.top).or_default().verdict.underused = true;
+                tallies.of(work.queue.top).answer.verdict.underused = true;
             }
             for promise in Promise::ALL {
                 for queue in self.owed_queues(&work, &ruling, promise) {
-                    owed.entry(queue.key.slot).or_default()[promise as usize].add(&work, queue, promise);
+                    let Tally { answer, owed } = tallies.of(queue.key.slot);
+                    owed[promise as usize].add(&work, queue, promise);
                     if promise == Promise::Guarantee {
-                        let answer = answers.entry(queue.key.slot).or_default();
                         answer.verdict.starved = true;
                         answer.starved_since = answer.starved_since.into_iter().chain(work.since).min();
                     }
                 }
             }
         }
-        for (slot, owed) in owed {
-            for (promise, owed) in Promise::ALL.into_iter().zip(owed) {
-                let shortfalls = self.shortfalls(self.queue(slot), promise, &owed);
-                for (resource, amount) in shortfalls.into_iter().filter(|&(_, amount)| amount > 0.0) {
-                    *answers.entry(slot).or_default().figures.entry((promise.shortfall(), resource)) = amount;
-                }
-            }
-        }
+        tallies
     }
 
-    /// Only a type that some queue of the pool is guaranteed can be borrowed.
-    fn answer_for_borrowers(&self, answers: &mut Answers) {
-        let mut guaranteed = HashSet::new();
+    fn guaranteed_types(&self) -> GuaranteedTypes {
+        let mut guaranteed = GuaranteedTypes::new();
         for queue in self.capture.queues.iter() {
             let types = queue.own.sets.in_force(StateId::GUARANTEED).map(|entry| entry.resource());
             let weighed = types.filter(|&resource| !self.capture.names.resource_type(resource).ignored);
             guaranteed.extend(weighed.map(|resource| (queue.top, resource)));
         }
-        if guaranteed.is_empty() {
-            return;
-        }
-        for queue in self.capture.queues.iter().filter(|queue| !queue.is_top()) {
-            for resource in self.holdings().types(queue).filter(|&resource| guaranteed.contains(&(queue.top, resource)))
-            {
-                let borrowed = self.holdings().borrowed(queue, Promise::Guarantee, resource);
-                if borrowed > Fixed::ZERO {
-                    let figures = &mut answers.entry(queue.key.slot).or_default().figures;
-                    *figures.entry((Figure::Borrowed, resource)) = borrowed.to_f64();
-                }
-            }
-        }
+        guaranteed
+    }
+
+    fn borrowings(&self, queue: &Queue, guaranteed: &GuaranteedTypes) -> impl Iterator<Item = FigureAmount> {
+        let types = self.holdings().types(queue).filter(|&resource| guaranteed.contains(&(queue.top, resource)));
+        types
+            .map(|resource| ((Figure::Borrowed, resource), self.borrowed(queue, Promise::Guarantee, resource).to_f64()))
     }
 }

@@ -4,7 +4,7 @@ use super::Judge;
 use super::holdings::{Promise, in_force};
 use super::work::Work;
 use crate::base::number::Fixed;
-use crate::model::{Queue, ResourceId, Shared, Sparse};
+use crate::model::{FigureAmount, Queue, ResourceId, Shared};
 use hashbrown::HashMap;
 use smallvec::SmallVec;
 
@@ -21,35 +21,45 @@ impl Owed {
         sums.iter_mut().zip(amounts).for_each(|(sum, more)| *sum += more);
     }
 
-    /// The sum of the asks that have this type.
-    fn with(&self, resource: ResourceId) -> Sparse<ResourceId, Fixed> {
-        let mut sum = Sparse::<ResourceId, Fixed>::default();
-        for (types, amounts) in self.0.iter().filter(|(types, _)| types.binary_search(&resource).is_ok()) {
-            types.iter().zip(amounts).for_each(|(&resource, &amount)| *sum.entry(resource) += amount);
+    /// Each type once, in order.
+    fn types(&self) -> SmallVec<[ResourceId; 16]> {
+        let mut types: SmallVec<_> = self.0.keys().flatten().copied().collect();
+        types.sort_unstable();
+        types.dedup();
+        types
+    }
+
+    /// For each of `types`, the sum of the asks that have this one.
+    fn with(&self, resource: ResourceId, types: &[ResourceId]) -> SmallVec<[Fixed; 8]> {
+        let mut sums = SmallVec::from_elem(Fixed::ZERO, types.len());
+        for (group, amounts) in self.0.iter().filter(|(group, _)| group.binary_search(&resource).is_ok()) {
+            for (other, &amount) in group.iter().zip(amounts) {
+                sums[types.partition_point(|earlier| earlier < other)] += amount;
+            }
         }
-        sum
+        sums
     }
 }
 
 impl<'a> Judge<'a> {
-    /// In each type that the work asks for. It may be 0.
-    pub(super) fn shortfalls(&self, queue: &'a Shared<Queue>, promise: Promise, owed: &Owed) -> Vec<(ResourceId, f64)> {
-        let mut rooms = Sparse::<ResourceId, Option<f64>>::default();
-        for &resource in owed.0.keys().flatten() {
-            rooms.entry(resource).get_or_insert_with(|| self.room(queue, promise, resource).to_f64());
-        }
-        let room = |resource| rooms.get(resource).copied().flatten().unwrap_or_default();
-        let shortfall = |resource| {
-            let sum = owed.with(resource);
-            let asked = sum.get(resource).map_or(0.0, |asked| asked.to_f64());
+    /// Adds one for each type that the work asks for. It may be 0.
+    pub(super) fn find_shortfalls(
+        &self,
+        queue: &'a Shared<Queue>,
+        promise: Promise,
+        owed: &Owed,
+        found: &mut Vec<FigureAmount>,
+    ) {
+        let types = owed.types();
+        let rooms: SmallVec<[f64; 8]> = types.iter().map(|&each| self.room(queue, promise, each).to_f64()).collect();
+        for (index, &resource) in types.iter().enumerate() {
+            let sums = owed.with(resource, &types);
+            let asked = sums[index].to_f64();
             // All types are scaled by one factor, so the scarcest one sets it.
-            let scaled = sum.iter().map(|(other, amount)| match other == resource {
-                true => room(resource),
-                false => asked * room(other) / amount.to_f64(),
-            });
-            scaled.fold(asked, f64::min)
-        };
-        rooms.iter().map(|(resource, _)| (resource, shortfall(resource))).collect()
+            let others = (0..types.len()).filter(|&other| other != index && sums[other] != Fixed::ZERO);
+            let scaled = others.map(|other| asked * rooms[other] / sums[other].to_f64());
+            found.push(((promise.shortfall(), resource), scaled.fold(asked.min(rooms[index]), f64::min)));
+        }
     }
 
     /// What is left of the promise, as far as the pool could give it.

@@ -32,7 +32,7 @@ pub use slice::{Progress, Slice};
 pub use statuses::Status;
 pub use tree::{Queue, Reach, Running, Subtree};
 pub use values::{Integrated, LedgerValues, SetChange, StateCount, Values};
-pub use verdicts::{Answer, Figure, Obstacle, Times};
+pub use verdicts::{Answer, Figure, FigureAmount, Obstacle, Times, VerdictTable, Verdicts};
 
 use crate::base::buckets::Buckets;
 use crate::base::clock::Time;
@@ -74,6 +74,7 @@ pub struct Capture {
     pub now: Moment,
     pub names: Arc<Names>,
     pub queues: Frozen<Queue>,
+    pub verdicts: VerdictTable,
     /// Whether a parent includes its children.
     pub roll_up: bool,
     /// The model's count of the changes that a verdict may depend on.
@@ -191,6 +192,10 @@ impl Model {
         Ok(self.tree.get(self.tree.live(key)?))
     }
 
+    pub fn verdicts(&self, key: QueueKey) -> Result<&Verdicts> {
+        Ok(self.tree.verdicts.of(self.queue(key)?))
+    }
+
     pub fn subtree(&self, key: QueueKey) -> Result<Subtree> {
         Ok(self.tree.subtree(self.tree.live(key)?))
     }
@@ -220,6 +225,7 @@ impl Model {
             now: self.clock.at(now),
             names: self.names.clone(),
             queues: self.tree.freeze(),
+            verdicts: self.tree.verdicts.clone(),
             roll_up: self.options.roll_up,
             changes: self.changes(),
             kinds: self.ledger.kinds.slab.freeze(),

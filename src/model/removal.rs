@@ -67,7 +67,7 @@ impl Model {
                 edit.values.sets.clear(|_| false);
                 edit.values.clear_counts(edit.names, false);
             });
-            self.tree.get_mut(slot).take_answer(&Answer::default(), now);
+            self.set_answer(slot, &Answer::default(), now);
             let queue = self.tree.remove(slot);
             for counted in [&queue.own].into_iter().chain(queue.inherited.as_deref()) {
                 self.inherit(removal.parent.slot, counted, now);
@@ -177,9 +177,8 @@ impl Model {
     }
 
     fn take_counters(&mut self, slot: u32, now: Moment) -> Values {
-        let queue = self.tree.get_mut(slot);
-        queue.verdicts.reset_times(now);
-        queue.own.take_counters(now)
+        self.tree.verdicts.reset_times(slot, now);
+        self.tree.get_mut(slot).own.take_counters(now)
     }
 
     /// Starts the queue's counters again from 0. The heir keeps what it had counted and inherited.

@@ -4,7 +4,7 @@ use super::{JudgedTask, Registry};
 use crate::base::clock::elapsed;
 use crate::base::error::{Result, ensure};
 use crate::base::number::Number;
-use crate::model::{Figure, Obstacle, Times, Values};
+use crate::model::{Figure, Obstacle, Times, Values, Verdicts};
 use crate::model::{Integrated, Moment, Names, Queue, QueueKey, ResourceId, Shared, StateCount, StateId, StateKind};
 
 const MOST_LISTED: usize = 1000;
@@ -17,7 +17,7 @@ pub enum Scope {
 
 /// A queue, or the sum of its subtree, at one moment.
 pub struct QueueReading<'a> {
-    pub queue: &'a Queue,
+    pub verdicts: &'a Verdicts,
     pub values: &'a Values,
     names: &'a Names,
     now: Moment,
@@ -60,11 +60,11 @@ impl QueueReading<'_> {
     /// A figure of the latest pass.
     pub fn figure(&self, figure: Figure, resource: ResourceId) -> Result<f64> {
         self.names.check_resource(resource)?;
-        Ok(self.queue.verdicts.figure(figure, resource))
+        Ok(self.verdicts.figures.amount(figure, resource))
     }
 
     pub fn starved_wait_seconds(&self) -> f64 {
-        self.queue.verdicts.starved_since().map_or(0.0, |since| seconds(elapsed(since, self.now.real)))
+        self.verdicts.starved_since.map_or(0.0, |since| seconds(elapsed(since, self.now.real)))
     }
 
     fn over_time(&self, integrated: Option<&Integrated>) -> OverTime {
@@ -85,7 +85,7 @@ impl QueueReading<'_> {
     }
 
     pub fn verdict_seconds(&self) -> Times<f64> {
-        let Times { limited, starved, underused } = self.queue.verdicts.times(self.now);
+        let Times { limited, starved, underused } = self.verdicts.times(self.now);
         Times { limited: seconds(limited), starved: seconds(starved), underused: seconds(underused) }
     }
 }
@@ -108,18 +108,18 @@ impl Registry {
         let _reader = (scope == Scope::Subtree).then(|| self.reader.lock());
         let model = self.model()?;
         let now = model.moment(self.clock.now());
+        let verdicts = model.verdicts(key)?;
         if scope == Scope::Own {
-            let queue = model.queue(key)?;
-            return read(QueueReading { queue, values: &queue.own, names: model.names(), now });
+            return read(QueueReading { verdicts, values: &model.queue(key)?.own, names: model.names(), now });
         }
-        let (subtree, names) = (model.subtree(key)?, model.names().clone());
+        let (subtree, verdicts, names) = (model.subtree(key)?, verdicts.clone(), model.names().clone());
         drop(model);
         let queues = subtree.queues();
         let mut sum = queues[0].with_inherited(&names, now);
         for descendant in &queues[1..] {
             descendant.add_to(&mut sum, &names, now);
         }
-        read(QueueReading { queue: &queues[0], values: &sum, names: &names, now })
+        read(QueueReading { verdicts: &verdicts, values: &sum, names: &names, now })
     }
 
     pub fn read_task(&self, id: &[u8]) -> Result<JudgedTask> {

@@ -75,7 +75,7 @@ fn a_move_between_two_teams_is_no_break_in_their_departments_starvation() {
     registry.set_time(9 * SECOND).unwrap();
     task(&registry, "t", "d.b", "pending", None);
     let department = queue(&registry, "d");
-    assert_eq!(registry.model().unwrap().queue(department).unwrap().verdicts.since, SECOND);
+    assert_eq!(registry.model().unwrap().verdicts(department).unwrap().since, SECOND);
 }
 
 #[test]

@@ -12,6 +12,7 @@ pub use walk::{Reach, Subtree, Walk};
 
 use super::collections::{Frozen, Index, Shared, Slab};
 use super::key::QueueKey;
+use super::verdicts::VerdictTable;
 use crate::base::clock::Time;
 use crate::base::error::{ErrorKind, Result};
 use std::collections::BTreeSet;
@@ -28,6 +29,7 @@ struct Branch {
 
 pub(super) struct Tree {
     queues: Slab<Queue>,
+    pub verdicts: VerdictTable,
     /// By slot.
     branches: Vec<Branch>,
     by_name: Index,
@@ -50,8 +52,11 @@ impl Tree {
     pub fn new(now: Time) -> Tree {
         let mut queues = Slab::default();
         queues.insert(|_| Queue::new(QueueKey::CLUSTER, None, "", now));
+        let mut verdicts = VerdictTable::default();
+        verdicts.make_room(QueueKey::CLUSTER.slot);
         Tree {
             queues,
+            verdicts,
             branches: vec![Branch::default()],
             by_name: Index::default(),
             partitions: BTreeSet::new(),
@@ -72,18 +77,18 @@ impl Tree {
     }
 
     pub fn copied_bytes(&self) -> usize {
-        self.queues.copied_bytes
+        self.queues.copied_bytes.wrapping_add(self.verdicts.copied_bytes)
     }
 
     /// What a capture shares.
     pub fn shared_bytes(&self) -> usize {
-        self.queues.bytes()
+        self.queues.bytes() + self.verdicts.bytes()
     }
 
     pub fn bytes(&self) -> usize {
         const EDGE_BYTES: usize = 16;
         let shape = self.branches.capacity() * size_of::<Branch>() + self.edges.len() * EDGE_BYTES;
-        self.queues.bytes() + shape + self.by_name.bytes() + self.heirs.bytes() + self.label_bytes
+        self.shared_bytes() + shape + self.by_name.bytes() + self.heirs.bytes() + self.label_bytes
     }
 
     /// Whether a write to the queue would copy it.

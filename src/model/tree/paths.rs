@@ -151,6 +151,7 @@ impl Tree {
         self.registered += 1;
         let slot = self.queues.insert(|slot| make(QueueKey { serial: self.registered, slot }));
         self.label_bytes += own_label_bytes(self.get(slot));
+        self.verdicts.make_room(slot);
         self.branches.resize_with(self.branches.len().max(slot as usize + 1), Branch::default);
         self.attach(slot, segment);
         self.get(slot).key
@@ -233,6 +234,7 @@ impl Tree {
         self.label_bytes -= own_label_bytes(self.get(slot));
         self.detach(slot);
         self.branches[slot as usize] = Branch::default();
+        self.verdicts.clear(slot);
         self.queues.remove(slot)
     }
 

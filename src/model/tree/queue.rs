@@ -8,7 +8,6 @@ use crate::model::moment::Moment;
 use crate::model::names::Names;
 use crate::model::nodes::NodeTotals;
 use crate::model::values::Values;
-use crate::model::verdicts::Verdicts;
 use std::sync::Arc;
 
 #[derive(Clone, Debug)]
@@ -27,7 +26,6 @@ pub struct Queue {
     pub own: Values,
     /// What removed descendants had counted.
     pub inherited: Option<Box<Values>>,
-    pub verdicts: Verdicts,
     /// A top's nodes, with those that are also in it.
     pub nodes: Option<Box<NodeTotals>>,
 }
@@ -38,7 +36,7 @@ impl Footprint for Queue {
         const OVERHEAD: usize = 96;
         let fixed = size_of::<Queue>() - size_of::<Values>() + OVERHEAD;
         let of_nodes = self.nodes.as_deref().map_or(0, NodeTotals::bytes);
-        fixed + of_nodes + self.verdicts.bytes() + self.own.bytes() + self.inherited.as_deref().map_or(0, Values::bytes)
+        fixed + of_nodes + self.own.bytes() + self.inherited.as_deref().map_or(0, Values::bytes)
     }
 }
 
@@ -54,7 +52,6 @@ impl Queue {
             counting_since: now,
             own: Values::default(),
             inherited: None,
-            verdicts: Verdicts::default(),
             nodes: None,
         }
     }

@@ -1,12 +1,10 @@
 //! What a pass finds for one queue, and how the queue takes it.
 
-use super::Verdict;
+use super::{Figures, Verdict, Verdicts};
 use crate::base::clock::Time;
 use crate::base::number::Fixed;
-use crate::model::collections::Sparse;
 use crate::model::key::QueueKey;
 use crate::model::moment::Moment;
-use crate::model::names::ResourceId;
 use crate::model::tree::Queue;
 use crate::model::{Capture, Model};
 
@@ -47,14 +45,6 @@ impl Obstacle {
     }
 }
 
-/// An amount that a pass works out for a queue, in each type.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Figure {
-    GuaranteedShortfall,
-    FairShareShortfall,
-    Borrowed,
-}
-
 #[derive(Clone, Debug, Default)]
 pub struct Answer {
     pub verdict: Verdict,
@@ -62,29 +52,33 @@ pub struct Answer {
     pub tasks: [u64; Obstacle::ALL.len()],
     /// Where the longest wait that starves it began.
     pub starved_since: Option<Time>,
-    /// Only those that are above 0.
-    pub figures: Sparse<(Figure, ResourceId), f64>,
+    pub figures: Figures,
 }
 
 impl Answer {
-    pub fn is_news_to(&self, queue: &Queue) -> bool {
-        let known = queue.own.ledger().obstacles.iter().map(|(obstacle, tasks)| (obstacle, tasks.amount()));
-        let found = Obstacle::ALL.into_iter().zip(self.tasks).filter(|&(_, tasks)| tasks > 0);
-        let found = found.map(|(obstacle, tasks)| (obstacle, Fixed::ONE.times(tasks as i64)));
-        !queue.verdicts.agree_with(self) || !known.filter(|&(_, tasks)| tasks != Fixed::ZERO).eq(found)
+    pub fn is_news_to(&self, queue: &Queue, known: &Verdicts) -> bool {
+        !known.agree_with(self) || self.moves_tasks_of(queue)
     }
-}
 
-impl Queue {
-    /// From now on, time is charged to this answer.
-    pub(in crate::model) fn take_answer(&mut self, answer: &Answer, now: Moment) {
-        for (obstacle, tasks) in Obstacle::ALL.into_iter().zip(answer.tasks) {
-            let more = Fixed::ONE.times(tasks as i64) - self.own.ledger().obstacles.amount(obstacle);
+    /// Only then is the queue itself written to.
+    fn moves_tasks_of(&self, queue: &Queue) -> bool {
+        let known = queue.own.ledger().obstacles.iter().map(|(obstacle, tasks)| (obstacle, tasks.amount()));
+        !known
+            .filter(|&(_, tasks)| tasks != Fixed::ZERO)
+            .eq(self.obstacles().filter(|&(_, tasks)| tasks != Fixed::ZERO))
+    }
+
+    fn obstacles(&self) -> impl Iterator<Item = (Obstacle, Fixed)> {
+        Obstacle::ALL.into_iter().zip(self.tasks.map(|tasks| Fixed::ONE.times(tasks as i64)))
+    }
+
+    fn move_tasks_of(&self, queue: &mut Queue, now: Moment) {
+        for (obstacle, tasks) in self.obstacles() {
+            let more = tasks - queue.own.ledger().obstacles.amount(obstacle);
             if more != Fixed::ZERO {
-                self.own.ledger_mut().obstacles.entry(obstacle).add(more, now);
+                queue.own.ledger_mut().obstacles.entry(obstacle).add(more, now);
             }
         }
-        self.verdicts.set(answer, now);
     }
 }
 
@@ -92,13 +86,24 @@ impl Model {
     /// A queue that has gone since the pass began is passed over.
     pub fn take_answer(&mut self, queue: QueueKey, answer: &Answer, now: Time) {
         if let Ok(slot) = self.tree.live(queue) {
-            self.tree.get_mut(slot).take_answer(answer, self.clock.at(now));
+            self.set_answer(slot, answer, self.clock.at(now));
         }
+    }
+
+    /// From now on, time is charged to this answer.
+    pub(in crate::model) fn set_answer(&mut self, slot: u32, answer: &Answer, now: Moment) {
+        if answer.moves_tasks_of(self.tree.get(slot)) {
+            answer.move_tasks_of(self.tree.get_mut(slot), now);
+        }
+        self.tree.verdicts.set(slot, answer, now);
     }
 }
 
 impl Capture {
-    pub fn take_answer(&mut self, queue: QueueKey, answer: &Answer) {
-        self.queues.get_mut(queue.slot).take_answer(answer, self.now);
+    pub fn take_answer(&mut self, QueueKey { slot, .. }: QueueKey, answer: &Answer) {
+        if self.queues.get(slot).is_some_and(|queue| answer.moves_tasks_of(queue)) {
+            answer.move_tasks_of(self.queues.get_mut(slot), self.now);
+        }
+        self.verdicts.set(slot, answer, self.now);
     }
 }

@@ -1,10 +1,8 @@
 //! A queue's verdicts and figures, and the time that it has had each verdict.
 
-use super::{Answer, Figure};
+use super::{Answer, Figures};
 use crate::base::clock::Time;
-use crate::model::collections::Sparse;
 use crate::model::moment::Moment;
-use crate::model::names::ResourceId;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Verdict {
@@ -25,16 +23,10 @@ pub struct Verdicts {
     pub has_been_limited: bool,
     /// For each verdict its nanoseconds, less the clock's reading while it holds.
     offsets: [u64; 3],
-    /// Nothing until it has had any.
-    figures: Option<Box<Figures>>,
-}
-
-/// Each stays once it has been above 0, so that its series falls to 0 and does not vanish.
-#[derive(Clone, Debug, Default)]
-struct Figures {
-    amounts: Sparse<(Figure, ResourceId), f64>,
-    starved_since: Option<Time>,
-    has_had_starved_wait: bool,
+    pub figures: Figures,
+    /// Where the longest wait that starves it began. Direct sums have none.
+    pub starved_since: Option<Time>,
+    pub has_had_starved_wait: bool,
 }
 
 /// For each verdict, how long it has held: in nanoseconds, unless `T` says otherwise.
@@ -61,45 +53,15 @@ impl Verdicts {
         Times { limited, starved, underused }
     }
 
-    /// In order of type. Those that have been above 0 stay, at 0.
-    pub fn figures(&self, wanted: Figure) -> impl Iterator<Item = (ResourceId, f64)> {
-        let all = self.figures.iter().flat_map(|figures| figures.amounts.iter());
-        all.filter_map(move |((figure, resource), &amount)| (figure == wanted).then_some((resource, amount)))
-    }
-
-    pub fn figure(&self, figure: Figure, resource: ResourceId) -> f64 {
-        self.figures.as_ref().and_then(|figures| figures.amounts.get((figure, resource))).copied().unwrap_or(0.0)
-    }
-
-    /// Where the longest wait that starves it began. Direct sums have none.
-    pub fn starved_since(&self) -> Option<Time> {
-        self.figures.as_ref()?.starved_since
-    }
-
-    pub fn has_had_starved_wait(&self) -> bool {
-        self.figures.as_ref().is_some_and(|figures| figures.has_had_starved_wait)
-    }
-
-    pub(in crate::model) fn bytes(&self) -> usize {
-        self.figures.as_ref().map_or(0, |figures| size_of::<Figures>() + figures.amounts.bytes())
-    }
-
     pub(super) fn agree_with(&self, answer: &Answer) -> bool {
-        let amounts = self.figures.iter().flat_map(|figures| figures.amounts.iter());
-        self.current == answer.verdict
-            && self.starved_since() == answer.starved_since
-            && amounts.filter(|&(_, &amount)| amount > 0.0).eq(answer.figures.iter())
+        self.current == answer.verdict && self.starved_since == answer.starved_since && self.figures == answer.figures
     }
 
+    /// Takes all of the answer but its figures, whose bytes the table counts.
     pub(super) fn set(&mut self, answer: &Answer, now: Moment) {
         self.set_verdict(answer.verdict, now);
-        if self.figures.is_some() || answer.starved_since.is_some() || answer.figures.iter().len() > 0 {
-            let figures = self.figures.get_or_insert_default();
-            figures.amounts.iter_mut().for_each(|(_, amount)| *amount = 0.0);
-            answer.figures.iter().for_each(|(key, &amount)| *figures.amounts.entry(key) = amount);
-            figures.starved_since = answer.starved_since;
-            figures.has_had_starved_wait |= answer.starved_since.is_some();
-        }
+        self.starved_since = answer.starved_since;
+        self.has_had_starved_wait |= answer.starved_since.is_some();
     }
 
     fn set_verdict(&mut self, verdict: Verdict, now: Moment) {
@@ -119,7 +81,7 @@ impl Verdicts {
         self.has_been_limited |= verdict.limited;
     }
 
-    pub(in crate::model) fn reset_times(&mut self, now: Moment) {
+    pub(super) fn reset_times(&mut self, now: Moment) {
         self.offsets = readings(self.current, now).map(u64::wrapping_neg);
         self.has_been_limited = self.current.limited;
     }

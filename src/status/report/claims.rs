@@ -5,7 +5,7 @@ use super::address::Address;
 use crate::base::error::Result;
 use crate::base::number::Fixed;
 use crate::judge::Promise;
-use crate::model::{Queue, ResourceId};
+use crate::model::{ResourceId, Verdicts};
 use crate::status::survey::greatest;
 use serde::Serialize;
 use std::cmp::Reverse;
@@ -38,8 +38,8 @@ struct Borrower {
     user_count: usize,
 }
 
-pub fn shortfalls(queue: &Queue, promise: Promise) -> impl Iterator<Item = (ResourceId, f64)> {
-    queue.verdicts.figures(promise.shortfall()).filter(|&(_, amount)| amount > 0.0)
+pub fn shortfalls(verdicts: &Verdicts, promise: Promise) -> impl Iterator<Item = (ResourceId, f64)> {
+    verdicts.figures.of(promise.shortfall()).filter(|&(_, amount)| amount > 0.0)
 }
 
 /// The index of the dimension `user`, or else of the first.
@@ -53,7 +53,7 @@ pub fn claims(source: &Source, index: usize) -> Result<Vec<Claim>> {
     let queue = source.survey.queues[index].queue;
     let mut promised = Vec::new();
     for promise in Promise::ALL {
-        let short: BTreeMap<_, _> = shortfalls(queue, promise).collect();
+        let short: BTreeMap<_, _> = shortfalls(source.survey.queues[index].verdicts, promise).collect();
         for entry in queue.own.sets.in_force(promise.setting()) {
             promised.push((promise, entry.resource(), entry.amount(), short.get(&entry.resource()).copied()));
         }

@@ -85,7 +85,7 @@ impl Detail {
         });
         let mut ancestors: Vec<_> = survey.ancestors(index).map(|index| NamedAddress::new(source, index)).collect();
         ancestors.reverse();
-        let times = queue.verdicts.times(model.now);
+        let times = model.verdicts.of(queue).times(model.now);
         let trend = source.registry.trend(queue.key);
         let mut reasons: Vec<_> = source.reasons(index).iter().collect();
         reasons.sort_by_key(|reason| Reverse(reason.tasks));

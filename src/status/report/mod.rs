@@ -137,7 +137,8 @@ impl<'a> Source<'a> {
     /// The type that holds a queue back: one that it is short of, or else one that stands in its work's way.
     fn scarce_type(&self, index: usize) -> Option<ResourceId> {
         let queue = self.survey.queues[index].queue;
-        let short = || Promise::ALL.into_iter().flat_map(|promise| claims::shortfalls(queue, promise));
+        let short =
+            || Promise::ALL.into_iter().flat_map(|promise| claims::shortfalls(self.model.verdicts.of(queue), promise));
         let in_the_way = self.reasons(index).iter().find_map(|reason| reason.finding.resource);
         let is_short_of_it = short().any(|(resource, _)| Some(resource) == in_the_way);
         short().next().filter(|_| !is_short_of_it).map(|(resource, _)| resource).or(in_the_way)

@@ -55,7 +55,7 @@ impl Pool {
         });
         (!nodes.is_empty() || !resources.is_empty()).then(|| Pool {
             partition: top.partition.as_ref().map(|label| label.value().to_owned()),
-            underused: top.verdicts.current.underused,
+            underused: source.model.verdicts.of(top).current.underused,
             nodes,
             resources,
             shapes: shapes.collect(),

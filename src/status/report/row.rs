@@ -46,13 +46,13 @@ impl Row {
         source.charge(size_of::<Row>() + 3 * (surveyed.queue.path().len() + surveyed.queue.partition_name().len()))?;
         let has_verdict = surveyed.condition() >= Condition::Limited;
         let reason = source.reasons(index).first().filter(|_| surveyed.condition() >= Condition::Waiting);
-        let shortfalls = shortfalls(surveyed.queue, Promise::Guarantee).take(MOST_SHORTFALLS);
+        let shortfalls = shortfalls(surveyed.verdicts, Promise::Guarantee).take(MOST_SHORTFALLS);
         Ok(Row {
             address: NamedAddress::new(source, index),
             depth: surveyed.depth,
             children: surveyed.children,
             condition: surveyed.condition(),
-            spell: has_verdict.then(|| seconds(elapsed(surveyed.queue.verdicts.since, now))),
+            spell: has_verdict.then(|| seconds(elapsed(surveyed.verdicts.since, now))),
             severity: surveyed.rank.severity,
             obstacle: reason.map(|reason| Obstacle::new(source, reason)),
             cause: reason.and_then(|reason| Cause::beside(source, reason)),

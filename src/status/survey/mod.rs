@@ -9,7 +9,7 @@ use crate::base::clock::{Time, elapsed};
 use crate::base::error::Result;
 use crate::base::number::{BILLION, Fixed};
 use crate::judge::Judge;
-use crate::model::{Capture, Figure, Names, Phase, Queue, QueueKey, ResourceId, StateId, StateKind};
+use crate::model::{Capture, Figure, Names, Phase, Queue, QueueKey, ResourceId, StateId, StateKind, Verdicts};
 use serde::Serialize;
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
@@ -83,6 +83,7 @@ impl Work {
 
 pub struct Surveyed<'a> {
     pub queue: &'a Queue,
+    pub verdicts: &'a Verdicts,
     /// An index in `Survey::queues`.
     pub parent: Option<usize>,
     pub depth: u32,
@@ -122,7 +123,7 @@ impl Surveyed<'_> {
     /// Its descendants must have been added to it.
     fn find_rank(&self, own_tasks: Work, own_apps: Work, survey: &Survey) -> Rank {
         let (roll_up, now) = (survey.roll_up, survey.now);
-        let (own, verdicts) = (&self.queue.own, &self.queue.verdicts);
+        let (own, verdicts) = (&self.queue.own, self.verdicts);
         // With roll-up off, a parent's direct figures repeat its children's.
         let has_direct_work = || {
             own_tasks.waiting > 0
@@ -133,7 +134,7 @@ impl Surveyed<'_> {
         let rank = |severity, degree, condition| Rank { severity, is_waiting: true, degree, condition };
         let warning_if_long = |wait| if wait > LONG_WAIT_NANOS { Severity::Warning } else { Severity::None };
         if verdicts.current.starved {
-            let severity = if survey.is_badly_starved(self.queue) { Severity::Bad } else { Severity::None };
+            let severity = if survey.is_badly_starved(self) { Severity::Bad } else { Severity::None };
             rank(severity, elapsed(verdicts.since, now), Condition::Starved)
         } else if verdicts.current.limited {
             rank(Severity::Warning, self.oldest_wait(now).unwrap_or(0), Condition::Limited)
@@ -187,7 +188,7 @@ impl<'a> Survey<'a> {
         let slots = model.queues.iter().map(|queue| queue.key.slot as usize + 1).max().unwrap_or(0);
         let (queues, index_by_slot) = (Vec::with_capacity(count), vec![0; slots]);
         let loans = model.queues.iter().flat_map(|queue| {
-            let borrowed = queue.verdicts.figures(Figure::Borrowed).filter(|&(_, amount)| amount > 0.0);
+            let borrowed = model.verdicts.of(queue).figures.of(Figure::Borrowed).filter(|&(_, amount)| amount > 0.0);
             borrowed.map(|(resource, _)| (queue.top, resource))
         });
         let (borrowed, judge) = (loans.collect(), Judge::new(model));
@@ -198,6 +199,7 @@ impl<'a> Survey<'a> {
             let parent = queue.parent.and_then(|parent| survey.index_of(parent));
             survey.queues.push(Surveyed {
                 queue,
+                verdicts: model.verdicts.of(queue),
                 parent,
                 depth: parent.map_or(0, |parent| survey.queues[parent].depth + 1),
                 children: 0,
@@ -231,9 +233,9 @@ impl<'a> Survey<'a> {
     }
 
     /// As the alert `SchedulerQueueStarved` has it.
-    fn is_badly_starved(&self, queue: &Queue) -> bool {
-        let wait = queue.verdicts.starved_since().map(|since| elapsed(since, self.now));
-        queue.verdicts.figures(Figure::GuaranteedShortfall).any(|(resource, shortfall)| {
+    fn is_badly_starved(&self, Surveyed { queue, verdicts, .. }: &Surveyed) -> bool {
+        let wait = verdicts.starved_since.map(|since| elapsed(since, self.now));
+        verdicts.figures.of(Figure::GuaranteedShortfall).any(|(resource, shortfall)| {
             let has_lasted = wait.map_or(self.borrowed.contains(&(queue.top, resource)), |wait| wait >= OLD_WAIT_NANOS);
             let due = || self.judge.held(queue, resource).to_f64() + shortfall;
             shortfall > 0.0 && has_lasted && shortfall >= SERIOUS_SHORTFALL * due()

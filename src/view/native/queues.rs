@@ -7,7 +7,7 @@ use crate::base::distribution::Distribution;
 use crate::base::label::Label;
 use crate::base::number::Number;
 use crate::instruments::Kind::{Counter, Gauge, Histogram};
-use crate::model::{Figure, Integrated, Obstacle, Phase, ResourceId, StateId, StateKind, Times, Values};
+use crate::model::{Figure, Integrated, Obstacle, Phase, ResourceId, StateId, StateKind, Times, Values, Verdicts};
 use crate::snapshot::{ShownQueue, Snapshot};
 use crate::view::sample::{Labels, Sink};
 use once_cell::sync::Lazy;
@@ -112,7 +112,7 @@ pub static FAMILIES: [QueueFamily; 30] = [
     QueueFamily {
         about: described(Counter, "limited_seconds_total", "seconds", "Time that its limit kept a task waiting."),
         shown: always,
-        write: |out| out.once_fed(out.queue.queue.verdicts.has_been_limited, Number::seconds(out.times().limited)),
+        write: |out| out.once_fed(out.verdicts().has_been_limited, Number::seconds(out.times().limited)),
     },
     QueueFamily {
         about: described(
@@ -261,7 +261,7 @@ struct Writer<'a> {
     sink: &'a mut dyn Sink,
 }
 
-impl Writer<'_> {
+impl<'a> Writer<'a> {
     #[inline(always)]
     fn sample<const N: usize>(&mut self, labels: [&Label; N], value: Number) {
         // The queue's own labels go just before the others, in an array that is never moved.
@@ -301,8 +301,12 @@ impl Writer<'_> {
         }
     }
 
+    fn verdicts(&self) -> &'a Verdicts {
+        self.snapshot.model.verdicts.of(&self.queue.queue)
+    }
+
     fn times(&self) -> Times {
-        self.queue.queue.verdicts.times(self.snapshot.model.now)
+        self.verdicts().times(self.snapshot.model.now)
     }
 }
 
@@ -409,22 +413,22 @@ fn shortfalls(out: &mut Writer) {
             .map(|(figure, promise)| (figure, Label::new("promise", promise)))
     });
     for (figure, promise) in PROMISES.iter() {
-        for (resource, amount) in out.queue.queue.verdicts.figures(*figure) {
+        for (resource, amount) in out.verdicts().figures.of(*figure) {
             out.sample([promise, out.snapshot.names.resource(resource)], Number::Float(amount));
         }
     }
 }
 
 fn starved_wait(out: &mut Writer) {
-    let verdicts = &out.queue.queue.verdicts;
-    if verdicts.has_had_starved_wait() {
-        let wait = verdicts.starved_since().map_or(0, |since| elapsed(since, out.snapshot.now));
+    let verdicts = out.verdicts();
+    if verdicts.has_had_starved_wait {
+        let wait = verdicts.starved_since.map_or(0, |since| elapsed(since, out.snapshot.now));
         out.sample([], Number::seconds(wait));
     }
 }
 
 fn borrowed(out: &mut Writer) {
-    for (resource, amount) in out.queue.queue.verdicts.figures(Figure::Borrowed) {
+    for (resource, amount) in out.verdicts().figures.of(Figure::Borrowed) {
         out.sample([out.snapshot.names.resource(resource)], Number::Float(amount));
     }
 }
