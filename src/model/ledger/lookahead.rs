@@ -3,11 +3,13 @@
 //! Finding a task waits for memory three times, each for an address that the last gave. So each is asked for a few
 //! reports before the next.
 
+use super::Ledger;
+use super::wait_order::WaitOrder;
 use crate::base::os::prefetch;
 use crate::model::Model;
 use crate::model::collections::Hashed;
 
-const STAGE: usize = 2;
+const STAGE: usize = 4;
 
 #[derive(Default)]
 pub struct Lookahead {
@@ -33,14 +35,29 @@ impl Model {
         if let Some(number) = guess {
             prefetch(tasks.get(number));
             prefetch(&tasks.get(number).value);
-            self.ledger.wait_order.fetch_links(number);
+            self.ledger.each_order(number, |order| order.fetch_links(number));
         }
         // The lock may have been let go of since, and the table emptied.
         if let Some(number) =
             std::mem::replace(&mut lookahead.numbers[turn], guess).filter(|&number| number < tasks.end())
         {
             tasks.get(number).fetch_ahead();
-            self.ledger.wait_order.fetch_ahead(number);
+            self.ledger.fetch_ahead(number);
         }
+    }
+}
+
+impl Ledger {
+    #[inline(always)]
+    fn each_order(&self, task: u32, visit: impl Fn(&WaitOrder)) {
+        visit(&self.wait_order);
+        self.kinds.order_of(task).map(visit);
+    }
+
+    /// Reads what a task's transition will need, so that the processor waits for it while it waits for the task.
+    #[inline(always)]
+    pub(super) fn fetch_ahead(&self, task: u32) {
+        self.each_order(task, |order| order.fetch_ahead(task));
+        std::hint::black_box(self.dimensions.rows_of(task));
     }
 }

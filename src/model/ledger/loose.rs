@@ -78,6 +78,11 @@ impl Loose {
     }
 
     #[inline(always)]
+    pub fn has(&self, task: u32) -> bool {
+        self.tasks.has(task)
+    }
+
+    #[inline(always)]
     pub fn insert(&mut self, task: u32) {
         self.tasks.flip(task);
         self.len += 1;

@@ -59,14 +59,6 @@ impl Ledger {
         if kind == StateKind::App { &mut self.apps } else { &mut self.tasks }
     }
 
-    /// Reads what a task's transition will need, so that the processor waits for it while it waits for the task.
-    #[inline(always)]
-    fn fetch_ahead(&self, task: u32) {
-        self.wait_order.fetch_ahead(task);
-        self.kinds.fetch_ahead(task);
-        std::hint::black_box(self.dimensions.rows_of(task));
-    }
-
     pub fn bytes(&self) -> usize {
         let of_tasks = self.tasks.bytes() + self.texts.bytes() + self.unsaved.bytes() + self.wait_order.bytes();
         of_tasks

@@ -6,6 +6,7 @@ use crate::base::clock::elapsed;
 use crate::base::distribution::Distribution;
 use crate::base::label::Label;
 use crate::base::number::Number;
+use crate::base::os::prefetch;
 use crate::instruments::Kind::{Counter, Gauge, Histogram};
 use crate::model::{Figure, Integrated, Obstacle, Phase, ResourceId, StateId, StateKind, Times, Values, Verdicts};
 use crate::snapshot::{ShownQueue, Snapshot};
@@ -242,7 +243,8 @@ pub fn write(page: &mut Page) {
     for family in &FAMILIES {
         for (level, queues) in &levels {
             if !queues.is_empty() && (family.shown)(snapshot, *level) && page.begin_modelled(*level, family.about) {
-                for queue in queues {
+                for (index, queue) in queues.iter().enumerate() {
+                    fetch_ahead(&queues[index..]);
                     if family.about.header.kind != Gauge {
                         page.counting_since(queue.queue.counting_since);
                     }
@@ -250,6 +252,18 @@ pub fn write(page: &mut Page) {
                 }
             }
         }
+    }
+}
+
+/// A family's text pushes the queues out of the processor's cache, and a queue's label is three pointers away.
+#[inline(always)]
+fn fetch_ahead(queues: &[&ShownQueue]) {
+    if let [_, _, near, _, middle, _, far, ..] = queues {
+        prefetch(&far.queue.label);
+        prefetch(&far.queue.own.held);
+        prefetch(&*middle.queue.label);
+        middle.queue.own.held.iter().next().map(|(_, held)| prefetch(held));
+        near.queue.label.padded.blocks().iter().take(2).for_each(prefetch);
     }
 }
 

@@ -15,7 +15,7 @@ use smallvec::SmallVec;
 use std::num::NonZeroU32;
 
 /// Beyond so many kinds, tasks are loose. Tests have few, so that small inputs have both.
-const MOST_KINDS: usize = if cfg!(test) { 2 } else { 2048 };
+const MOST_KINDS: usize = if cfg!(test) { 2 } else { 2000 };
 const MORE_FOR_EACH_QUEUE: usize = if cfg!(test) { 0 } else { 4 };
 
 /// What the tasks of one gang have in common, beside their queue.
@@ -103,9 +103,10 @@ impl Kinds {
         emptied
     }
 
+    /// The order that a waiting task is in, unless it is loose.
     #[inline(always)]
-    pub fn fetch_ahead(&self, task: u32) {
-        self.waits.fetch_ahead(task);
+    pub fn order_of(&self, task: u32) -> Option<&WaitOrder> {
+        (!self.loose.has(task)).then_some(&self.waits)
     }
 
     /// The slot of the kind that a waiting id would be in.
