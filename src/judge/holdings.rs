@@ -23,7 +23,7 @@ impl Promise {
 
 /// Nothing where the setting is not in force for the type.
 pub fn in_force(queue: &Queue, setting: StateId, resource: ResourceId) -> Option<Fixed> {
-    queue.own.sets.setting(setting).get(resource)
+    queue.own.sets.limit(setting, resource)
 }
 
 /// One type, summed over a queue's children.
@@ -47,12 +47,12 @@ impl Holdings {
             let Some(parent) = queue.parent else { continue };
             let mut sums = holdings.0[parent.slot as usize].take().unwrap_or_default();
             for resource in holdings.types(queue) {
-                let sum = sums.entry(resource);
+                let (sum, held) = (sums.entry(resource), holdings.held(queue, resource));
                 if capture.roll_up {
-                    sum.held += holdings.held(queue, resource);
+                    sum.held += held;
                 }
                 for promise in Promise::ALL {
-                    sum.covered[promise as usize] += holdings.covered(queue, promise, resource);
+                    sum.covered[promise as usize] += holdings.covered(queue, promise, resource, held);
                 }
             }
             holdings.0[parent.slot as usize] = Some(sums);
@@ -79,8 +79,9 @@ impl Holdings {
         queue.own.held.amount(resource) + self.below(queue, resource).held
     }
 
-    fn covered(&self, queue: &Queue, promise: Promise, resource: ResourceId) -> Fixed {
-        let held = self.held(queue, resource).max(Fixed::ZERO);
+    /// The part of what the queue holds.
+    fn covered(&self, queue: &Queue, promise: Promise, resource: ResourceId, held: Fixed) -> Fixed {
+        let held = held.max(Fixed::ZERO);
         match in_force(queue, promise.setting(), resource) {
             // A partition is a pool of its own, so it takes nothing from the queues outside it.
             _ if queue.is_top() => held,
@@ -90,12 +91,14 @@ impl Holdings {
     }
 
     pub fn borrowed(&self, queue: &Queue, promise: Promise, resource: ResourceId) -> Fixed {
-        (self.held(queue, resource) - self.covered(queue, promise, resource)).max(Fixed::ZERO)
+        let held = self.held(queue, resource);
+        (held - self.covered(queue, promise, resource, held)).max(Fixed::ZERO)
     }
 
     /// What a parent holds beyond this child's part and what covers the child's siblings.
     pub fn borrowed_beside(&self, child: &Queue, parent: &Queue, promise: Promise, resource: ResourceId) -> Fixed {
-        let siblings = self.below(parent, resource).covered[promise as usize] - self.covered(child, promise, resource);
-        (self.held(parent, resource) - self.held(child, resource) - siblings).max(Fixed::ZERO)
+        let (held, children) = (self.held(child, resource), self.below(parent, resource).covered[promise as usize]);
+        let siblings = children - self.covered(child, promise, resource, held);
+        (self.held(parent, resource) - held - siblings).max(Fixed::ZERO)
     }
 }

@@ -92,6 +92,7 @@ impl ResourceSets {
         let rest = &self.entries[from..];
         from + match rest {
             [first, ..] if first.key >= key => 0,
+            [.., last] if last.key < key => rest.len(),
             _ if rest.len() <= SHORT => rest.iter().take_while(|entry| entry.key < key).count(),
             _ => rest.partition_point(|entry| entry.key < key),
         }
@@ -166,6 +167,13 @@ impl ResourceSets {
     #[inline(always)]
     pub fn is_given(&self, state: StateId) -> bool {
         self.given_in(state).next().is_some()
+    }
+
+    /// One type of a setting, if it is in force. A pass asks this of queues that it has just read, so it halves.
+    #[inline(always)]
+    pub fn limit(&self, state: StateId, resource: ResourceId) -> Option<Fixed> {
+        let index = self.entries.binary_search_by_key(&key(state, resource), |entry| entry.key).ok()?;
+        self.is_in_force(index).then(|| self.entries[index].amount)
     }
 
     /// The types of a setting that are neither negative nor unlimited.
