@@ -76,11 +76,6 @@ impl<T> Record<T> {
             && stored.iter().zip(amounts).all(|(&stored, amount)| Amount::from_bytes(stored) == *amount)
     }
 
-    #[inline(always)]
-    pub fn fetch_ahead(&self) {
-        [self.bytes.first(), self.bytes.last()].into_iter().flatten().for_each(prefetch);
-    }
-
     fn set_amounts(&mut self, amounts: &[Amount]) {
         if self.bytes.len() != self.id().len() + amounts.len() * Amount::BYTES {
             self.bytes = with_room(self.id(), amounts);
@@ -166,6 +161,18 @@ impl<T> Table<T> {
     #[inline(always)]
     pub fn find(&self, id: &[u8]) -> Option<u32> {
         self.index.find(id, |number| self.get(number).id() == id)
+    }
+
+    /// Has the processor fetch the record's id and amounts, and the neighbours that `see` would write to.
+    #[inline(always)]
+    pub fn fetch_ahead(&self, number: u32, latest: Mark) {
+        let record = self.get(number);
+        [record.bytes.first(), record.bytes.last()].into_iter().flatten().for_each(prefetch);
+        if record.marks.seen() != latest {
+            for neighbour in [record.previous, record.next].into_iter().filter(|&neighbour| neighbour < self.end()) {
+                prefetch(&self.get(neighbour).next);
+            }
+        }
     }
 
     /// One of the queue's records that has not been seen since the mark.

@@ -41,8 +41,10 @@ impl Model {
         if let Some(number) =
             std::mem::replace(&mut lookahead.numbers[turn], guess).filter(|&number| number < tasks.end())
         {
-            tasks.get(number).fetch_ahead();
-            self.ledger.fetch_ahead(number);
+            tasks.fetch_ahead(number, self.latest_mark);
+            if tasks.get(number).value.cause().is_some() {
+                self.ledger.fetch_ahead(number);
+            }
         }
     }
 }
