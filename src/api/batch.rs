@@ -8,23 +8,20 @@ use crate::registry;
 /// So many of a host's reports are gathered at a time, since its iterator must not run under the lock.
 const GATHERED: usize = 256;
 
-/// It holds the model's lock from its first report on, but for pauses. Its holder must make no other call.
+/// It holds the model's lock from its first call on, but for pauses. Its holder must make no other call.
 pub(crate) struct Batch<'a> {
     core: &'a Core,
     reports: registry::Batch<'a>,
 }
 
 impl<'a> Batch<'a> {
-    /// How many reports ahead `fetch_ahead` is best called.
-    pub const AHEAD: usize = registry::Batch::AHEAD;
-
     pub fn new(core: &'a Core) -> Self {
         Batch { core, reports: core.batch() }
     }
 
     #[inline(always)]
-    pub fn fetch_ahead(&mut self, id: &[u8]) {
-        _ = guard::without_panic(|| self.reports.fetch_ahead(id));
+    pub fn fetch_ahead<'i>(&mut self, index: usize, id_at: impl Fn(usize) -> Option<&'i [u8]>) {
+        _ = guard::guarded(|| self.reports.fetch_ahead(index, id_at));
     }
 
     #[inline(always)]
@@ -77,9 +74,7 @@ impl Registry {
     fn report_gathered(&self, reports: &mut [(&Queue, Task)], results: &mut Vec<Result<Outcome>>) {
         let mut batch = Batch::new(&self.core);
         for index in 0..reports.len() {
-            if let Some((_, ahead)) = reports.get(index + Batch::AHEAD) {
-                batch.fetch_ahead(ahead.report.id);
-            }
+            batch.fetch_ahead(index, |ahead| reports.get(ahead).map(|(_, task)| task.report.id));
             let (queue, Task { report, resources }) = &mut reports[index];
             let result = self.call(|core| {
                 fill(&mut report.resources, core, resources.iter().copied())?;

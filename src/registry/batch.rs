@@ -26,33 +26,38 @@ struct Held<'a> {
     slice: Slice,
 }
 
-impl Batch<'_> {
-    /// How many reports ahead `fetch_ahead` is best called.
-    pub const AHEAD: usize = Lookahead::DISTANCE;
+impl<'a> Held<'a> {
+    /// Takes the lock, anew if its slice is used up.
+    #[inline(always)]
+    fn step<'h>(held: &'h mut Option<Self>, registry: &'a Registry) -> Result<&'h mut Self> {
+        if let Some(held) = held.take_if(|held| held.slice.step().is_err()) {
+            MappedMutexGuard::unlock_fair(held.model);
+        }
+        Ok(match held {
+            Some(held) => held,
+            None => held.insert(Held { model: registry.model()?, now: registry.clock.now(), slice: Slice::default() }),
+        })
+    }
+}
 
+impl Batch<'_> {
     /// As `Registry::take_report`.
     #[inline(always)]
     pub fn report(&mut self, queue: QueueKey, report: &Report) -> Result<Option<Error>> {
-        if let Some(held) = self.held.take_if(|held| held.slice.step().is_err()) {
-            MappedMutexGuard::unlock_fair(held.model);
-        }
-        let held = match &mut self.held {
-            Some(held) => held,
-            None => {
-                let model = self.registry.model()?;
-                self.held.insert(Held { model, now: self.registry.clock.now(), slice: Slice::default() })
-            }
-        };
+        let held = Held::step(&mut self.held, self.registry)?;
         held.slice.weigh(report.resources.len());
         Ok(self.registry.count_adjustment(held.model.report(queue, report, held.now)?))
     }
 
-    /// Has the processor fetch what the report of this task will need, while it applies those before it.
+    /// Call it before each report, with its index. The processor then fetches what later ones will need.
     #[inline(always)]
-    pub fn fetch_ahead(&mut self, id: &[u8]) {
-        if let Some(held) = &self.held {
+    pub fn fetch_ahead<'i>(&mut self, index: usize, id_at: impl Fn(usize) -> Option<&'i [u8]>) -> Result<()> {
+        let (held, furthest) = (Held::step(&mut self.held, self.registry)?, index + Lookahead::DISTANCE);
+        while self.lookahead.fetched <= furthest {
+            let id = id_at(self.lookahead.fetched);
             held.model.fetch_task_ahead(&mut self.lookahead, id);
         }
+        Ok(())
     }
 }
 

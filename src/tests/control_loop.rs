@@ -93,10 +93,10 @@ impl Host<'_> {
         self.lists.fetch_add(1, SeqCst);
         thread::sleep(std::time::Duration::from_millis(2));
         let mut batch = self.registry.batch();
-        for (task, state) in list {
+        for (index, &(task, state)) in list.iter().enumerate() {
             let id = self.ids[task].as_bytes();
             let report = Report::new(StateKind::Task, id, if state == PENDING { pending } else { running });
-            batch.fetch_ahead(id);
+            batch.fetch_ahead(index, |ahead| list.get(ahead).map(|&(task, _)| self.ids[task].as_bytes())).unwrap();
             batch
                 .report(self.queue_of(task), &Report { mark, restored_age: is_failover.then_some(5), ..report })
                 .unwrap();

@@ -13,9 +13,10 @@ const STAGE: usize = 4;
 
 #[derive(Default)]
 pub struct Lookahead {
-    hashes: [Hashed; STAGE],
+    hashes: [Option<Hashed>; STAGE],
     numbers: [Option<u32>; STAGE],
-    calls: usize,
+    /// How many reports it has begun on.
+    pub fetched: usize,
 }
 
 impl Lookahead {
@@ -23,15 +24,14 @@ impl Lookahead {
 }
 
 impl Model {
+    /// Moves each earlier task on by a stage, even if there is no further id.
     #[inline(always)]
-    pub fn fetch_task_ahead(&self, lookahead: &mut Lookahead, id: &[u8]) {
-        if !self.may_be_live(id) {
-            return;
-        }
-        let (tasks, turn) = (&self.ledger.tasks, lookahead.calls % STAGE);
-        lookahead.calls += 1;
-        let hashed = std::mem::replace(&mut lookahead.hashes[turn], tasks.index().fetch_ahead(id));
-        let guess = tasks.index().guess(hashed);
+    pub fn fetch_task_ahead(&self, lookahead: &mut Lookahead, id: Option<&[u8]>) {
+        let (tasks, turn) = (&self.ledger.tasks, lookahead.fetched % STAGE);
+        lookahead.fetched += 1;
+        let hashed = id.filter(|id| self.may_be_live(id)).map(|id| tasks.index().fetch_ahead(id));
+        let guess =
+            std::mem::replace(&mut lookahead.hashes[turn], hashed).and_then(|hashed| tasks.index().guess(hashed));
         if let Some(number) = guess {
             prefetch(tasks.get(number));
             prefetch(&tasks.get(number).value);

@@ -262,7 +262,7 @@ fn fetch_ahead(queues: &[&ShownQueue]) {
         prefetch(&far.queue.label);
         prefetch(&far.queue.own.held);
         prefetch(&*middle.queue.label);
-        middle.queue.own.held.iter().next().map(|(_, held)| prefetch(held));
+        middle.queue.own.held.iter().take(1).for_each(|(_, held)| prefetch(held));
         near.queue.label.padded.blocks().iter().take(2).for_each(prefetch);
     }
 }
