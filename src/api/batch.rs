@@ -20,8 +20,8 @@ impl<'a> Batch<'a> {
     }
 
     #[inline(always)]
-    pub fn fetch_ahead<'i>(&mut self, index: usize, id_at: impl Fn(usize) -> Option<&'i [u8]>) {
-        _ = guard::guarded(|| self.reports.fetch_ahead(index, id_at));
+    pub fn prepare<'i>(&mut self, index: usize, id_at: impl Fn(usize) -> Option<&'i [u8]>) {
+        _ = guard::guarded(|| self.reports.prepare(index, id_at));
     }
 
     #[inline(always)]
@@ -74,7 +74,7 @@ impl Registry {
     fn report_gathered(&self, reports: &mut [(&Queue, Task)], results: &mut Vec<Result<Outcome>>) {
         let mut batch = Batch::new(&self.core);
         for index in 0..reports.len() {
-            batch.fetch_ahead(index, |ahead| reports.get(ahead).map(|(_, task)| task.report.id));
+            batch.prepare(index, |ahead| reports.get(ahead).map(|(_, task)| task.report.id));
             let (queue, Task { report, resources }) = &mut reports[index];
             let result = self.call(|core| {
                 fill(&mut report.resources, core, resources.iter().copied())?;

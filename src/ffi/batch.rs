@@ -95,7 +95,7 @@ pub unsafe extern "C" fn schedm_report_tasks(
         let mut batch = Batch::new(&registry.0.core);
         for (index, queue) in queues.iter().enumerate() {
             // SAFETY: the index is below the count.
-            batch.fetch_ahead(index, |ahead| (ahead < count).then(|| unsafe { tasks.id(ahead) }.ok()).flatten());
+            batch.prepare(index, |ahead| (ahead < count).then(|| unsafe { tasks.id(ahead) }.ok()).flatten());
             // SAFETY: likewise, and the header's rules for handles and structs.
             let reported = through(Some(registry), |registry| unsafe {
                 let queue = required(queue.as_ref(), "the queue")?;

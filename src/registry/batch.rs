@@ -27,12 +27,8 @@ struct Held<'a> {
 }
 
 impl<'a> Held<'a> {
-    /// Takes the lock, anew if its slice is used up.
     #[inline(always)]
-    fn step<'h>(held: &'h mut Option<Self>, registry: &'a Registry) -> Result<&'h mut Self> {
-        if let Some(held) = held.take_if(|held| held.slice.step().is_err()) {
-            MappedMutexGuard::unlock_fair(held.model);
-        }
+    fn ensure<'h>(held: &'h mut Option<Self>, registry: &'a Registry) -> Result<&'h mut Self> {
         Ok(match held {
             Some(held) => held,
             None => held.insert(Held { model: registry.model()?, now: registry.clock.now(), slice: Slice::default() }),
@@ -44,15 +40,19 @@ impl Batch<'_> {
     /// As `Registry::take_report`.
     #[inline(always)]
     pub fn report(&mut self, queue: QueueKey, report: &Report) -> Result<Option<Error>> {
-        let held = Held::step(&mut self.held, self.registry)?;
+        let held = Held::ensure(&mut self.held, self.registry)?;
         held.slice.weigh(report.resources.len());
         Ok(self.registry.count_adjustment(held.model.report(queue, report, held.now)?))
     }
 
-    /// Call it before each report, with its index. The processor then fetches what later ones will need.
+    /// Call it before each report, with its index, even for one that is refused before it gets here. It lets others have
+    /// the lock if a slice has ended, and has the processor fetch what later reports will need.
     #[inline(always)]
-    pub fn fetch_ahead<'i>(&mut self, index: usize, id_at: impl Fn(usize) -> Option<&'i [u8]>) -> Result<()> {
-        let (held, furthest) = (Held::step(&mut self.held, self.registry)?, index + Lookahead::DISTANCE);
+    pub fn prepare<'i>(&mut self, index: usize, id_at: impl Fn(usize) -> Option<&'i [u8]>) -> Result<()> {
+        if let Some(held) = self.held.take_if(|held| held.slice.step().is_err()) {
+            MappedMutexGuard::unlock_fair(held.model);
+        }
+        let (held, furthest) = (Held::ensure(&mut self.held, self.registry)?, index + Lookahead::DISTANCE);
         while self.lookahead.fetched <= furthest {
             let id = id_at(self.lookahead.fetched);
             held.model.fetch_task_ahead(&mut self.lookahead, id);

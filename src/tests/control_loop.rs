@@ -96,7 +96,7 @@ impl Host<'_> {
         for (index, &(task, state)) in list.iter().enumerate() {
             let id = self.ids[task].as_bytes();
             let report = Report::new(StateKind::Task, id, if state == PENDING { pending } else { running });
-            batch.fetch_ahead(index, |ahead| list.get(ahead).map(|&(task, _)| self.ids[task].as_bytes())).unwrap();
+            batch.prepare(index, |ahead| list.get(ahead).map(|&(task, _)| self.ids[task].as_bytes())).unwrap();
             batch
                 .report(self.queue_of(task), &Report { mark, restored_age: is_failover.then_some(5), ..report })
                 .unwrap();

@@ -169,7 +169,7 @@ impl ResourceSets {
         self.given_in(state).next().is_some()
     }
 
-    /// One type of a setting, if it is in force. A pass asks this of queues that it has just read, so it halves.
+    /// One type of a setting, if it is in force. For one type, halving is quicker than a `Setting`.
     #[inline(always)]
     pub fn limit(&self, state: StateId, resource: ResourceId) -> Option<Fixed> {
         let index = self.entries.binary_search_by_key(&key(state, resource), |entry| entry.key).ok()?;

@@ -7,11 +7,13 @@ use crate::model::moment::Moment;
 use crate::model::tree::Queue;
 
 const CHUNK: usize = 128;
+const CHUNK_BYTES: usize = CHUNK * size_of::<Verdicts>();
 
 /// By slot. A clone shares each chunk until the next write copies it.
 #[derive(Clone, Default)]
 pub struct VerdictTable {
-    chunks: Vec<Shared<[Verdicts; CHUNK]>>,
+    /// Slices, since an array would be built and copied on the host's stack.
+    chunks: Vec<Shared<[Verdicts]>>,
     figure_bytes: usize,
     /// All that writes have left to the clones so far.
     pub(in crate::model) copied_bytes: usize,
@@ -25,20 +27,21 @@ impl VerdictTable {
     }
 
     pub(in crate::model) fn bytes(&self) -> usize {
-        self.chunks.len() * size_of::<[Verdicts; CHUNK]>() + self.figure_bytes
+        self.chunks.len() * CHUNK_BYTES + self.figure_bytes
     }
 
     pub(in crate::model) fn make_room(&mut self, slot: u32) {
         let chunks = self.chunks.len().max(slot as usize / CHUNK + 1);
-        self.chunks.resize_with(chunks, || Shared::new(std::array::from_fn(|_| Verdicts::default())));
+        self.chunks.resize_with(chunks, || (0..CHUNK).map(|_| Verdicts::default()).collect());
     }
 
     fn get_mut(&mut self, slot: u32) -> &mut Verdicts {
         let chunk = &mut self.chunks[slot as usize / CHUNK];
         if !chunk.is_unique() {
-            self.copied_bytes = self.copied_bytes.wrapping_add(size_of::<[Verdicts; CHUNK]>());
+            self.copied_bytes = self.copied_bytes.wrapping_add(CHUNK_BYTES);
+            *chunk = chunk.iter().cloned().collect();
         }
-        &mut Shared::make_mut(chunk)[slot as usize % CHUNK]
+        &mut Shared::get_mut(chunk).expect("the chunk is no longer shared")[slot as usize % CHUNK]
     }
 
     /// From now on, time is charged to this answer.

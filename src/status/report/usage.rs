@@ -23,7 +23,7 @@ pub struct Usage {
 /// What a top has of a type: its `total`, or else its active nodes' capacity.
 fn total(top: &Queue, resource: ResourceId) -> Option<Fixed> {
     let of_nodes = || Some(top.nodes.as_ref()?.resources.get(resource)?.capacity);
-    top.own.sets.setting(StateId::TOTAL).get(resource).or_else(of_nodes)
+    top.own.sets.limit(StateId::TOTAL, resource).or_else(of_nodes)
 }
 
 /// Nothing if the cluster has queues outside its partitions.
@@ -35,7 +35,7 @@ fn total_of_partitions(source: &Source, resource: ResourceId) -> Option<Fixed> {
 
 impl Usage {
     fn new(source: &Source, queue: &Queue, resource: ResourceId, sum: Sum) -> Usage {
-        let setting = |state| queue.own.sets.setting(state).get(resource);
+        let setting = |state| queue.own.sets.limit(state, resource);
         let of_partitions = || queue.parent.is_none().then(|| total_of_partitions(source, resource)).flatten();
         let total = total(source.top_of(queue), resource).or_else(of_partitions);
         Usage {

@@ -65,5 +65,5 @@ impl Capacity<'_> {
 }
 
 fn setting(queue: &ShownQueue, state: StateId, resource: ResourceId) -> Option<Fixed> {
-    queue.values().sets.setting(state).get(resource)
+    queue.values().sets.limit(state, resource)
 }
