@@ -105,6 +105,15 @@ def test_why_is_the_cluster_idle_while_work_waits(screen, cluster):
     expect(screen.locator("#nodes- tbody tr").first).to_have_text("gpu80404")
 
 
+@pytest.mark.parametrize("outside", ["", "0 task c outside running cpu=1\n"])
+def test_the_cluster_has_room_of_its_own_only_for_work_outside_the_partitions(page, replay, outside):
+    reserved = "0 set - total cpu=8\n0 partition p\n0 node n p/ active cpu=0/8\n0 task b p/q pending cpu=1\n"
+    with replay.listen(reserved + outside) as server:
+        page.goto(server.url)
+        of_cluster = ["Free in the cluster: 7 of 8 cpu."] if outside else []
+        expect(page.locator("#obstacles .free")).to_have_text([*of_cluster, "Free in partition p: 0 of 8 cpu."])
+
+
 def test_each_obstacle_has_a_word_that_the_glossary_explains(page, replay):
     with replay.listen((ROOT / "tests/cases/obstacles/each-obstacle.events").read_text()) as server:
         page.goto(server.url)

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from support.programs import PATIENCE, wait_for
+from support.programs import PATIENCE, Server, wait_for
 from support.yunikorn import (
     COMPANION,
     EVENTS_OFF,
@@ -644,6 +644,13 @@ def test_it_logs_json_once_for_an_outage_and_stops_on_sigterm(simulated, tmp_pat
         assert asked.wait(PATIENCE) and follower.server.stop(signal.SIGTERM) == 0
     messages = [json.loads(line)["msg"] for line in (tmp_path / "log").read_text().splitlines()]
     assert messages[1:] == ["started", "cannot read YuniKorn", "reading YuniKorn again", "stopping"]
+
+
+def test_a_second_address_is_logged_and_served(simulated, tmp_path):
+    with open(tmp_path / "log", "w") as log, companion(simulated, "--also-listen=127.0.0.1:0", stderr=log) as follower:
+        port = int(re.search(r'"also listening" listen=127.0.0.1:(\d+)', (tmp_path / "log").read_text())[1])
+        assert port != follower.server.port
+        assert Server(follower.server.process, "127.0.0.1", port).request().status == 200
 
 
 def test_a_token_file_guards_the_pages(simulated, tmp_path):

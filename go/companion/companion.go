@@ -101,6 +101,7 @@ func (p Program) serve(settings settings, log *slog.Logger, started time.Time) e
 			return err
 		}
 		defer second.Close()
+		log.Info("also listening", "listen", second.Address())
 	}
 
 	scheme := "http"

@@ -164,9 +164,16 @@ impl<'a> Source<'a> {
     /// Those that the subtree's work can run on.
     fn pools(&self, subtree: &[usize]) -> Vec<Pool> {
         let scarce = subtree.first().and_then(|&index| self.scarce_type(index));
-        let mut queues = subtree.iter().map(|&index| self.survey.queues[index].queue);
-        let first = queues.next().map(|queue| self.top_of(queue));
-        let tops = first.into_iter().chain(queues.filter(|queue| queue.is_top()));
+        let queues = subtree.iter().map(|&index| self.survey.queues[index].queue);
+        let mut partitions = queues.clone().skip(1).filter(|queue| queue.is_top()).peekable();
+        // Where all else is in partitions, the cluster's total only repeats theirs, and knows nothing of their nodes.
+        let is_in_use = |top: &&Queue| {
+            top.nodes.as_ref().is_some_and(|totals| totals.has_nodes())
+                || top.own.ledger().waiting_since.is_some()
+                || queues.clone().any(|queue| !queue.is_top() && queue.top == top.key.slot)
+        };
+        let first = queues.clone().next().map(|queue| self.top_of(queue));
+        let tops = first.filter(|top| partitions.peek().is_none() || is_in_use(top)).into_iter().chain(partitions);
         tops.filter_map(|top| Pool::new(self, top, scarce)).take(MOST_POOLS).collect()
     }
 
