@@ -77,10 +77,10 @@ def write_cluster(folder: Path, jobs: int) -> None:
         f"CfgTRES=cpu=64,mem=512G,billing=64,gres/gpu=16 AllocTRES=cpu={1 + n % 64},mem={1 + n % 50}G,gres/gpu=10\n"
         for n in range(jobs // 10)
     ]
-    accounts = [f"a{a}|||root|1|cpu=1500|\n" for a in range(ACCOUNTS)]
-    users = [f"a{u % ACCOUNTS}|u{u}|||1||\n" for u in range(USERS)]
+    accounts = [f"a{a}|||root|1|cpu=1500||||\n" for a in range(ACCOUNTS)]
+    users = [f"a{u % ACCOUNTS}|u{u}|||1|||||\n" for u in range(USERS)]
     (folder / "nodes").write_text("".join(nodes))
-    (folder / "accounts").write_text("".join(["root||||1||\n", *accounts, *users]))
+    (folder / "accounts").write_text("".join(["root||||1|||||\n", *accounts, *users]))
     (folder / "config").write_text(CONFIG)
     for name, script in SCRIPTS.items():
         (folder / name).write_text(f"#!/bin/sh\ncd {folder}\n{script}\n")

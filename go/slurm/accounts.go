@@ -17,6 +17,8 @@ type association struct {
 	path    string // of an account's queue
 	user    string
 	limits  tres // GrpTRES, and GrpJobs as jobCount
+	// It has GrpTRESMins, GrpTRESRunMins or GrpWall. What is used of those is not known.
+	limitsTime bool
 
 	weight, childrensWeight float64
 	sharesParents           bool // its share is "parent", so its children are weighed among its siblings
@@ -37,7 +39,7 @@ type accountTree struct {
 
 func (c client) listAccounts(ctx context.Context, s *settings) (tree accountTree, err error) {
 	words := []string{"sacctmgr", "--noheader", "--parsable2", "--readonly", "show", "associations", "cluster=" + s.cluster,
-		"format=Account,User,Partition,ParentName,Share,GrpTRES,GrpJobs"}
+		"format=Account,User,Partition,ParentName,Share,GrpTRES,GrpJobs,GrpTRESMins,GrpTRESRunMins,GrpWall"}
 	err = c.run(ctx, words, func(output io.Reader) (err error) {
 		tree, err = readAccounts(output, s.enforcesLimits)
 		return err
@@ -50,7 +52,7 @@ func readAccounts(output io.Reader, withLimits bool) (accountTree, error) {
 	tree := accountTree{accounts: map[string]*association{}, users: map[userKey]*association{}}
 	return tree, readLines(output, func(line string) error {
 		fields := strings.Split(line, "|")
-		if len(fields) != 7 {
+		if len(fields) != 10 {
 			return fmt.Errorf("%q is no association", line)
 		}
 		key, parent, share := userKey{fields[0], fields[1], fields[2]}, fields[3], fields[4]
@@ -64,6 +66,7 @@ func readAccounts(output io.Reader, withLimits bool) (accountTree, error) {
 			if most, err := strconv.ParseFloat(fields[6], 64); err == nil {
 				a.limits = append(a.limits, quantity{jobCount, most})
 			}
+			a.limitsTime = strings.Join(fields[7:], "") != ""
 		}
 		tree.add(a, key, parent)
 		return nil
@@ -77,7 +80,7 @@ func (t *accountTree) add(a *association, key userKey, parent string) {
 			a.path = a.parent.path + "." + segment(key.account)
 		}
 		t.accounts[key.account] = a
-	} else if a.parent = t.accounts[key.account]; a.limits != nil {
+	} else if a.parent = t.accounts[key.account]; a.limits != nil || a.limitsTime {
 		t.users[key] = a
 	}
 	// Every cluster has the user root in the account root, whose weight is no one's decision.
@@ -175,6 +178,13 @@ func (t *accountTree) explain(j *job, cause string) (string, string) {
 		return cause, ""
 	}
 	if !strings.HasPrefix(j.reason, "AssocGrp") {
+		return cause, j.reason
+	}
+	if strings.Contains(j.reason, "Minutes") || strings.Contains(j.reason, "Wall") {
+		// An account that has such a limit too may be the cause, but a user's is the likelier.
+		if a := t.lowest(j); a != nil && a.user != "" && a.limitsTime {
+			cause = userLimit
+		}
 		return cause, j.reason
 	}
 	for a := t.lowest(j); a != nil; a = a.parent {

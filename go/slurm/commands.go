@@ -84,14 +84,14 @@ func newSeparator() string { return "|" + rand.Text()[:12] }
 
 // readRows reads rows in which each field ends with the separator, and a line break follows the last.
 func readRows(input io.Reader, separator string, width int, each func(fields []string) error) error {
-	rowEnd := []byte(separator + "\n")
+	fieldEnd := []byte(separator)
 	scanner := bufio.NewScanner(input)
 	scanner.Buffer(make([]byte, 256<<10), longestField)
 	scanner.Split(func(data []byte, atEOF bool) (int, []byte, error) {
 		// The fields are counted, since one that starts with a line break looks like the end of a row.
 		at := 0
 		for range width {
-			length := bytes.Index(data[at:], rowEnd[:len(separator)])
+			length := bytes.Index(data[at:], fieldEnd)
 			if length < 0 {
 				at = len(data)
 				break

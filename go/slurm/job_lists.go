@@ -65,9 +65,22 @@ func readSqueue(output io.Reader, separator string) (jobs []*job, err error) {
 // hasEnded is for a row of squeue, where a job that is completing may yet be requeued.
 func (j *job) hasEnded() bool { return j.end != 0 && j.state != "COMPLETING" }
 
-// listEndings gives the attempts that ended from one time to another. Asking by state leaves out the live jobs, and
-// takes in those that were cancelled before they were eligible.
+// In seconds. A longer past is asked for in parts, or after an outage sacct might never answer by its deadline.
+const longestQuery = 10 * 60
+
+// listEndings gives the attempts that ended from one time to another. One that ended between two parts comes twice.
 func (c client) listEndings(ctx context.Context, from, to int64) (jobs []*job, err error) {
+	for ; from < to && err == nil; from += longestQuery {
+		var part []*job
+		part, err = c.queryEndings(ctx, from, min(from+longestQuery, to))
+		jobs = append(jobs, part...)
+	}
+	return jobs, err
+}
+
+// queryEndings asks by state, which leaves out the live jobs, and takes in those that were cancelled before they
+// were eligible.
+func (c client) queryEndings(ctx context.Context, from, to int64) (jobs []*job, err error) {
 	separator := newSeparator()
 	spell := func(moment int64) string { return time.Unix(moment, 0).UTC().Format("2006-01-02T15:04:05") }
 	words := []string{"sacct", "--allusers", "--allocations", "--duplicates", "--local", "--noheader", "--noconvert",

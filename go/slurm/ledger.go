@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strconv"
 )
@@ -23,6 +24,8 @@ type ledger struct {
 	tasks map[string]*task
 	ended map[string]attempt // the last of each job, back to the horizon
 	taken map[string]bool    // the tasks that have left their array's row in this poll
+	// By array, back to the horizon: its row each time that tasks of it were taken for cancelled.
+	shrunk map[string][]*job
 
 	causeByReason map[string]string
 }
@@ -73,7 +76,7 @@ func appendEvents(events []event, j *job, isOver bool) []event {
 }
 
 func newLedger(m *mirror) *ledger {
-	return &ledger{mirror: m, first: true, tasks: map[string]*task{}, ended: map[string]attempt{}}
+	return &ledger{mirror: m, first: true, tasks: map[string]*task{}, ended: map[string]attempt{}, shrunk: map[string][]*job{}}
 }
 
 // update plays what happened since the last poll at its own times, so that runs and resource-seconds do not depend
@@ -106,6 +109,7 @@ func (l *ledger) update(s *survey) {
 			delete(l.ended, id)
 		}
 	}
+	maps.DeleteFunc(l.shrunk, func(_ string, rows []*job) bool { return rows[len(rows)-1].end < s.horizon })
 	l.survey, l.first = nil, false
 }
 
@@ -124,24 +128,52 @@ func (l *ledger) freshEndings(live map[string]*job) (fresh []*job) {
 	}
 	slices.SortStableFunc(all, func(a, b *job) int { return cmp.Or(cmp.Compare(a.end, b.end), cmp.Compare(a.submit, b.submit)) })
 	for _, j := range all {
-		key := j.id
-		if j.isArrayRow() { // An array can be cancelled in parts.
-			key += "@" + strconv.FormatInt(j.end, 10)
+		keys, t := endingKeys(j), l.tasks[j.id]
+		isKnown := func(key string) bool {
+			// Accounting gives a job that was resized a later submit time than squeue does.
+			last, known := l.ended[key]
+			return known && (j.submit <= last.submit || j.start != 0 && j.start < last.end)
 		}
-		// Accounting gives a job that was resized a later submit time than squeue does.
-		last, known := l.ended[key]
-		if known && (j.submit <= last.submit || j.start != 0 && j.start < last.end) {
+		isEarlier := t != nil && t.submit > j.submit
+		if slices.ContainsFunc(keys, isKnown) || j.end < s.horizon && (t == nil || isEarlier) {
 			continue
 		}
-		if t := l.tasks[j.id]; j.end < s.horizon && (t == nil || t.submit > j.submit) {
-			continue
+		for _, key := range keys {
+			l.ended[key] = attempt{j.submit, j.end}
 		}
-		l.ended[key] = attempt{j.submit, j.end}
-		if !j.isArrayRow() || live[j.id] == nil { // A row that is still there just shrinks.
+		switch {
+		case j.isArrayRow() && live[j.id] != nil: // A row that is still there just shrinks.
+		case t == nil && l.wasTakenForCancelled(j):
+		case isEarlier && j.start != 0: // The id is the next attempt's by now.
+			earlier := *j
+			earlier.id, earlier.index = stamped(j.id, j.submit), -1
+			fresh = append(fresh, &earlier)
+		default:
 			fresh = append(fresh, j)
 		}
 	}
 	return fresh
+}
+
+// endingKeys gives what an ending is remembered by. An array can be cancelled in parts, and squeue shows one whose
+// last part was cancelled as a plain job.
+func endingKeys(j *job) []string {
+	switch {
+	case j.isArrayRow():
+		return []string{stamped(j.id, j.end)}
+	case j.start == 0:
+		return []string{j.id, stamped(j.id, j.end)}
+	}
+	return []string{j.id}
+}
+
+func stamped(id string, moment int64) string { return id + "@" + strconv.FormatInt(moment, 10) }
+
+// wasTakenForCancelled says whether a task had left its array's row, and ended, before any command told of it.
+func (l *ledger) wasTakenForCancelled(j *job) bool {
+	return j.index >= 0 && slices.ContainsFunc(l.shrunk[j.app], func(row *job) bool {
+		return j.end < row.end && row.waiting.contain(j.index)
+	})
 }
 
 // unlisted settles the tasks that squeue no longer shows, and whose ending is not known. It gives the endings that
@@ -232,7 +264,9 @@ func (l *ledger) reportLive(live map[string]*job, apart map[string]int) {
 		}
 		if t.count > left { // Accounting has no row for a task that is cancelled in the array.
 			cancelled := *t.job
-			cancelled.state = "CANCELLED"
+			cancelled.state, cancelled.end = "CANCELLED", l.survey.now
+			recent := slices.DeleteFunc(l.shrunk[id], func(row *job) bool { return row.end < l.survey.horizon })
+			l.shrunk[id] = append(recent, &cancelled)
 			l.end(&cancelled, t.count-left)
 		}
 	}

@@ -124,6 +124,37 @@ func TestATaskThatSqueueFoldsIntoItsRowStaysOne(t *testing.T) {
 	s.has(`tasks{state="pending"} 3`, `tasks_entered_total{state="pending"} 0`, "abandoned_total 0", "allocations_total 1")
 }
 
+func TestAnArrayThatIsCancelledByItsIndicesEndsOnce(t *testing.T) {
+	// squeue then shows it without them, and sacct with them.
+	listed, accounted := row("7", "CANCELLED", 900, 0, 1010), row("7_[3-6]", "CANCELLED", 900, 0, 1010)
+	for _, atOnce := range [][]*job{nil, {accounted}} {
+		s := newScene(t, row("7_[3-6]", "PENDING", 900))
+		s.poll(1030, rowsOf(listed), atOnce...)
+		s.poll(1060, rowsOf(listed), accounted)
+		s.has(`tasks{state="pending"} 0`, `tasks_entered_total{state="killed"} 4`, `tasks_entered_total{state="pending"} 0`)
+	}
+}
+
+func TestATaskThatLeftItsRowUnseenIsNotCountedAgainByAccounting(t *testing.T) {
+	s := newScene(t, row("7_[1-9]", "PENDING", 900))
+	rest := rowsOf(row("7_[2-9]", "PENDING", 900))
+	s.blind[partAccounting] = "away"
+	s.poll(1200, rest)
+	clear(s.blind)
+	s.poll(1230, rest, row("7_1", "COMPLETED", 900, 1010, 1020))
+	s.poll(1260, rowsOf(row("7_[3-9]", "PENDING", 900)), row("7_2", "COMPLETED", 900, 1240, 1250))
+	s.has(`tasks{state="pending"} 7`, `tasks_entered_total{state="killed"} 1`, `tasks_entered_total{state="finished"} 1`,
+		`tasks_entered_total{state="pending"} 0`)
+}
+
+func TestALateEndingOfAnEarlierAttemptLeavesTheCurrentOne(t *testing.T) {
+	s := newScene(t)
+	again := rowsOf(row("1", "RUNNING", 1011, 1020))
+	s.poll(1030, again)
+	s.poll(1060, again, row("1", "PREEMPTED", 1002, 1005, 1010))
+	s.has(`tasks{state="running"} 1`, "allocations_total 2", "wait_seconds_sum 12", `lost_resource_seconds_total{resource="cpu"} 10`)
+}
+
 func TestAResizedJobEndsOnce(t *testing.T) {
 	s := newScene(t, row("1", "RUNNING", 800, 900))
 	done := row("1", "COMPLETED", 800, 900, 1020)

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"strings"
 	"testing"
 	"time"
@@ -108,13 +109,14 @@ func TestNodes(t *testing.T) {
 }
 
 func TestSharesAndLimits(t *testing.T) {
-	tree := must(readAccounts(strings.NewReader(`root||||1||
-root|root|||1||
-a.b|||root|6|mem=8G|
-c|||a.b|1||
-c|ann|||1||1
-group|||root|parent||
-d|||group|2||
+	tree := must(readAccounts(strings.NewReader(`root||||1|||||
+root|root|||1|||||
+a.b|||root|6|mem=8G||||
+c|||a.b|1|||||
+c|ann|||1||1|||
+c|cy|||1||||cpu=60|
+group|||root|parent|||||
+d|||group|2|||||
 `), true))
 	same(t, []any{tree.path("c"), tree.path("new"), tree.accounts["c"].share(), tree.accounts["d"].share()}, "[root.a%2Eb.c root.new 0.75 0.25]")
 
@@ -124,6 +126,19 @@ d|||group|2||
 		"queue_limit AssocGrpMemLimit: root.a%2Eb holds 5 of its limit of 8 GiB of memory, over all partitions\n")
 	same(t, fmt.Sprintln(tree.explain(&job{account: "c", user: "ann", reason: "AssocGrpJobsLimit"}, queueLimit)),
 		"user_limit AssocGrpJobsLimit: ann holds 1 of its limit of 1 jobs, over all partitions\n")
+	for user, want := range map[string]string{"cy": userLimit, "ann": queueLimit} {
+		cause, _ := tree.explain(&job{account: "c", user: user, reason: "AssocGrpCPURunMinutesLimit"}, queueLimit)
+		same(t, cause, want)
+	}
+}
+
+func TestALongPastIsAskedForInParts(t *testing.T) {
+	folder := t.TempDir()
+	script := "#!/bin/sh\nshift $(($# - 2))\necho \"${1#*T} ${2#*T}\" >>\"$0.asked\"\n"
+	same(t, os.WriteFile(folder+"/sacct", []byte(script), 0o755), "<nil>")
+	t.Setenv("PATH", folder)
+	must(client{time.Minute}.listEndings(context.Background(), 0, 25*60))
+	same(t, string(must(os.ReadFile(folder+"/sacct.asked"))), "00:00:00 00:10:00\n00:10:00 00:20:00\n00:20:00 00:25:00\n")
 }
 
 func TestACommandEndsAtItsDeadlineWithItsChildren(t *testing.T) {

@@ -24,6 +24,7 @@ ACCOUNTS = [
     "add user bob account=arts MaxJobs=1",
     "add user cat account=arts GrpTRES=cpu=2",
     "add user dan,metrics account=arts",
+    "add user schedmetrics account=root fairshare=0 adminlevel=operator",
 ]
 ENDINGS = {"COMPLETED": "finished", "FAILED": "failed", "CANCELLED": "killed", "PREEMPTED": "evicted"}
 PAUSED = ["held", "dependent", "deferred"]
