@@ -106,4 +106,11 @@ def test_native_histograms_come_through_whole(service):
 def test_a_closed_registry_leaves_the_hosts_page_and_says_so_once(service):
     _, done = service
     assert list(Page(done.stdout).samples) == [("logins_total", frozenset())]
-    assert done.stderr.count("is left out of the scrape") == 1
+    assert done.stderr.count("WARNING: the page") == 1
+
+
+def test_of_two_families_that_the_client_takes_for_one_the_second_is_left_out(service):
+    folder, done = service
+    assert Page((folder / "clash.txt").read_text()).value("sched_rack", zone="\xe9") == 3
+    assert "sched_rack_info is left out of the scrape" in done.stderr
+    assert done.stderr.count("is left out of the scrape") == 2

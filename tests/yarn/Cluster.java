@@ -91,12 +91,14 @@ public final class Cluster {
       case "silence", "resume" -> silent = command.equals("silence");
       case "node" -> nodes.put(words.next(), new Node(this, resource(words), label(words)));
       case "stop" -> nodes.remove(words.next()).stop();
+      case "crash" -> nodes.remove(words.next());
       case "spare" -> nodes.put("spare", Node.spare(this, resource(words)));
       case "sick" -> nodes.get(words.next()).isHealthy = false;
       case "submit", "unmanaged" -> jobs.put(words.next(), new Job(this, words.next(), words.next(),
           words.hasNext() ? number(words) : 1024, command.equals("unmanaged")));
       case "ask" -> job(words).ask(number(words), number(words), resource(words), label(words));
       case "pin" -> job(words).pin(number(words), resource(words), words.next());
+      case "blacklist" -> job(words).blacklist(words.next());
       case "scatter" -> job(words).scatter(number(words));
       case "exit" -> job(words).exitOne(number(words));
       case "resize" -> job(words).resizeOne(resource(words));

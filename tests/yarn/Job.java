@@ -24,6 +24,7 @@ import org.apache.hadoop.yarn.api.records.ContainerUpdateType;
 import org.apache.hadoop.yarn.api.records.FinalApplicationStatus;
 import org.apache.hadoop.yarn.api.records.Priority;
 import org.apache.hadoop.yarn.api.records.Resource;
+import org.apache.hadoop.yarn.api.records.ResourceBlacklistRequest;
 import org.apache.hadoop.yarn.api.records.ResourceRequest;
 import org.apache.hadoop.yarn.api.records.UpdateContainerRequest;
 import org.apache.hadoop.yarn.exceptions.ApplicationMasterNotRegisteredException;
@@ -38,6 +39,7 @@ final class Job implements Cluster.Heartbeat {
   private final String user;
   private final Map<Priority, ResourceRequest> outstanding = new HashMap<>();
   private final List<ResourceRequest> unsent = new ArrayList<>();
+  private final List<String> blacklist = new ArrayList<>();
   private final List<UpdateContainerRequest> updates = new ArrayList<>();
   private ContainerId master;
   private ApplicationMasterProtocol scheduler;
@@ -80,6 +82,10 @@ final class Job implements Cluster.Heartbeat {
     }
   }
 
+  void blacklist(String host) {
+    blacklist.add(host);
+  }
+
   /** Asks for so many containers of 8 GB, each under a request id of its own. */
   void scatter(int count) {
     for (int i = 1; i <= count; i++) {
@@ -119,7 +125,8 @@ final class Job implements Cluster.Heartbeat {
       unsent.addAll(outstanding.values());
     }
     try {
-      take(scheduler.allocate(AllocateRequest.newInstance(responseId, 0, unsent, List.of(), updates, null)));
+      ResourceBlacklistRequest shunned = ResourceBlacklistRequest.newInstance(blacklist, List.of());
+      take(scheduler.allocate(AllocateRequest.newInstance(responseId, 0, unsent, List.of(), updates, shunned)));
     } catch (ApplicationMasterNotRegisteredException afterFailover) {
       registered = false;
     }

@@ -162,3 +162,19 @@ def test_only_what_an_operator_can_mend_wakes_one(tmp_path, version):
             assert b"schedmetrics.token.secret" in configuration and b"sesame" not in configuration
         assert watch.exporter.request().status == 401
         assert "schedmetrics missed" not in rm.log()
+
+
+def test_a_blacklist_hides_no_mistyped_host_and_a_node_that_crashed_and_came_back_is_no_loss(tmp_path):
+    site = SITE | {"yarn.nm.liveness-monitor.expiry-interval-ms": 10_000}
+    with ResourceManager(tmp_path, OLDEST, site, ONE_QUEUE) as rm:
+        watch = Watch(rm)
+        rm.do("active\nnode one 8192 8\nsubmit busy root.busy bob")
+        watch.wait_for(1, "tasks", state="running")
+        rm.do("blacklist busy 127.0.0.1\nask busy 1 1 1024 1\npin busy 6 1024 1 127.0.0.2")
+        watch.wait_for(1, "waiting_tasks", cause="placement")
+        assert total(watch.next_poll()[1], "waiting_tasks", cause="no_matching_node") == 1
+
+        for lost, (commands, unusable) in enumerate([("crash one\nnode two 8192 8", 0), ("crash two", 8192)], 1):
+            rm.do(commands)
+            watch.wait_for(lost, "nodes", state="lost")
+            assert total(watch.next_poll()[1], "node_resource", state="unusable", resource="memory-mb") == unusable

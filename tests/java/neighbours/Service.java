@@ -2,6 +2,7 @@ import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.Paths;
@@ -47,6 +48,9 @@ public final class Service {
       registry.respond("GET", "/metrics", Collections.singletonMap("Accept", PROTOBUF)::get,
           (status, headers) -> ownProtobuf);
     }
+    registry.declareFamily(Family.builder(Kind.GAUGE, "rack")).openGauge().set(3);
+    registry.declareFamily(Family.builder(Kind.GAUGE, "rack_info")).openGauge().set(1);
+    Files.write(folder.resolve("clash.txt"), meters.scrape().getBytes(StandardCharsets.UTF_8));
     registry.close();
     meters.scrape();
     System.out.print(meters.scrape());

@@ -219,8 +219,10 @@ final class Application {
       confirmGrants(attempt);
       return read.get();
     } finally {
+      // Unlocking may hand the processor to a thread that waited.
+      long held = System.nanoTime() - start;
       lock.unlock();
-      metrics.lockTimer.record(System.nanoTime() - start, TimeUnit.NANOSECONDS);
+      metrics.lockTimer.record(held, TimeUnit.NANOSECONDS);
     }
   }
 

@@ -1,7 +1,6 @@
 package schedmetrics.yarn;
 
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import org.apache.hadoop.yarn.api.records.Resource;
 import org.apache.hadoop.yarn.server.resourcemanager.rmapp.RMApp;
@@ -44,18 +43,15 @@ final class Causes {
 
   Why of(Asks.Wanted ask) {
     Why shared = byLabel.computeIfAbsent(ask.label, this::ofApplication);
-    if (shared.cause != Cause.UNKNOWN || ask.places == null && !ask.isConstrained) {
+    boolean isLimited = shared.cause != Cause.UNKNOWN && shared.cause != Cause.PLACEMENT;
+    if (isLimited || ask.places == null && !ask.isConstrained) {
       return shared;
     }
     if (ask.places == null) {
       return new Why(Cause.PLACEMENT, "it has a placement constraint");
     }
     String note = "relaxLocality is false, and it asks for " + String.join(", ", ask.places);
-    return new Why(hasNode(ask.places) ? Cause.PLACEMENT : term.metrics.noMatchingNode, note);
-  }
-
-  private boolean hasNode(List<String> places) {
-    return places.stream().anyMatch(place -> !term.scheduler.getNodeTracker().getNodesByResourceName(place).isEmpty());
+    return new Why(ask.places.stream().anyMatch(term.nodes::has) ? Cause.PLACEMENT : term.metrics.noMatchingNode, note);
   }
 
   private Why ofApplication(String label) {

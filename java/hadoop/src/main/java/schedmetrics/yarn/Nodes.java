@@ -1,6 +1,7 @@
 package schedmetrics.yarn;
 
 import java.util.Collection;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -30,8 +31,12 @@ final class Nodes {
   private final RMContext context;
   /** When each was last registered, or else first listed. */
   private final Map<NodeId, Long> lastSeen = new HashMap<>();
+  /** When each was first listed. */
+  private final Map<NodeId, Long> firstSeen = new HashMap<>();
   /** By host, when a NodeManager last came up there. With ephemeral ports, one that restarts has a new id. */
   private final Map<String, Long> lastArrival = new HashMap<>();
+  /** The hosts and racks that the scheduler has. Hadoop's own lookup logs each miss. */
+  private final Set<String> places = new HashSet<>();
 
   Nodes(Metrics metrics, RMContext context) {
     this.metrics = metrics;
@@ -47,7 +52,9 @@ final class Nodes {
       }
     }
     Set<NodeId> reported = new HashSet<>();
+    places.clear();
     for (SchedulerNode node : scheduled) {
+      Collections.addAll(places, node.getNodeName(), node.getRackName());
       reported.add(node.getNodeID());
       // What a reserved node has left is kept for one container, which does not fit in it yet.
       ResourceSet free = node.getReservedContainer() == null ? amounts(node.getUnallocatedResource()) : null;
@@ -58,14 +65,23 @@ final class Nodes {
         .filter(node -> reported.add(node.getNodeID()))
         .forEach(node -> report(label(node), describe(node, node.getTotalCapability(), now)));
     lastSeen.keySet().retainAll(reported);
+    firstSeen.keySet().retainAll(reported);
     lastArrival.values().removeIf(arrival -> now - arrival > EXPECTED_BACK_NANOS);
+  }
+
+  /** Whether this poll found a host or a rack of this name. */
+  boolean has(String place) {
+    return places.contains(place);
   }
 
   private Node describe(RMNode node, Resource capacity, long now) {
     NodeState state = node.getState();
     long seen = lastSeen.computeIfAbsent(node.getNodeID(), id -> now);
+    long first = firstSeen.computeIfAbsent(node.getNodeID(), id -> now);
+    // One that crashed stays registered until it expires, so its successor may have come long before that.
+    long left = state == NodeState.LOST ? first : seen;
     boolean isGone = state == NodeState.DECOMMISSIONING || state == NodeState.DECOMMISSIONED
-        || now - seen > EXPECTED_BACK_NANOS || lastArrival.getOrDefault(node.getHostName(), seen) - seen > 0;
+        || now - seen > EXPECTED_BACK_NANOS || lastArrival.getOrDefault(node.getHostName(), left) - left > 0;
     String name = state == NodeState.RUNNING ? "active" : state.name().toLowerCase(Locale.ROOT);
     return new Node().id(node.getNodeID().toString()).state(name).capacity(isGone ? null : amounts(capacity));
   }

@@ -31,12 +31,12 @@ final class Term {
   final Metrics metrics;
   final RMContext context;
   final CapacityScheduler scheduler;
+  final Nodes nodes;
   final long startMillis = System.currentTimeMillis();
 
   private final long stuckMillis;
   private final long overdueNanos;
   private final long abandonedNanos;
-  private final Nodes nodes;
   private final Map<ApplicationId, Application> applications = new ConcurrentHashMap<>();
   private volatile long polledAt = System.nanoTime();
   private boolean hasSwept;

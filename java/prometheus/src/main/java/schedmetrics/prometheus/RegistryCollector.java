@@ -6,9 +6,8 @@ import io.prometheus.metrics.model.snapshots.MetricSnapshots;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.util.ArrayList;
 import java.util.Collections;
-import java.util.List;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -42,16 +41,20 @@ public final class RegistryCollector implements MultiCollector {
 
   @Override
   public MetricSnapshots collect() {
-    List<MetricSnapshot> snapshots = new ArrayList<>();
+    Map<String, MetricSnapshot> snapshots = new HashMap<>();
     for (ByteBuffer page = page(); page.hasRemaining(); ) {
       Message family = Message.next(page);
       try {
-        snapshots.add(Families.snapshot(family));
+        MetricSnapshot snapshot = Families.snapshot(family);
+        // To the client, `build` and `build_info` are one name.
+        if (snapshots.putIfAbsent(snapshot.getMetadata().getPrometheusName(), snapshot) != null) {
+          logOnce(Families.name(family), "another family has its name, less a suffix");
+        }
       } catch (IllegalArgumentException refusal) {
         logOnce(Families.name(family), refusal.getMessage());
       }
     }
-    return new MetricSnapshots(snapshots);
+    return new MetricSnapshots(snapshots.values());
   }
 
   /** Empty if the registry gives none. */
