@@ -173,6 +173,16 @@ tests:
           - exp_labels: {severity: warning, partition: hurt}
             exp_annotations: {summary: "Work waits in hurt, whose failed or drained nodes have 8 cpu."}
 
+  - name: a scheduler that has been dead for over a day is still down
+    interval: 1m
+    input_series:
+      - {series: 'sched_start_time_seconds{instance="a"}', values: 0x10 stale}
+      - {series: 'up{instance="a"}', values: 1x10 0x1500}
+    promql_expr_test:
+      - expr: count(ALERTS{alertname="SchedulerDown", alertstate="firing"})
+        eval_time: 25h
+        exp_samples: [{labels: "{}", value: 1}]
+
   - name: a scheduler dies or vanishes, but not one that another has replaced, nor a target that never was one
     interval: 1m
     input_series:

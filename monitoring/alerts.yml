@@ -265,9 +265,11 @@ groups:
             Work is waiting{{ with $labels.cluster }} in {{ . }}{{ end }}, and the scheduler has run no cycle for
             over 5 minutes. Its loop most likely hangs.
 
-      # When each scheduler was last scraped.
+      # When each scheduler was last scraped. That of a failing target is kept, or its alert would end after a day.
       - record: scheduler:last_seen:time
-        expr: max_over_time(timestamp(sched_start_time_seconds)[1d:1m])
+        expr: |
+          max_over_time(timestamp(sched_start_time_seconds)[1d:1m])
+          or scheduler:last_seen:time and on (job, instance) up == 0
 
       # A target that fails, unless another leads or has started since. Under service discovery a dead target may
       # vanish instead, and then none is left.

@@ -304,7 +304,8 @@ def test_counts_are_exact_though_events_and_sweeps_interleave(seed):
 
 
 @pytest.mark.parametrize("events", ["on", "off"])
-def test_a_restarted_core_that_recovers_slowly_counts_only_new_work(simulated, events):
+@pytest.mark.parametrize("swept_before_its_pods", [False, True])
+def test_a_restarted_core_that_recovers_slowly_counts_only_new_work(simulated, events, swept_before_its_pods):
     simulated.faults = {"batch": EVENTS_OFF} if events == "off" else {}
     with companion(simulated) as follower:
         follower.settled_page()
@@ -317,8 +318,13 @@ def test_a_restarted_core_that_recovers_slowly_counts_only_new_work(simulated, e
         before = simulated.apps["job"]
         simulated.restart()
         assert by("state", follower.settled_page(), "sched_tasks") == {}
+        if swept_before_its_pods:
+            with simulated.lock:
+                simulated.submit("job")
+            follower.settled_page()
         with simulated.lock:
-            simulated.submit("job")
+            if not swept_before_its_pods:
+                simulated.submit("job")
             simulated.allocate("job", "runs", before["allocations"]["runs"])
             simulated.ask("job", "waits", **before["requests"]["waits"])
             simulated.ask("job", "new")

@@ -11,8 +11,7 @@ import (
 )
 
 const (
-	// RestFactor is how many times as long as a poll took the pause after it is, so that a slow source is asked less.
-	RestFactor = 10
+	restFactor = 10
 	// After ten minutes without a pulse, the alerts take the scheduler for hung.
 	longestRest = 4 * time.Minute
 	// The library refuses a reason that is over its limit for texts, and an error can quote a whole reply.
@@ -77,12 +76,15 @@ func (l *loop) run(ctx context.Context, poll Poll) {
 func (l *loop) pause(took time.Duration, err error) time.Duration {
 	switch {
 	case err != nil: // Ten deadlines would leave the page stale long after the source is back.
-		return max(l.PollInterval, min(RestFactor*took, l.Timeout))
+		return max(l.PollInterval, min(Rest(took), l.Timeout))
 	case l.pacesItself:
 		return l.PollInterval
 	}
-	return max(l.PollInterval, min(RestFactor*took, longestRest))
+	return max(l.PollInterval, Rest(took))
 }
+
+// Rest gives the pause after work that took so long, so that a slow source is asked less.
+func Rest(took time.Duration) time.Duration { return min(restFactor*took, longestRest) }
 
 // publish shows how a poll ended, and logs an outage once.
 func (l *loop) publish(ctx context.Context, err error) {

@@ -88,7 +88,7 @@ func (f *follower) poll(ctx context.Context) error {
 			return err
 		}
 	}
-	f.nextRead = time.Now().Add(min(companion.RestFactor*f.lookupTime, f.settings.sweepInterval, longestPause))
+	f.nextRead = time.Now().Add(min(companion.Rest(f.lookupTime), f.settings.sweepInterval, longestPause))
 	return nil
 }
 
@@ -158,7 +158,7 @@ func (f *follower) catchUp(ctx context.Context) error {
 		f.followsEvents.Set(0)
 		f.joining = true
 	}
-	f.mustSweep, f.nextSweep = false, time.Now().Add(max(f.settings.sweepInterval, companion.RestFactor*took))
+	f.mustSweep, f.nextSweep = false, time.Now().Add(max(f.settings.sweepInterval, companion.Rest(took)))
 	f.log.Debug("swept", "applications", len(f.mirror.apps), "pods", len(f.mirror.pods), "listing", took)
 	return nil
 }

@@ -93,8 +93,9 @@ func (s *sweep) finish(followsEvents bool) {
 func (u *update) adoptApp(info describedApp) {
 	a := u.addApp(info.id, u.queue(u.partition(info.partition), info.queue), cmp.Or(info.submitted.time(), u.now))
 	a.user = info.user
-	if _, returns := u.sweptApps[a.id]; returns || a.since.Before(u.started) {
+	if swept, returns := u.sweptApps[a.id]; returns || a.since.Before(u.started) {
 		a.state, _ = u.appState(info.state)
+		a.recovering = returns && swept.state != schedmetrics.AppPending && a.state == schedmetrics.AppPending
 		u.restoreApp(a)
 	} else {
 		u.reportApp(a, u.now)
@@ -115,7 +116,7 @@ func (s *sweep) updateApp(a *app, info describedApp) {
 	}
 	switch {
 	case state == schedmetrics.AppPending && a.state != state: // A restarted core does not have its pods yet.
-		a.state = state
+		a.state, a.recovering = state, true
 		s.restoreApp(a)
 	case state != schedmetrics.AppPending && a.state == schedmetrics.AppPending && info.startedMillis > 0:
 		s.moveApp(a, schedmetrics.AppRunning, time.UnixMilli(info.startedMillis))

@@ -17,6 +17,8 @@ type app struct {
 
 	// Whether a limit on running applications keeps it from starting.
 	barredByQueue, barredByUser bool
+	// It had run before the core restarted, so its next start is none.
+	recovering bool
 	// As the last sweep found them.
 	placeholders, placedPlaceholders int
 	// The placeholder that was just released for the application's next allocation.
@@ -59,6 +61,11 @@ func (m *mirror) restoreApp(a *app) {
 
 // moveApp reports a change to a live state.
 func (m *mirror) moveApp(a *app, state schedmetrics.State, moment time.Time) {
+	if a.recovering && state != schedmetrics.AppPending {
+		a.state, a.recovering = state, false
+		m.restoreApp(a)
+		return
+	}
 	if a.state != schedmetrics.AppPending {
 		moment = time.Time{}
 	}

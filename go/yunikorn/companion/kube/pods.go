@@ -22,8 +22,8 @@ const (
 	Vanished         // it was deleted while the watch was away
 	Succeeded        // its containers exited with 0
 	Failed           // by itself
-	Deleted          // by its owner
-	Evicted          // by a drain, by the kubelet, or for another scheduler's pod
+	Deleted          // by its owner, a drain or the kubelet
+	Evicted          // for another scheduler's pod
 	Lost             // with its node
 )
 
@@ -107,8 +107,10 @@ func trimPod(whole *core.Pod) *Pod {
 		case condition.Type != core.DisruptionTarget:
 		case condition.Reason == "DeletionByTaintManager" || condition.Reason == "DeletionByPodGC":
 			p.deleting = Lost
-		default:
+		case condition.Reason == core.PodReasonPreemptionByScheduler:
 			p.deleting = Evicted
+		default: // The library takes each eviction for a preemption, which a drain is not.
+			p.deleting = Deleted
 		}
 	}
 	if p.deleting != Vanished { // Containers that are stopped mostly exit with an error.
@@ -122,7 +124,7 @@ func trimPod(whole *core.Pod) *Pod {
 		p.Ending = failure
 	case whole.Spec.NodeName == "":
 		p.unbound = &unbound{appOf(whole), constraintsOf(&whole.Spec)}
-	case isPinned(whole):
+	case p.Pinned:
 		p.pin = &pin{whole.Spec.NodeName, requestsOf(whole)}
 	}
 	return p

@@ -81,8 +81,9 @@ func TestEachEnding(t *testing.T) {
 		{core.PodSucceeded, true, "", Succeeded, Succeeded},
 		{core.PodFailed, false, "", Failed, Failed},
 		{core.PodFailed, true, "", Deleted, Deleted},
-		{core.PodFailed, false, "TerminationByKubelet", Evicted, Evicted},
-		{core.PodRunning, true, "EvictionByEvictionAPI", NotEnded, Evicted},
+		{core.PodFailed, false, "TerminationByKubelet", Deleted, Deleted},
+		{core.PodRunning, true, "EvictionByEvictionAPI", NotEnded, Deleted},
+		{core.PodRunning, true, "PreemptionByScheduler", NotEnded, Evicted},
 		{core.PodRunning, true, "DeletionByTaintManager", NotEnded, Lost},
 		{core.PodRunning, false, "", NotEnded, Vanished},
 	} {
