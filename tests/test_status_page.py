@@ -92,16 +92,22 @@ def test_small_amounts_read_as_a_person_says_them_and_a_cut_list_says_so(page, r
         expect(page.locator("#longest small").first).to_have_text("1 pod")
 
 
+def cycles(times):
+    return "".join(f"{time} latency scheduling_cycle 1000\n" for time in times)
+
+
 @pytest.mark.parametrize(
     ("log", "notice"),
     [
-        ("".join(f"{time} latency scheduling_cycle 1000\n" for time in range(60)) + "180 tick", "cycle for 2 min 1 s"),
+        (cycles(range(60)) + "180 tick", "cycle for 2 min 1 s"),
         ("0 latency scheduling 1000\n0 task a q pending cpu=1\n400 tick", "cycle for 6 min 40 s"),
         ("".join(f"{60 * n} mark\n{60 * n} sweep - task\n" for n in range(1, 7)) + "960 tick", "sweep for 10 min"),
-        ("".join(f"{time} latency scheduling_cycle 1000\n" for time in range(0, 3001, 600)) + "3500 tick", None),
+        (cycles(range(0, 3001, 600)) + "3500 tick", None),
         ("0 latency scheduling 1000\n0 task a q running cpu=1\n4000 tick", None),
+        ("0 latency scheduling 1000\n4000 task a q pending cpu=1\n4001 tick", None),
+        (cycles(range(0, 6000, 120)) + "6000 leader 0\n6100 leader 1\n" + cycles([6220, 6340]) + "6440 tick", None),
     ],
-    ids=["cycle", "attempts", "sweeps", "slow-cycle", "nothing-to-schedule"],
+    ids=["cycle", "attempts", "sweeps", "slow-cycle", "nothing-to-schedule", "work-just-came", "after-a-standby"],
 )
 def test_a_scheduler_that_hangs_is_the_first_thing_on_the_page(page, replay, log, notice):
     with replay.listen("0 set q guaranteed cpu=1\n0 set q pending cpu=0\n" + log) as server:

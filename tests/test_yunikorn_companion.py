@@ -661,7 +661,12 @@ def test_a_second_address_is_logged_and_served(simulated, tmp_path):
 
 def test_a_token_file_guards_the_pages(simulated, tmp_path):
     (tmp_path / "token").write_text("\ufeffsesame\r\n")
-    with companion(simulated, "--token-file", tmp_path / "token") as follower:
+    with (
+        open(tmp_path / "log", "w") as log,
+        companion(simulated, "--token-file", tmp_path / "token", stderr=log) as follower,
+    ):
+        assert follower.server.request("/", {"Accept": "text/html", "Authorization": "Bearer guess"}).status == 401
+        wait_for(lambda: "a valid token is needed" in (tmp_path / "log").read_text(), "the guess to be logged")
         assert follower.server.request().status == 401
         assert follower.server.request("/healthz").status == 200
         assert follower.server.request(headers={"Authorization": "Bearer sesame"}).status == 200

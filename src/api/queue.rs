@@ -2,7 +2,7 @@
 
 use super::{Core, Registry, Reset, Resource, ResourceSet, Result, guard};
 use crate::base::clock::Time;
-use crate::base::error::ensure;
+use crate::base::error::{ErrorKind, ensure};
 use crate::model::{Amounts, Model, QueueKey, SetChange};
 use std::sync::Arc;
 
@@ -90,7 +90,10 @@ impl Queue {
     /// The queue with this path under this top, if there is one.
     pub fn find_queue(&self, path: &str) -> Result<Option<Queue>> {
         // A path that cannot be registered is not there, like any other.
-        let key = guard::call(&self.core, || Ok(self.core.model()?.find_queue(self.key, path).ok().flatten()))?;
+        let key = guard::call(&self.core, || match self.core.model()?.find_queue(self.key, path) {
+            Err(refusal) if matches!(refusal.kind, ErrorKind::Limit(_)) => Ok(None),
+            found => found,
+        })?;
         Ok(key.map(|key| Queue { core: self.core.clone(), key }))
     }
 

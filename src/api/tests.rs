@@ -261,6 +261,9 @@ fn a_task_is_found_by_its_names_and_follows_its_renamed_queue() {
         assert_eq!((task.queue(), task.note(), task.is_spread()), ("new.team", Some("no GPU"), true));
     }
     assert!(registry.cluster().find_queue("old.team").unwrap().is_none());
+    assert!(registry.cluster().find_queue(&"x".repeat(1 << 20)).unwrap().is_none());
+    let slip = registry.register_queue("new").unwrap().find_queue("team").unwrap_err();
+    assert!(slip.to_string().contains("is a queue, not the cluster or a partition"), "{slip}");
     assert_page(
         &registry,
         r#"sched_binds_total 6

@@ -62,8 +62,10 @@ impl Reported {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Sweeps {
     pub tasks: u64,
-    /// When the latest ended, in nanoseconds since 1970. Worked out for each page, it would jitter.
-    pub last: Option<i64>,
+    /// When the latest ended.
+    pub last: Option<Time>,
+    /// The same in nanoseconds since 1970. Worked out for each page, it would jitter.
+    pub last_since_1970: Option<i64>,
 }
 
 /// Gives the next of them from a cursor that starts at 0, as kinds, or nothing at the end.

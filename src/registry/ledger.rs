@@ -17,7 +17,10 @@ impl Registry {
         let mut sweep = model.begin_sweep(queue, kind, mark, ending)?;
         self.in_slices(model, |model, slice, now| model.sweep(&mut sweep, slice, now))?;
         if mark > 0 {
-            self.model()?.sweeps.last = Some(self.wall_time());
+            self.change(|model, now| {
+                (model.sweeps.last, model.sweeps.last_since_1970) = (Some(now), Some(self.clock.wall(now)));
+                Ok(())
+            })?;
             self.free_spare_room();
         }
         Ok(sweep.swept)

@@ -21,14 +21,26 @@ const FEWEST_SWEEPS: u64 = 4;
 #[derive(Clone, Copy, Default)]
 struct Beat {
     count: u64,
+    /// Those that came before the last standby say nothing of the period since.
+    count_at_standby: u64,
     /// No beat came after this.
     last: Option<Time>,
 }
 
 impl Beat {
+    fn as_leader(self) -> u64 {
+        self.count - self.count_at_standby
+    }
+
+    fn note(&mut self, count: u64, last: Option<Time>) {
+        // A count that fell has been reset.
+        let count_at_standby = if count < self.count { 0 } else { self.count_at_standby };
+        *self = Beat { count, count_at_standby, last };
+    }
+
     fn silence_beyond(self, least: u64, leads_since: Time, now: Time) -> Option<u64> {
         let last = self.last.map_or(leads_since, |last| last.max(leads_since));
-        let period = elapsed(leads_since, last) / self.count.max(1);
+        let period = elapsed(leads_since, last) / self.as_leader().max(1);
         Some(elapsed(last, now)).filter(|&silence| silence > least.max(period.saturating_mul(PERIODS)))
     }
 }
@@ -40,7 +52,9 @@ pub struct Pulse {
     cycles: Beat,
     sweeps: Beat,
     /// A scheduler that stands by is silent on purpose.
-    pub last_standby: Option<Time>,
+    last_standby: Option<Time>,
+    /// When no work waited, and so no attempt was due.
+    pub last_idle: Option<Time>,
 }
 
 #[derive(Serialize)]
@@ -58,20 +72,28 @@ impl Pulse {
         (self.has_cycle, self.has_attempts) = (cycles.is_some(), attempts.is_some());
         let count = cycles.unwrap_or(0).saturating_add(attempts.unwrap_or(0));
         if count != self.cycles.count {
-            self.cycles = Beat { count, last: Some(by) };
+            self.cycles.note(count, Some(by));
         }
         if last_sweep != self.sweeps.last {
-            self.sweeps = Beat { count: self.sweeps.count + 1, last: last_sweep };
+            self.sweeps.note(self.sweeps.count + 1, last_sweep);
         }
     }
 
-    pub fn stall(&self, has_waiting_work: bool, started: Time, now: Time) -> Option<Stall> {
+    pub fn stand_by(&mut self, now: Time) {
+        self.last_standby = Some(now);
+        for beat in [&mut self.cycles, &mut self.sweeps] {
+            beat.count_at_standby = beat.count;
+        }
+    }
+
+    pub fn stall(&self, started: Time, now: Time) -> Option<Stall> {
         let leads_since = self.last_standby.unwrap_or(started);
-        let least = if self.has_cycle && self.cycles.count > 1 { SHORT_SILENCE } else { LONG_SILENCE };
-        let should_cycle = self.has_cycle || (self.has_attempts && has_waiting_work);
+        let least = if self.has_cycle && self.cycles.as_leader() > 1 { SHORT_SILENCE } else { LONG_SILENCE };
+        let has_work_waited = elapsed(self.last_idle.unwrap_or(started), now) > LONG_SILENCE;
+        let should_cycle = self.has_cycle || (self.has_attempts && has_work_waited);
         let cycle = self.cycles.silence_beyond(least, leads_since, now).filter(|_| should_cycle);
         let sweep = self.sweeps.silence_beyond(LONG_SILENCE, leads_since, now);
-        let sweep = sweep.filter(|_| self.sweeps.count >= FEWEST_SWEEPS);
+        let sweep = sweep.filter(|_| self.sweeps.as_leader() >= FEWEST_SWEEPS);
         let stall = |of, silence: Option<u64>| silence.map(|nanos| Stall { of, seconds: nanos / BILLION });
         stall("cycle", cycle).or(stall("sweep", sweep))
     }

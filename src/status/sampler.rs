@@ -86,31 +86,59 @@ impl Registry {
         Ok(read_built_in(self, BuiltIn::Leader)?.get(&[]).map(|reading| reading.number().to_f64() != 0.0))
     }
 
-    fn take_pulse(&self, model: &Capture, latencies: &ShownFamily, changed_by: Time) -> Result<()> {
+    fn take_pulse(&self, model: &Capture, survey: &Survey, latencies: &ShownFamily, changed_by: Time) -> Result<()> {
         let stands_by = self.is_leader()? == Some(false);
         let mut pulse = self.sampler.pulse.lock();
         pulse.take(latencies, model.sweeps.last, changed_by);
         if stands_by {
-            pulse.last_standby = Some(model.now.real);
+            pulse.stand_by(model.now.real);
+        }
+        let counts = survey.queues[0].counts();
+        if counts.starved + counts.limited + counts.waiting == 0 {
+            pulse.last_idle = Some(model.now.real);
         }
         Ok(())
     }
 
-    pub(super) fn stall(&self, model: &Capture, latencies: &ShownFamily, work_waits: bool) -> Result<Option<Stall>> {
-        self.take_pulse(model, latencies, model.now.real)?;
-        Ok(self.sampler.pulse.lock().stall(work_waits, self.started, model.now.real))
+    pub(super) fn stall(&self, model: &Capture, survey: &Survey, latencies: &ShownFamily) -> Result<Option<Stall>> {
+        self.take_pulse(model, survey, latencies, model.now.real)?;
+        Ok(self.sampler.pulse.lock().stall(self.started, model.now.real))
     }
 
     /// Gives the cost.
     fn record(&self, first: u64, last: u64, changed_by: Time) -> Result<usize> {
         let captured = self.capture_model_within(PATIENCE);
         let Some(model) = captured.filter(|model| model.stale.is_none()) else { return Ok(0) };
-        self.take_pulse(&model, &read_built_in(self, BuiltIn::Latency)?, changed_by)?;
         let mut charge = self.budget.open();
         let survey = Survey::new(&model, self.options.roll_up, &mut charge)?;
+        self.take_pulse(&model, &survey, &read_built_in(self, BuiltIn::Latency)?, changed_by)?;
         let followed = self.sampler.trends.lock().followed();
         let sample = Sample::take(&survey, &followed, model.reported.ledger_tasks);
         self.sampler.trends.lock().record(&sample, self.started, first, last);
         Ok(sample.cost(&survey, last - first + 1))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::base::options::Options;
+    use crate::model::StateKind;
+
+    #[test]
+    fn sweeps_that_stop_are_a_stall_on_the_real_clock_too() {
+        let registry = Registry::new(Options::default(), None).unwrap();
+        let stalls_after = |minutes: u64| {
+            let mut model = registry.capture_model().unwrap();
+            model.now.real += (minutes * MINUTE) as Time;
+            let survey = Survey::new(&model, true, &mut registry.budget.open()).unwrap();
+            registry.stall(&model, &survey, &read_built_in(&registry, BuiltIn::Latency).unwrap()).unwrap().is_some()
+        };
+        for _ in 0..4 {
+            registry.sweep(QueueKey::CLUSTER, Some(StateKind::Task), registry.mark().unwrap(), None).unwrap();
+            assert!(!stalls_after(0));
+        }
+        assert!(stalls_after(10));
+        registry.close();
     }
 }

@@ -28,7 +28,8 @@ enum Hosts {
 pub enum Denial {
     /// With the cause.
     Host(String),
-    Token,
+    NoToken,
+    WrongToken,
 }
 
 impl Access {
@@ -52,8 +53,9 @@ impl Access {
             Hosts::Loopback(own) if !is_loopback_name(host) && own.as_ref() != Some(host) => {
                 deny("is not a loopback name: give the exporter a token, or that name as an allowed host")
             }
-            _ if !self.authorizes(authorization) => Err(Denial::Token),
-            _ => Ok(()),
+            _ if self.authorizes(authorization) => Ok(()),
+            _ if authorization.is_empty() => Err(Denial::NoToken),
+            _ => Err(Denial::WrongToken),
         }
     }
 

@@ -185,11 +185,14 @@ impl Connection {
                 self.note_refusal(ExporterFailure::BadRequest, &cause, service);
                 Reply::text(421, cause)
             }
-            Denial::Token => service.site.sign_in(request).unwrap_or_else(|| {
-                let cause = "a valid token is needed";
-                service.log_refusal(self.peer, cause);
-                Reply::text(401, cause).with_header("WWW-Authenticate", CHALLENGE)
-            }),
+            Denial::NoToken | Denial::WrongToken => {
+                let (cause, sign_in) = ("a valid token is needed", service.site.sign_in(request));
+                // A browser that is about to be asked for the token has done nothing wrong.
+                if sign_in.is_none() || matches!(denial, Denial::WrongToken) {
+                    service.log_refusal(self.peer, cause);
+                }
+                sign_in.unwrap_or_else(|| Reply::text(401, cause).with_header("WWW-Authenticate", CHALLENGE))
+            }
         }
     }
 

@@ -95,8 +95,7 @@ impl Scheduler {
     pub fn new(source: &Source) -> Result<Scheduler> {
         let (registry, health) = (source.registry, &source.registry.health);
         let (timers, nodes) = (read_built_in(registry, BuiltIn::Latency)?, read_built_in(registry, BuiltIn::Nodes)?);
-        let counts = source.survey.queues[0].counts();
-        let stall = registry.stall(source.model, &timers, counts.starved + counts.limited + counts.waiting > 0)?;
+        let stall = registry.stall(source.model, &source.survey, &timers)?;
         let refusals = ErrorKind::refusal_reasons().zip(health.refusals.iter().map(|tally| tally.get()));
         Ok(Scheduler {
             leader: registry.is_leader()?,

@@ -106,7 +106,7 @@ fn statuses(page: &mut Page) {
 }
 
 fn last_sweep(page: &mut Page) {
-    if let Some(time) = page.snapshot.model.sweeps.last {
+    if let Some(time) = page.snapshot.model.sweeps.last_since_1970 {
         page.sink.sample(&[], Number::seconds(time));
     }
 }
