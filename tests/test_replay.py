@@ -153,6 +153,12 @@ CORNERS = {
         #= sched_tasks{state="running"} 1
         #= sched_nodes{state="active"} 1
     """,
+    "the-last-node-leaves-its-series-at-zero": """
+        0 node n - active cpu=1/8
+        1 unnode n
+        #= sched_nodes{state="active"} 0
+        #= sched_node_resource{state="capacity",resource="cpu"} 0
+    """,
     "a-negative-wait-or-age-is-zero": """
         100 task a q pending
         100 app a q pending

@@ -92,6 +92,24 @@ TEST(many_tasks_with_every_type) {
     check_that_a_sweep_makes_room(add_wide_task);
 }
 
+TEST(judging_deep_queues_that_hold_every_type) {
+    set_up();
+    const char *deep = "x.x.x.x.x.x.x.x.x.x.x.x.x.x.x.x.x.x.x.x.x.x.x.x.x.x.x.x.x";
+    for (int n = 0; n < 1000; n++) {
+        schedm_queue_t *queue = new_queue(registry, formatted("root.%d.%s", n, deep));
+        OK(report_wide(queue, formatted("%d", n), TYPES));
+        schedm_queue_free(queue);
+    }
+    schedm_verdicts_t verdicts;
+    OK(schedm_set_resources(cluster, SCHEDM_TOTAL, amounts, 1, NULL));
+    OK(report(cluster, "waits", SCHEDM_TASK_PENDING, amounts[0].resource));
+    EQUAL(schedm_read_verdicts(cluster, &verdicts, &error), SCHEDM_LIMIT);
+    CHECK(strstr(error.message, "max_model_bytes"));
+    OK(schedm_remove_queue(registry, schedm_str("root"), NULL));
+    OK(schedm_read_verdicts(cluster, &verdicts, NULL));
+    CHECK(verdicts.current & SCHEDM_UNDERUSED);
+}
+
 static schedm_status_t add_long_id(int n) {
     char id[4097];
     snprintf(id, sizeof id, "%04096d", n);

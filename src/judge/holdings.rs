@@ -35,17 +35,22 @@ struct Below {
     covered: [Fixed; 2],
 }
 
-/// By slot. Only a parent has an entry.
-pub struct Holdings(Vec<Option<Sparse<ResourceId, Below>>>);
+pub struct Holdings {
+    /// By slot. Only a parent has an entry.
+    sums: Vec<Option<Sparse<ResourceId, Below>>>,
+    /// The sums grow with the depth times the types, which no limit of the model's bounds. So they may stop short.
+    pub is_whole: bool,
+}
 
 impl Holdings {
     pub fn new(capture: &Capture) -> Holdings {
         let queues = capture.queues.parents_first();
-        let mut holdings =
-            Holdings(vec![None; queues.iter().map(|queue| queue.key.slot as usize + 1).max().unwrap_or(0)]);
+        let slots = queues.iter().map(|queue| queue.key.slot as usize + 1).max().unwrap_or(0);
+        let (mut holdings, mut bytes) = (Holdings { sums: vec![None; slots], is_whole: true }, 0);
         for queue in queues.into_iter().rev() {
             let Some(parent) = queue.parent else { continue };
-            let mut sums = holdings.0[parent.slot as usize].take().unwrap_or_default();
+            let mut sums = holdings.sums[parent.slot as usize].take().unwrap_or_default();
+            bytes -= sums.bytes();
             for resource in holdings.types(queue) {
                 let (sum, held) = (sums.entry(resource), holdings.held(queue, resource));
                 if capture.roll_up {
@@ -55,24 +60,28 @@ impl Holdings {
                     sum.covered[promise as usize] += holdings.covered(queue, promise, resource, held);
                 }
             }
-            holdings.0[parent.slot as usize] = Some(sums);
+            bytes += sums.bytes();
+            holdings.sums[parent.slot as usize] = Some(sums);
+            if bytes > capture.room_for_sums {
+                return Holdings { is_whole: false, ..holdings };
+            }
         }
         holdings
     }
 
     pub fn has_children(&self, queue: &Queue) -> bool {
-        self.0[queue.key.slot as usize].is_some()
+        self.sums[queue.key.slot as usize].is_some()
     }
 
     /// Each type that the queue or a descendant holds, once.
     pub fn types(&self, queue: &Queue) -> impl Iterator<Item = ResourceId> {
-        let below = self.0[queue.key.slot as usize].iter().flat_map(Sparse::iter).map(|(resource, _)| resource);
+        let below = self.sums[queue.key.slot as usize].iter().flat_map(Sparse::iter).map(|(resource, _)| resource);
         let own = queue.own.held.iter().filter(|(_, held)| held.amount() != Fixed::ZERO).map(|(resource, _)| resource);
         own.chain(below.filter(|&resource| queue.own.held.amount(resource) == Fixed::ZERO))
     }
 
     fn below(&self, queue: &Queue, resource: ResourceId) -> Below {
-        self.0[queue.key.slot as usize].as_ref().and_then(|sums| sums.get(resource)).copied().unwrap_or_default()
+        self.sums[queue.key.slot as usize].as_ref().and_then(|sums| sums.get(resource)).copied().unwrap_or_default()
     }
 
     pub fn held(&self, queue: &Queue, resource: ResourceId) -> Fixed {

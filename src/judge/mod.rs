@@ -19,6 +19,8 @@ pub use pass::pass;
 pub use pool::Supply;
 pub use reasons::{Reason, reasons};
 
+use crate::base::error::{ErrorKind, Result};
+use crate::base::limit::Limit;
 use crate::base::number::Fixed;
 use crate::model::{Capture, Kind, Queue, ResourceId, Shared};
 use holdings::Holdings;
@@ -35,6 +37,18 @@ pub struct Judge<'a> {
 impl<'a> Judge<'a> {
     pub fn new(capture: &'a Capture) -> Judge<'a> {
         Judge { capture, holdings: OnceCell::new(), gangs: OnceCell::new(), places: OnceCell::new() }
+    }
+
+    /// Call it last. After an error, none of what it has said may be used.
+    pub fn check(&self) -> Result<()> {
+        if self.holdings.get().is_none_or(|holdings| holdings.is_whole) {
+            return Ok(());
+        }
+        Err(ErrorKind::Limit(Limit::ModelBytes).because(format!(
+            "no room to judge waiting work: the parents' sums of what is held take over {} bytes, a sixteenth of \
+             max_model_bytes",
+            self.capture.room_for_sums
+        )))
     }
 
     /// What stands in the way of tasks that wait in the capture.

@@ -3,6 +3,7 @@
 use super::Judge;
 use super::holdings::Promise;
 use super::shortfall::Owed;
+use crate::base::error::Result;
 use crate::model::{Answer, Capture, Figure, FigureAmount, Queue, QueueKey, ResourceId, StateId};
 use hashbrown::HashSet;
 
@@ -31,7 +32,7 @@ impl Tallies {
 }
 
 /// The answers that differ from what the capture's queues have.
-pub fn pass(capture: &Capture) -> Vec<(QueueKey, Answer)> {
+pub fn pass(capture: &Capture) -> Result<Vec<(QueueKey, Answer)>> {
     let judge = Judge::new(capture);
     let (mut tallies, guaranteed) = (judge.tally_work(), judge.guaranteed_types());
     let mut found = Vec::new();
@@ -50,7 +51,8 @@ pub fn pass(capture: &Capture) -> Vec<(QueueKey, Answer)> {
         answer.figures = known.figures.followed_by(found.drain(..));
         answer.is_news_to(queue, known).then_some((queue.key, answer))
     });
-    news.collect()
+    let news = news.collect();
+    judge.check().map(|()| news)
 }
 
 /// A pool's top, and a type that some queue of the pool is guaranteed. No other type can be borrowed.

@@ -5,7 +5,7 @@ use super::rule::Ruling;
 use super::work::Work;
 use super::{Finding, Judge};
 use crate::base::clock::Time;
-use crate::model::{Capture, Obstacle, QueueKey};
+use crate::model::{Obstacle, QueueKey};
 use hashbrown::HashMap;
 use std::cmp::Reverse;
 
@@ -35,8 +35,7 @@ struct Example<'a> {
 }
 
 /// For each of these queues, the most relevant first. It costs about what a pass does.
-pub fn reasons(capture: &Capture, queues: &[QueueKey]) -> Vec<Vec<Reason>> {
-    let judge = Judge::new(capture);
+pub fn reasons(judge: &Judge, queues: &[QueueKey]) -> Vec<Vec<Reason>> {
     let mut examples: HashMap<QueueKey, HashMap<Obstacle, Example>> =
         queues.iter().map(|&queue| (queue, HashMap::new())).collect();
     for work in judge.all_work() {

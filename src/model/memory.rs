@@ -72,7 +72,7 @@ pub(super) enum Room {
 }
 
 impl Model {
-    fn max_bytes(&self) -> usize {
+    pub(super) fn max_bytes(&self) -> usize {
         self.options.limits.get(Limit::ModelBytes).try_into().unwrap_or(usize::MAX)
     }
 

@@ -79,6 +79,8 @@ pub struct Capture {
     pub verdicts: VerdictTable,
     /// Whether a parent includes its children.
     pub roll_up: bool,
+    /// The bytes that whoever judges it may take for the parents' sums. Only a few do so at once.
+    pub room_for_sums: usize,
     /// The model's count of the changes that a verdict may depend on.
     pub changes: u64,
     pub kinds: Frozen<Kind>,
@@ -229,6 +231,7 @@ impl Model {
             queues: self.tree.freeze(),
             verdicts: self.tree.verdicts.clone(),
             roll_up: self.options.roll_up,
+            room_for_sums: self.max_bytes() / 16,
             changes: self.changes(),
             kinds: self.ledger.kinds.slab.freeze(),
             loose: None,

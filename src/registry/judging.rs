@@ -2,7 +2,8 @@
 
 use super::Registry;
 use crate::base::clock::{Time, elapsed};
-use crate::base::error::Result;
+use crate::base::error::{ErrorKind, Result};
+use crate::base::limit::Limit;
 use crate::judge::{self, Finding, Judge};
 use crate::model::{Answer, Capture, Model, QueueKey, TaskInfo};
 use parking_lot::MappedMutexGuard;
@@ -49,7 +50,7 @@ impl Registry {
     /// Gives the answers for a capture to the model and to the capture itself, unless they have them already.
     pub(super) fn judge(&self, passes: &mut Passes, capture: &mut Capture) -> Result<()> {
         if capture.changes != passes.judged {
-            for (queue, answer) in judge::pass(capture) {
+            for (queue, answer) in judge::pass(capture)? {
                 self.hand_over(queue, &answer)?;
                 capture.take_answer(queue, &answer);
             }
@@ -68,12 +69,21 @@ impl Registry {
 
     /// As `judge`, where nobody reads the capture afterwards. Dropping it first spares copying the queues.
     fn judge_model(&self, passes: &mut Passes, capture: Capture) -> Result<()> {
-        let (news, changes) = (judge::pass(&capture), capture.changes);
+        let (news, changes) = (judge::pass(&capture)?, capture.changes);
         drop(capture);
         for (queue, answer) in news {
             self.hand_over(queue, &answer)?;
         }
         passes.judged = changes;
+        Ok(())
+    }
+
+    /// As `judge_model`, where no caller asked for the answers. A pass that has no room is only counted.
+    fn judge_unasked(&self, passes: &mut Passes, capture: Capture) -> Result<()> {
+        match self.judge_model(passes, capture) {
+            Err(refusal) if refusal.kind == ErrorKind::Limit(Limit::ModelBytes) => self.health.refuse(refusal.kind),
+            judged => judged?,
+        }
         Ok(())
     }
 
@@ -110,7 +120,7 @@ impl Registry {
         }
         let capture = self.capture_work(&mut model, now);
         drop(model);
-        self.judge_model(&mut passes, capture)
+        self.judge_unasked(&mut passes, capture)
     }
 
     /// Gives the time until the next. A pass that is under way for a page serves as well.
@@ -118,7 +128,7 @@ impl Registry {
         let Some(mut passes) = self.passes.try_lock() else { return Ok(PERIOD) };
         let capture = self.model_within(PATIENCE).and_then(|mut model| self.capture_news(&mut model, &passes));
         let began = Instant::now();
-        capture.map_or(Ok(()), |capture| self.judge_model(&mut passes, capture))?;
+        capture.map_or(Ok(()), |capture| self.judge_unasked(&mut passes, capture))?;
         Ok(PERIOD.max(began.elapsed() * REST))
     }
 
@@ -132,6 +142,7 @@ impl Registry {
         })?;
         let judge = capture.as_ref().map(Judge::new);
         let finding = |task: &TaskInfo| Some(judge.as_ref()?.finding(task.kind.as_ref()?));
-        Ok(tasks.into_iter().map(|info| JudgedTask { finding: finding(&info), info }).collect())
+        let judged = tasks.into_iter().map(|info| JudgedTask { finding: finding(&info), info }).collect();
+        judge.map_or(Ok(()), |judge| judge.check()).map(|()| judged)
     }
 }

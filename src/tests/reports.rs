@@ -226,10 +226,11 @@ fn a_capture_gives_its_loose_tasks_as_they_were_whatever_is_reported_meanwhile()
 }
 
 #[test]
-fn an_ending_is_not_refused_for_a_set_that_it_does_not_use() {
+fn a_bad_set_to_hold_in_loses_no_report() {
     let registry = &registry(Options::default());
-    registry.take_report(QueueKey::CLUSTER, &task(registry, "t", "running")).unwrap();
-    let ending = Report { held_as: Some(StateId::MAX), ..task(registry, "t", "finished") };
-    registry.take_report(QueueKey::CLUSTER, &ending).unwrap();
-    assert_eq!(path_of(registry, "t"), None);
+    for (state, is_dropped) in [("running", true), ("pending", false), ("finished", false)] {
+        let report = Report { held_as: Some(StateId::MAX), ..task(registry, "t", state) };
+        assert_eq!(registry.take_report(QueueKey::CLUSTER, &report).unwrap().is_some(), is_dropped);
+        assert_eq!(samples(registry)[&format!("sched_tasks_entered_total{{state=\"{state}\"}}")], 1.0);
+    }
 }

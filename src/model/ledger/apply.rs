@@ -39,9 +39,7 @@ pub(super) fn next_standing(
             let cause = checked.cause.or(before.and_then(|before| before.cause())).unwrap_or(CauseId::UNKNOWN);
             (began(age.or(waited).or(wait)), Activity::Waiting { cause })
         }
-        Phase::Holding => {
-            (began(age.or(run)), Activity::Holding { set: report.held_as.unwrap_or(StateId::ALLOCATED).index() })
-        }
+        Phase::Holding => (began(age.or(run)), Activity::Holding { set: checked.held_as.index() }),
         _ => {
             let wait = age.filter(|&age| age > 0).or(wait);
             (Time::saturating_add_unsigned(0, wait.unwrap_or(0)), Activity::Paused { has_waited: wait.is_some() })

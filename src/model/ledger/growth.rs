@@ -41,7 +41,7 @@ impl Model {
                 return true;
             }
             Phase::Waiting => StateId::PENDING,
-            Phase::Holding => report.held_as.unwrap_or(StateId::ALLOCATED),
+            Phase::Holding => checked.held_as,
             _ => return false,
         };
         let queue = self.tree.get(checked.queue);

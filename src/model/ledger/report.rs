@@ -112,6 +112,8 @@ pub(super) struct Checked<'a> {
     /// Whether they are given, and are not those of the origin.
     pub has_new_resources: bool,
     pub cause: Option<CauseId>,
+    /// The usage set that its resources count in, if it holds them.
+    pub held_as: StateId,
     pub by: &'a str,
     /// Whether it has `from`, `by`, a name, a note or a dimension's value.
     pub has_texts: bool,
@@ -132,6 +134,7 @@ impl<'a> Checked<'a> {
             resources: &[],
             has_new_resources: false,
             cause: None,
+            held_as: StateId::ALLOCATED,
             by: "",
             has_texts: false,
             stale_below: mark,
@@ -165,10 +168,6 @@ impl Model {
         let noun = report.kind.noun();
         let phase = self.names.state(report.kind, report.state)?.phase;
         let resources = report.resources.checked(&self.names)?;
-        if let Some(held_as) = report.held_as.filter(|_| phase != Phase::Ended) {
-            let set = self.names.state(StateKind::Set, held_as)?;
-            ensure!(set.phase == Phase::Usage, InvalidArgument, "{} is a setting, not usage", quoted(set.name()));
-        }
         ensure!(!report.id.is_empty(), InvalidArgument, "the {noun} has no id");
         let count = report.count.unwrap_or(1);
         let is_in_range = (1..=MAX_COUNT).contains(&count);
@@ -203,6 +202,7 @@ impl Model {
             resources,
             has_new_resources: false,
             cause: None,
+            held_as: StateId::ALLOCATED,
             by: report.by,
             has_texts: report.has_texts(),
             stale_below: mark.unwrap_or(self.latest_mark + 1),
@@ -238,10 +238,19 @@ impl Model {
         if let Some(cause) = report.cause.filter(|_| phase == Phase::Waiting) {
             checked.cause = detail(self.names.check_cause(cause), adjusted);
         }
+        if let Some(set) = report.held_as.filter(|_| phase == Phase::Holding) {
+            checked.held_as = detail(self.check_usage(set), adjusted).unwrap_or(StateId::ALLOCATED);
+        }
         if checked.has_texts {
             detail(self.check_details(report, origin), adjusted);
         }
         Ok(Some(checked))
+    }
+
+    fn check_usage(&self, set: StateId) -> Result<StateId> {
+        let state = self.names.state(StateKind::Set, set)?;
+        ensure!(state.phase == Phase::Usage, InvalidArgument, "{} is a setting, not usage", quoted(state.name()));
+        Ok(set)
     }
 
     #[inline(always)]
@@ -271,7 +280,7 @@ impl Model {
 
     /// An overlong id cannot be live, and is not hashed under the lock.
     #[inline(always)]
-    pub(super) fn may_be_live(&self, id: &[u8]) -> bool {
+    pub(in crate::model) fn may_be_live(&self, id: &[u8]) -> bool {
         (1..=self.options.limits.get(Limit::TextBytes)).contains(&(id.len() as u64))
     }
 

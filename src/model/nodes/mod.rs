@@ -83,6 +83,8 @@ impl Nodes {
     pub fn take_spare_room(&mut self) -> impl Sized + use<> {
         let emptied = std::mem::take(self);
         self.slab.copied_bytes = emptied.slab.copied_bytes;
+        // Its series fall to 0, and do not vanish.
+        self.all = emptied.all.clone();
         emptied
     }
 }

@@ -125,8 +125,7 @@ impl Model {
 
     /// An unknown id is no error.
     pub fn remove_node(&mut self, id: &[u8]) {
-        let may_be_live = id.len() as u64 <= self.options.limits.get(Limit::TextBytes);
-        if let Some(number) = may_be_live.then(|| self.nodes.table.find(id)).flatten() {
+        if let Some(number) = self.may_be_live(id).then(|| self.nodes.table.find(id)).flatten() {
             self.drop_node(number);
         }
     }

@@ -235,8 +235,8 @@ impl Status {
         let source = Source {
             registry,
             model: &model,
+            reasons: named.into_iter().zip(judge::reasons(&survey.judge, &keys)).collect(),
             survey,
-            reasons: named.into_iter().zip(judge::reasons(&model, &keys)).collect(),
             ids,
             types: types::Types::default(),
             charge: RefCell::new(registry.budget.open()),
@@ -251,6 +251,7 @@ impl Status {
         let overview = Overview::new(&source, &worst)?;
         let detail = (!subtree.is_empty()).then(|| Detail::new(&source, &subtree)).transpose()?;
         let ((tasks, task_count), pools) = (source.tasks(subject)?, source.pools(&subtree));
+        source.survey.judge.check()?;
         // A task is read after the capture, and may have a type that is newer.
         let names = registry.model()?.names().clone();
         let labels = options.constant_labels.iter();
