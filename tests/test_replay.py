@@ -153,12 +153,6 @@ CORNERS = {
         #= sched_tasks{state="running"} 1
         #= sched_nodes{state="active"} 1
     """,
-    "the-last-node-leaves-its-series-at-zero": """
-        0 node n - active cpu=1/8
-        1 unnode n
-        #= sched_nodes{state="active"} 0
-        #= sched_node_resource{state="capacity",resource="cpu"} 0
-    """,
     "a-negative-wait-or-age-is-zero": """
         100 task a q pending
         100 app a q pending
@@ -504,3 +498,9 @@ def test_listen_serves_the_same_page_until_a_signal(each_replay, every_event, ho
     with each_replay.listen(EVERY_EVENT) as server:
         assert server.page().samples.items() >= repeatable(every_event).items()
         assert server.stop(how) == 0
+
+
+def test_the_last_node_leaves_its_series_at_zero(replay):
+    page = replay.page("0 node n - active cpu=1/8\n1 unnode n\n")
+    assert page.value("sched_nodes", state="active") == 0
+    assert page.value("sched_node_resource", state="capacity", resource="cpu") == 0

@@ -17,7 +17,9 @@ static int sized(int full) {
 }
 
 static void set_up(uint32_t flags, size_t type_count) {
-    registry = new_registry(OPTIONS(.flags = flags, .max_page_bytes = (uint64_t)scale(PAGE_BUDGET / 10, 0)));
+    // The default for series shrinks with the cap, and would refuse these hosts before their pages are tried.
+    registry = new_registry(OPTIONS(.flags = flags, .max_page_bytes = (uint64_t)scale(PAGE_BUDGET / 10, 0),
+                                    .max_series_bytes = UINT64_C(2) << 30));
     for (size_t i = 0; i < type_count; i++) {
         types[i] = new_resource(registry, formatted("type%zu", i));
     }
