@@ -164,12 +164,18 @@ def test_only_what_an_operator_can_mend_wakes_one(tmp_path, version):
         assert "schedmetrics missed" not in rm.log()
 
 
-def test_a_blacklist_hides_no_mistyped_host_and_a_node_that_crashed_and_came_back_is_no_loss(tmp_path):
+def test_quick_grants_a_blacklist_and_a_node_that_crashed_and_came_back(tmp_path):
     site = SITE | {"yarn.nm.liveness-monitor.expiry-interval-ms": 10_000}
+    # Without the listener, most asks are granted before a poll sees them.
+    site[RM + "application-master-service.processors"] = ""
     with ResourceManager(tmp_path, OLDEST, site, ONE_QUEUE) as rm:
         watch = Watch(rm)
         rm.do("active\nnode one 8192 8\nsubmit busy root.busy bob")
         watch.wait_for(1, "tasks", state="running")
+        rm.do("ask busy 2 3 1024 1")
+        watch.wait_for(4, "tasks", state="running")
+        assert total(watch.page(), "tasks_entered_total", state="pending") == 4
+
         rm.do("blacklist busy 127.0.0.1\nask busy 1 1 1024 1\npin busy 6 1024 1 127.0.0.2")
         watch.wait_for(1, "waiting_tasks", cause="placement")
         assert total(watch.next_poll()[1], "waiting_tasks", cause="no_matching_node") == 1

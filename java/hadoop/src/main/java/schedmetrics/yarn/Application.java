@@ -90,6 +90,11 @@ final class Application {
         task.from(batch);
       } else {
         task.waited(Asks.waitBeforeSeen(attempt));
+        // The scheduler was quicker than the listener or the poll, but the container was asked for all the same.
+        if (!asks.expectsRepeats()) {
+          report(label, task.state(State.TASK_PENDING));
+          task.state(State.TASK_RUNNING);
+        }
       }
       report(label, task);
       reportState(true);

@@ -129,6 +129,10 @@ final class Asks {
     }
   }
 
+  boolean expectsRepeats() {
+    return expectsRepeats;
+  }
+
   /** Ends the updates of one heartbeat or poll. */
   void updated() {
     expectsRepeats &= byKey.isEmpty();
