@@ -89,9 +89,9 @@ impl Queue {
 
     /// The queue with this path under this top, if there is one.
     pub fn find_queue(&self, path: &str) -> Result<Option<Queue>> {
-        // A path that cannot be registered is not there, like any other.
+        // A path that cannot be registered, or whose partition has gone, is not there like any other.
         let key = guard::call(&self.core, || match self.core.model()?.find_queue(self.key, path) {
-            Err(refusal) if matches!(refusal.kind, ErrorKind::Limit(_)) => Ok(None),
+            Err(refusal) if matches!(refusal.kind, ErrorKind::Limit(_) | ErrorKind::Gone) => Ok(None),
             found => found,
         })?;
         Ok(key.map(|key| Queue { core: self.core.clone(), key }))
